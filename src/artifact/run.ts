@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { checkResult, turnResult } from './turn.ts';
+
+export const RUN_KIND = 'audiosim.run.v1';
+
+const frame = z.looseObject({
+  frame_type: z.string(),
+  timestamp_ms: z.number(),
+  direction: z.enum(['inbound', 'outbound']),
+});
+
+const sessionEvent = z.looseObject({ event: z.string(), timestamp_ms: z.number() });
+
+const caseResult = z.object({
+  id: z.string(),
+  label: z.string(),
+  status: z.enum(['passed', 'failed', 'errored', 'known_failure']),
+  transport: z.string(),
+  clock: z.enum(['virtual', 'wall']),
+  seed: z.int(),
+  source: z.string().nullable(),
+  inputs: z.array(z.object({ path: z.string(), sha256: z.string() })),
+  scenario: z.record(z.string(), z.unknown()),
+  simulated_ms: z.number(),
+  greeting: z.string().nullable(),
+  turns: z.array(turnResult),
+  checks: z.array(checkResult),
+  frames: z.array(frame),
+  session_events: z.array(sessionEvent),
+  state: z.unknown(),
+  ended_by: z.enum(['caller', 'agent', 'transfer']).nullable(),
+  error: z.object({ class: z.enum(['config', 'infra', 'agent']), message: z.string() }).nullable(),
+  audio: z.string().optional(),
+});
+
+/** `turn` is the line that had started last; 0 before the first. */
+const logLine = z.object({ turn: z.int(), text: z.string() });
+
+const spread = z.object({ median: z.number(), p95: z.number(), count: z.int() });
+
+export const run = z.object({
+  kind: z.literal(RUN_KIND),
+  status: z.enum(['passed', 'failed', 'errored']),
+  summary: z.object({
+    passed: z.int(),
+    failed: z.int(),
+    errored: z.int(),
+    known_failure: z.int(),
+    unobserved_checks: z.int(),
+    simulated_ms: z.number(),
+    metrics: z.record(z.string(), spread),
+  }),
+  environment: z.object({
+    audiosim: z.string(),
+    packages: z.record(z.string(), z.string()),
+    wall_ms: z.number(),
+    /** The agent's output and stacks, by case id. */
+    logs: z.record(z.string(), z.array(logLine)),
+  }),
+  cases: z.array(caseResult),
+});
+
+export type Run = z.output<typeof run>;
+export type CaseResult = z.output<typeof caseResult>;
+export type LogLine = z.output<typeof logLine>;

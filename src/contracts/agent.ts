@@ -1,0 +1,55 @@
+import type { Clock } from '../clock/clock.ts';
+import type { Streams } from '../clock/random.ts';
+import type { Scenario } from '../scenario/schema/scenario.ts';
+import type { AgentEvent, Evidence } from '../trace/events.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import type { Line } from './line.ts';
+import type { Parts } from './parts.ts';
+
+/** What an agent is handed for one call. */
+export interface Call {
+  readonly clock: Clock;
+  readonly parts: Parts;
+  readonly userdata: unknown;
+  /** The scenario's date and time at the start of the call. */
+  readonly now: Date;
+  readonly timezone: string;
+  /** Aborts when the call is over. */
+  readonly signal: AbortSignal;
+  emit(event: AgentEvent): void;
+}
+
+export interface Running {
+  /** What the trace of this agent can show. A default check on anything else is `unobserved`. */
+  readonly observes: readonly Evidence[];
+  /** Runs after the hang-up, with the clock still moving. `state` is graded by `expect.state`. */
+  stop(): Promise<{ state?: unknown }>;
+}
+
+export interface Agent {
+  start(line: Line, call: Call): Promise<Running>;
+}
+
+/** What audiosim's own adapters and transports get beyond a user's agent. */
+export interface HostedCall extends Call {
+  readonly id: string;
+  readonly scenario: Scenario;
+  /** The folder that the scenario's paths are relative to. */
+  readonly dir: string;
+  /** The scenario's file, if it has one. */
+  readonly file: string | undefined;
+  /** Whether `--record` was given. */
+  readonly record: boolean;
+  readonly random: Streams;
+  readonly trace: Recorder;
+  /** Ends the call as errored. Anything but an `AudiosimError` counts as the agent's crash. */
+  fail(error: unknown): void;
+  /** Keeps a line of the agent's output, under the current turn. */
+  log(text: string): void;
+  /** Notes the version of a package under test. */
+  usesPackage(name: string, version: string): void;
+}
+
+export interface HostedAgent {
+  start(line: Line, call: HostedCall): Promise<Running>;
+}

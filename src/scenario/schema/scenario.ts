@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { agent } from './agent.ts';
+import { channel } from './channel.ts';
+import { callExpect, knownFailure } from './expect.ts';
+import { llm, tools } from './llm.ts';
+import { stt } from './stt.ts';
+import { speakingRate, tts } from './tts.ts';
+import { turn } from './turn.ts';
+import { endpointing, interruption } from './turn-taking.ts';
+import { data, duration, keys, oneOrMany, probability, text } from './values.ts';
+
+const own = z.literal('own');
+
+const caller = keys({
+  voice: z.string().default('rms'),
+  rate: speakingRate.default(1),
+  gain_db: z.number().min(-90).max(40).default(0),
+  language: z.string().default('en'),
+  attributes: z.record(z.string(), z.string()).default({}),
+});
+
+/** One call, after its suite, matrix values and transport overrides are merged in. */
+export const scenario = keys({
+  label: text.min(1).optional(),
+  tags: oneOrMany(z.string()).default([]),
+  seed: z.int().default(0),
+  now: z.string().default('2026-01-01T12:00:00Z'),
+  timezone: z.string().default('UTC'),
+  required_env: oneOrMany(z.string()).default([]),
+  timeout: duration.prefault('15s'),
+  first_speaker: z.enum(['agent', 'caller']).optional(),
+  max_handoffs: z.int().min(0).optional(),
+  min_pass_rate: probability.optional(),
+  userdata: z.unknown().optional(),
+  agent: agent.prefault({}),
+  caller: caller.prefault({}),
+  endpointing: endpointing.prefault({}),
+  interruption: interruption.prefault({}),
+  stt: z.union([own, stt]).prefault({}),
+  tts: z.union([own, tts]).prefault({}),
+  llm: z.union([own, llm]).prefault({}),
+  channel: channel.prefault({}),
+  tools: tools.default({}),
+  transports: z.record(z.string(), data).optional().describe('Overrides for one transport'),
+  known_failure: knownFailure.optional(),
+  turns: z.array(turn).min(1).max(1000),
+  expect: callExpect.prefault({}),
+});
+
+/** Durations are samples, and defaults are filled in. */
+export type Scenario = z.output<typeof scenario>;
+
+/** A scenario as its author writes it. */
+export type ScenarioInput = z.input<typeof scenario>;

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { duration, keys } from './values.ts';
+
+const kind = z.enum(['cough', 'music', 'talk']);
+
+export const sound = z.union([
+  kind.transform((name) => ({ kind: name, duration: undefined })),
+  keys({ kind, duration: duration.optional() }),
+]);
+
+const digits = z.string().regex(/^[0-9A-D*#]{1,100}$/, 'must be up to 100 keys out of 0-9, A-D, * and #');
+
+export const dtmf = z.union([
+  digits.transform((keyed) => ({ digits: keyed, as: 'both' as const })),
+  keys({ digits, as: z.enum(['tones', 'events', 'both']).default('both') }),
+]);

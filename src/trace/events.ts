@@ -1,0 +1,50 @@
+export type AgentState = 'initializing' | 'listening' | 'thinking' | 'speaking';
+
+/** Why a turn ended. Every commit carries one, so a report never has to guess. */
+export type CommitReason = 'silence' | 'late_transcript' | 'max_delay' | 'hangup' | 'dtmf' | 'unknown';
+
+export type EndedBy = 'caller' | 'agent' | 'transfer';
+
+/** What an agent can show of itself, beyond its audio. */
+export type Evidence = 'transcripts' | 'commits' | 'states' | 'tools';
+
+/** What an agent tells the trace. Transcripts and tool calls that go through the parts are recorded for it. */
+export type AgentEvent =
+  | { event: 'agent_state_changed'; to_state: AgentState }
+  | { event: 'user_state_changed'; to_state: 'speaking' | 'listening' }
+  | { event: 'transcript_interim'; role: 'user'; transcript: string }
+  | { event: 'transcript_final'; role: 'user' | 'agent'; transcript: string }
+  | { event: 'turn_committed'; transcript: string; reason: CommitReason }
+  | { event: 'llm_text'; text: string }
+  | { event: 'tool_execution_started'; call_id: string; name: string; arguments: Record<string, unknown> }
+  | { event: 'tool_execution_completed'; call_id: string; name: string; result?: unknown; error?: string }
+  /** The agent stopped or paused its reply for the caller. */
+  | { event: 'agent_interrupted' }
+  /** It went on with a paused reply, having judged the interruption false. */
+  | { event: 'agent_resumed' }
+  | { event: 'agent_handoff'; from_agent: string; to_agent: string }
+  | { event: 'dtmf_received'; digit: string }
+  /** A fault that the session outlived. */
+  | { event: 'error'; source: string; message: string };
+
+export type SessionEvent =
+  | Exclude<AgentEvent, { event: 'agent_state_changed' }>
+  | { event: 'agent_state_changed'; from_state: AgentState; to_state: AgentState }
+  | { event: 'session_closed'; ended_by: EndedBy };
+
+export const EVENT_NAMES = [
+  'agent_state_changed',
+  'user_state_changed',
+  'transcript_interim',
+  'transcript_final',
+  'turn_committed',
+  'llm_text',
+  'tool_execution_started',
+  'tool_execution_completed',
+  'agent_interrupted',
+  'agent_resumed',
+  'agent_handoff',
+  'dtmf_received',
+  'error',
+  'session_closed',
+] as const satisfies readonly SessionEvent['event'][];
