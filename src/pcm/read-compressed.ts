@@ -1,0 +1,47 @@
+import { messageOf } from '../errors/errors.ts';
+import type { Header } from './compressed-headers.ts';
+import { clampSample, FULL_SCALE } from './levels.ts';
+import { BadAudio, CONVERT, checkShape, type Recording, truncated } from './recording.ts';
+
+/** The whole file is decoded to 32-bit floats at once: this is an hour of 48 kHz stereo, 1.4 GB. */
+const MAX_DECODED_SAMPLES = 350_000_000;
+
+/** Decodes FLAC, MP3 or Ogg Vorbis at the file's own rate, because Web Audio's resampler aliases. */
+export async function readCompressed(bytes: Buffer, format: string, header: Header): Promise<Recording> {
+  checkShape(header);
+  if (header.length * header.channels > MAX_DECODED_SAMPLES) {
+    throw new BadAudio(
+      `would decode to over ${MAX_DECODED_SAMPLES / 1e6} million samples, the limit: split it`,
+    );
+  }
+  const { OfflineAudioContext } = await import('node-web-audio-api').catch((error: unknown) => {
+    const fix =
+      process.platform === 'linux'
+        ? 'install libasound (apt-get install libasound2, or dnf install alsa-lib), or '
+        : '';
+    const reason = messageOf(error).split('\n')[0];
+    throw new BadAudio(`is ${format}, whose decoder did not load (${reason}): ${fix}${CONVERT}`);
+  });
+  const decoded = await new OfflineAudioContext(1, 1, header.rateHz)
+    .decodeAudioData(new Uint8Array(bytes).buffer)
+    .catch(() => {
+      throw new BadAudio(`is ${format} that is damaged or truncated: export it again, or ${CONVERT}`);
+    });
+  if (decoded.length < header.minLength)
+    throw truncated(`it holds ${decoded.length} of ${header.minLength} samples`);
+
+  const recording: Recording = {
+    rateHz: header.rateHz,
+    channels: decoded.numberOfChannels,
+    length: decoded.length,
+    read(channel, from, to) {
+      const floats = new Float32Array(to - from);
+      decoded.copyFromChannel(floats, channel, from);
+      const pcm = new Int16Array(floats.length);
+      for (let i = 0; i < pcm.length; i++) pcm[i] = clampSample(floats[i]! * FULL_SCALE);
+      return pcm;
+    },
+  };
+  checkShape(recording);
+  return recording;
+}
