@@ -1,0 +1,167 @@
+import type { Samples } from '../../clock/samples.ts';
+import type { Utterance } from '../../contracts/speech.ts';
+import { HOP_SAMPLES } from './features.ts';
+import { frameCount, type Template, templateOf } from './template.ts';
+
+export type WordVerdict = {
+  id: number;
+  index: number;
+  heard: boolean;
+  /** Positions in the pushed stream. For a lost word, where it was due. */
+  start: Samples;
+  end: Samples;
+  /** Not heard, and all or part of its audio was absent rather than garbled. */
+  silent?: boolean;
+};
+
+/** The mean likeness of a word's frames at which it is heard. */
+const HEARD_LIKENESS = 0.6;
+/** The share of a word that may be absent at no cost: one lost packet, which smears over three frames. */
+const FORGIVEN_FRAMES = 3;
+const ABSENT = -2;
+
+/** One expected utterance: the evidence for each of its frames, and the verdicts that follow from it. */
+export class Track {
+  readonly id: number;
+  readonly utterance: Utterance;
+  /** The first word without a verdict. */
+  next = 0;
+  located = false;
+  /** An utterance that was expected later has arrived, so this one probably never will. */
+  passedOver = false;
+  /** The frames before this one are accounted for. */
+  frontier = 0;
+  /** Stream position minus position in the utterance, at the frontier. */
+  delay: Samples = 0;
+  /** The sample up to which the utterance arrived bit for bit. */
+  exactUntil = 0;
+  /** Audio that matched nothing has arrived while this was awaited. */
+  garbledFrames = 0;
+
+  private readonly evidence: Float32Array;
+  private readonly delays: Float64Array;
+  private analysed: Template | undefined;
+  private lastEnd = 0;
+
+  constructor(id: number, utterance: Utterance) {
+    this.id = id;
+    this.utterance = utterance;
+    this.evidence = new Float32Array(frameCount(utterance.pcm)).fill(ABSENT);
+    this.delays = new Float64Array(this.evidence.length);
+  }
+
+  get template(): Template {
+    this.analysed ??= templateOf(this.utterance.pcm);
+    return this.analysed;
+  }
+
+  get done(): boolean {
+    return this.next >= this.utterance.words.length;
+  }
+
+  /** Accounts for the frame at the frontier. `likeness` is null when its audio was absent. */
+  record(likeness: number | null, delay: Samples): void {
+    this.evidence[this.frontier] = likeness ?? ABSENT;
+    this.delays[this.frontier++] = delay;
+    this.delay = delay;
+  }
+
+  /** Samples `from` to `to` arrived bit for bit, as did all before them. */
+  recordExact(from: number, to: number, delay: Samples, out: WordVerdict[]): void {
+    this.frontier = Math.ceil(from / HOP_SAMPLES);
+    while (this.frontier * HOP_SAMPLES < to) this.record(1, delay);
+    this.exactUntil = to;
+    this.delay = delay;
+    for (let word = this.utterance.words[this.next]; word; word = this.utterance.words[this.next]) {
+      if (Math.min(word.end, this.utterance.pcm.length) > to) break;
+      const startDelay = word.start >= from ? delay : this.delayAt(Math.floor(word.start / HOP_SAMPLES));
+      this.give(true, word.start + startDelay, word.end + delay, false, out);
+    }
+  }
+
+  /** Judges the words that end by `frame`. What lies past the frontier counts as absent. */
+  judgeUntil(frame: number, out: WordVerdict[]): void {
+    while (!this.done && this.endFrame() <= frame) this.judge(out);
+  }
+
+  /** The frame after the last of the next word. */
+  endFrame(): number {
+    const word = this.utterance.words[this.next]!;
+    return Math.min(this.evidence.length, Math.max(Math.ceil(word.end / HOP_SAMPLES), this.startFrame() + 1));
+  }
+
+  /** Whether any of the next word is accounted for. */
+  hasBegun(): boolean {
+    return this.frontier > this.startFrame();
+  }
+
+  /** Gives up on the next word, wherever it was due. */
+  lose(at: Samples, silent: boolean, out: WordVerdict[]): void {
+    this.give(false, at, at, silent, out);
+  }
+
+  judge(out: WordVerdict[]): void {
+    const word = this.utterance.words[this.next]!;
+    const from = this.startFrame();
+    const to = this.endFrame();
+    if (from >= this.frontier) {
+      this.give(false, word.start + this.delay, word.end + this.delay, true, out);
+      return;
+    }
+    const { weights } = this.template;
+    let total = 0;
+    let matched = 0;
+    let absent = 0;
+    let absentFrames = 0;
+    for (let frame = from; frame < to; frame++) {
+      const weight = weights[frame]! + 1e-6;
+      total += weight;
+      if (frame < this.frontier && this.evidence[frame] !== ABSENT) {
+        matched += weight * this.evidence[frame]!;
+      } else {
+        absent += weight;
+        absentFrames++;
+      }
+    }
+    const forgiven = absentFrames <= FORGIVEN_FRAMES ? Math.min(absent, total / 3) : 0;
+    const heard = matched >= HEARD_LIKENESS * (total - forgiven);
+    this.give(
+      heard,
+      word.start + this.delayAt(from),
+      word.end + this.delayAt(to - 1),
+      absent > total / 5,
+      out,
+    );
+  }
+
+  private startFrame(): number {
+    return Math.min(
+      this.evidence.length - 1,
+      Math.ceil(this.utterance.words[this.next]!.start / HOP_SAMPLES),
+    );
+  }
+
+  private delayAt(frame: number): Samples {
+    return frame < this.frontier ? this.delays[frame]! : this.delay;
+  }
+
+  private give(heard: boolean, from: Samples, to: Samples, silent: boolean, out: WordVerdict[]): void {
+    const end = Math.max(to, this.lastEnd);
+    const start = Math.min(Math.max(from, this.lastEnd), end);
+    const verdict = { id: this.id, index: this.next++, heard, start, end };
+    if (heard) this.lastEnd = end;
+    out.push(heard || !silent ? verdict : { ...verdict, silent });
+  }
+}
+
+/** The tracks in the order in which they get audio that suits several. */
+export function byPriority(tracks: readonly Track[]): Track[] {
+  return [...tracks.filter((track) => !track.passedOver), ...tracks.filter((track) => track.passedOver)];
+}
+
+/** Whether both are the same audio, so that no amount of listening will tell them apart. */
+export function areTwins(a: Track, b: Track): boolean {
+  const one = a.utterance.pcm;
+  const other = b.utterance.pcm;
+  return one === other || (one.length === other.length && one.every((sample, i) => sample === other[i]));
+}
