@@ -1,0 +1,98 @@
+import { isTimezone, readNow } from '../now.ts';
+import { type Problem, under } from '../problem.ts';
+import type { Scenario } from '../schema/scenario.ts';
+import { ACTIONS, type Turn } from '../schema/turn.ts';
+import { pauseProblem, pausesAfter, sentText } from '../speech.ts';
+
+/** Keys of a line that mean something only with one of these actions. */
+const NEEDS_ACTION: Partial<Record<keyof Turn, readonly (typeof ACTIONS)[number][]>> = {
+  text: ['play'],
+  voice: ['say'],
+  rate: ['say'],
+  gain_db: ['say', 'play', 'sound', 'dtmf'],
+  mishear: ['say', 'play'],
+  stt: ['say', 'play'],
+  end_of_turn: ['say', 'play'],
+};
+
+/** Faults that lie between keys, where the schema sees each key alone. */
+export function inconsistencies(scenario: Scenario): Problem[] {
+  return [
+    ...timeProblems(scenario),
+    ...scenario.turns.flatMap((line, index) =>
+      under(['turns', index], [...lineProblems(line), ...ignoredKeys(line, index, scenario)]),
+    ),
+  ];
+}
+
+function timeProblems({ now, timezone, timeout, endpointing }: Scenario): Problem[] {
+  const problems: Problem[] = [];
+  if (!isTimezone(timezone)) {
+    problems.push({
+      path: ['timezone'],
+      message: `must be a zone such as UTC or Europe/Paris (got ${timezone})`,
+    });
+  } else if (!readNow(now, timezone)) {
+    problems.push({
+      path: ['now'],
+      message: `must be a date and time such as 2026-06-12T09:00:00Z (got ${now})`,
+    });
+  }
+  if (timeout === 0) problems.push({ path: ['timeout'], message: 'must be longer than 0, such as 15s' });
+  if ((endpointing.min_delay ?? 0) > (endpointing.max_delay ?? Infinity)) {
+    problems.push({ path: ['endpointing', 'max_delay'], message: 'is shorter than min_delay: raise it' });
+  }
+  return problems;
+}
+
+function lineProblems(line: Turn): Problem[] {
+  const [action, second] = ACTIONS.filter((name) => line[name] !== undefined);
+  if (!action) return [{ path: [], message: `does nothing: give it one of ${ACTIONS.join(', ')}` }];
+  if (second)
+    return [{ path: [second], message: `cannot share a line with ${action}: start a new line with "- "` }];
+
+  const problems: Problem[] = Object.entries(NEEDS_ACTION)
+    .filter(([key, actions]) => line[key as keyof Turn] !== undefined && !actions.includes(action))
+    .map(([key, actions]) => ({
+      path: [key],
+      message: `goes with ${actions.join(' or ')}, not ${action}: remove it`,
+    }));
+  const add = (key: string, message: string) => problems.push({ path: [key], message });
+
+  if (line.say !== undefined) {
+    const wrongPause = pauseProblem(line.say);
+    if (wrongPause) add('say', wrongPause);
+    else if (!/[\p{L}\p{N}]/u.test(sentText(line)))
+      add('say', 'has no words: write some, or use silence: 2s');
+  }
+  if (line.play && line.text === undefined) {
+    add('play', 'needs text: add what the recording says, or text: "" if it holds no speech');
+  }
+  if (line.text !== undefined && /\[\s*pause/i.test(line.text)) {
+    add('text', 'cannot hold a [pause]: a recording brings its own, so remove it');
+  }
+  const places = pausesAfter(line.say ?? '').length + 1;
+  if (line.end_of_turn && line.end_of_turn.length !== 1 && line.end_of_turn.length !== places) {
+    add('end_of_turn', `needs one probability for each pause and one for the end, ${places} in all`);
+  }
+  return problems;
+}
+
+function ignoredKeys(line: Turn, index: number, scenario: Scenario): Problem[] {
+  const problems: Problem[] = [];
+  const refuse = (key: keyof Turn, message: string) => {
+    if (line[key] !== undefined) problems.push({ path: [key], message });
+  };
+  if (scenario.stt === 'own') {
+    for (const key of ['mishear', 'stt', 'phantom', 'end_of_turn'] as const) {
+      refuse(key, "needs audiosim's recogniser, but stt is own: remove one of the two");
+    }
+  }
+  if (scenario.tts === 'own') refuse('tts', "needs audiosim's voice, but tts is own: remove one of the two");
+  if (scenario.endpointing.turn_detector === undefined) {
+    refuse('end_of_turn', 'needs a detector that reads it: set endpointing.turn_detector to scripted');
+  }
+  if (index < scenario.turns.length - 1 && !line.if)
+    refuse('hangup', 'ends the call: remove the lines after it');
+  return problems;
+}

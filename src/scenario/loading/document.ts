@@ -1,0 +1,125 @@
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from 'yaml';
+import { configError, messageOf } from '../../errors/errors.ts';
+import type { Path } from '../merge.ts';
+import { straightenQuotes } from './quotes.ts';
+
+/** Parsed YAML or JSON that can still say where each value was written. */
+export interface Source {
+  readonly value: unknown;
+  /** `file:line:column` of the value at `path`, or of the nearest thing above it. */
+  place(path: Path, part?: 'key' | 'value'): string;
+}
+
+const MAX_ALIASES = 10_000;
+const MAX_DEPTH = 64;
+
+/** Under these keys, `0042`, `1.50` and `true` are words. */
+const TEXT_KEYS = new Set(
+  `name label tags say text play phantom dtmf digits mishear replace with drop insert after agent_says when say_first
+   on_error greeting otherwise fails contains not_contains any_of matches reason attributes`.split(/\s+/),
+);
+const DATA_KEYS = new Set(['userdata', 'args', 'returns', 'state', 'metadata']);
+
+const QUOTE_IT = 'put the text in double quotes';
+const ADVICE: Record<string, string> = {
+  BLOCK_AS_IMPLICIT_KEY: `if the text holds a colon, ${QUOTE_IT}; otherwise check the indentation`,
+  UNEXPECTED_TOKEN: `if a text starts with [, { or a quote, ${QUOTE_IT}; otherwise check the indentation`,
+  BAD_SCALAR_START: QUOTE_IT,
+  BAD_DQ_ESCAPE: 'use single quotes around text that holds a backslash',
+  TAB_AS_INDENT: 'indent with spaces',
+  DUPLICATE_KEY: 'remove one of the two, or start a new list item with "- "',
+  MISSING_CHAR: 'add what is missing',
+};
+
+/** `key` says which setting a lone value is for, as in `--set`. */
+export function parseSource(text: string, shownAs: string, key: Path = []): Source {
+  const lines = new LineCounter();
+  const placeAt = (offset: number) => {
+    const { line, col } = lines.linePos(offset);
+    return key.length > 0 ? shownAs : `${shownAs}:${line}:${col}`;
+  };
+  const refuse = (offset: number, message: string) => configError(`${placeAt(offset)}  ${message}`);
+  const tooDeep = `nests deeper than the limit of ${MAX_DEPTH} levels: flatten it`;
+
+  const cleaned = straightenQuotes(text.replaceAll('\u00a0', ' '));
+  const document = parseDocument(cleaned, {
+    lineCounter: lines,
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+  const [error] = document.errors;
+  if (error?.code === 'RESOURCE_EXHAUSTION') throw refuse(error.pos[0], tooDeep);
+  if (error?.code === 'MULTIPLE_DOCS') {
+    throw refuse(
+      error.pos[0],
+      'a second document starts here: list the scenarios under one "scenarios:" key',
+    );
+  }
+  if (error) {
+    const advice = ADVICE[error.code] ?? 'check the indentation and the quotes';
+    throw refuse(error.pos[0], `is not valid YAML (${error.message.replace(/\.$/, '')}): ${advice}`);
+  }
+
+  visit(document, (role, node, ancestors) => {
+    const offset = (isNode(node) && node.range?.[0]) || 0;
+    if (ancestors.length > 2 * MAX_DEPTH) throw refuse(offset, tooDeep);
+    if (isAlias(node) && ancestors.includes(node.resolve(document)!)) {
+      throw refuse(offset, `*${node.source} refers to the value that holds it: remove the alias`);
+    }
+    if (!isScalar(node) || role === 'key' || node.type !== 'PLAIN' || node.value === null) return;
+    const names = [...key, ...ancestors.filter(isPair).map((pair) => pair.key)].map(String);
+    const isData = names.some((name) => DATA_KEYS.has(name));
+    const isText = !isData && (TEXT_KEYS.has(names.at(-1) ?? '') || names.includes('attributes'));
+    if (isText && /^\d/.test(node.comment ?? '')) {
+      throw refuse(offset, `YAML reads #${node.comment} as a comment: ${QUOTE_IT}`);
+    }
+    if (typeof node.value !== 'string' && (isText || (isData && losesDigits(node.source ?? '')))) {
+      node.value = node.source;
+    }
+  });
+
+  try {
+    const value: unknown = document.toJS({ maxAliasCount: MAX_ALIASES });
+    return { value, place: (path, part) => placeAt(offsetOf(document, path, part)) };
+  } catch (cause) {
+    const message = messageOf(cause);
+    throw refuse(
+      0,
+      /excessive/i.test(message)
+        ? `its aliases expand past the limit of ${MAX_ALIASES}: write the values out`
+        : `is not valid YAML (${message}): define an anchor before its alias`,
+    );
+  }
+}
+
+/** Codes and phone numbers, which would not survive being read as numbers. */
+function losesDigits(source: string): boolean {
+  return /^(0\d+|\+\d{7,}|\d{16,})$/.test(source);
+}
+
+function offsetOf(document: Document, path: Path, part: 'key' | 'value' = 'value'): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const [depth, step] of path.entries()) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find((item) => String(item.key) === String(step)) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const showsKey = pair && (depth < path.length - 1 || part === 'key' || !isScalar(node));
+    const shown = showsKey ? pair.key : node;
+    if (!isNode(shown)) break;
+    offset = shown.range?.[0] ?? offset;
+  }
+  return offset;
+}

@@ -1,0 +1,57 @@
+import { configError } from '../../errors/errors.ts';
+import { applyOverrides, isMapping, type Mapping, type Path, valueAt, withValueAt } from '../merge.ts';
+import { parseSource } from './document.ts';
+
+/** One value for a dotted key, from `matrix` or `--set`. */
+export interface Setting {
+  readonly path: Path;
+  readonly value: unknown;
+  /** Where it was written. */
+  readonly place: string;
+}
+
+/** Reads `channel.noise.snr_db` or `turns.2.start.by`. List items count from 1, as turns do. */
+export function pathOf(key: string): Path {
+  const attribute = /^(.*\battributes)\.(.+)$/.exec(key);
+  if (attribute) return [...pathOf(attribute[1]!), attribute[2]!];
+  return key
+    .replace(/\[(\d+)\]/g, '.$1')
+    .split('.')
+    .map((step) => (/^\d+$/.test(step) ? Number(step) - 1 : step));
+}
+
+export function parseSetting(argument: string): Setting {
+  const [, key, text] = /^([^=]+)=(.*)$/s.exec(argument) ?? [];
+  if (!key || text === undefined) {
+    throw configError(`--set ${argument}  needs a key and a value, as in --set endpointing.min_delay=800ms`);
+  }
+  const place = `--set ${key}`;
+  const path = pathOf(key.trim());
+  // Only what looks like YAML structure is read as such, so that a sentence with a colon stays a sentence.
+  const isSentence = /\s/.test(text.trim()) && !/^\s*[[{"']/.test(text);
+  return { path, place, value: isSentence ? text : parseSource(text, place, path).value };
+}
+
+/** A setting beats a transport's override of the same key, since it is the nearer one. */
+export function applySetting(written: Mapping, { path, value, place }: Setting, transport: string): Mapping {
+  const missing = path.findIndex(
+    (step, depth) => typeof step === 'number' && valueAt(written, path.slice(0, depth + 1)) === undefined,
+  );
+  if (missing >= 0) {
+    const list = valueAt(written, path.slice(0, missing));
+    const size = Array.isArray(list) ? list.length : 0;
+    throw configError(`${place}  ${path[missing - 1]} has ${size} items, counted from 1: name one of those`);
+  }
+  if (path.some((step) => typeof step === 'number'))
+    return withValueAt(written, path, value ?? undefined) as Mapping;
+
+  const patch = withValueAt({}, path, value) as Mapping;
+  const overridden = isMapping(written.transports) && valueAt(written.transports, [transport, path[0]!]);
+  if (overridden === undefined || overridden === false) return applyOverrides(written, patch);
+  // Fold that key's override in first, so that the setting lands on what this transport would have run.
+  const folded = applyOverrides(written, { [path[0]!]: overridden });
+  return applyOverrides(
+    withValueAt(folded, ['transports', transport, path[0]!], undefined) as Mapping,
+    patch,
+  );
+}

@@ -1,0 +1,121 @@
+import { isAbsolute, resolve } from 'node:path';
+import { configError } from '../../errors/errors.ts';
+import { portablePath } from '../../files/paths.ts';
+import type { Case } from '../case.ts';
+import { fileKeys, mapFiles } from '../file-keys.ts';
+import { applyOverrides, isMapping, type Mapping, type Path, valueAt } from '../merge.ts';
+import { nearest } from '../schema/values.ts';
+import { sentText } from '../speech.ts';
+import type { Source } from './document.ts';
+import { combinations } from './matrix.ts';
+import { applySetting, type Setting } from './settings.ts';
+
+/** A case that has not been checked yet, and the way back to where each of its keys was written. */
+export interface Draft {
+  readonly testCase: Case;
+  place(path: Path, part?: 'key' | 'value'): string;
+}
+
+export interface SuiteContext extends Pick<Case, 'transport' | 'root' | 'dir' | 'file'> {
+  readonly defaultName: string;
+  readonly cwd: string;
+  readonly set: readonly Setting[];
+  readonly seed: number | undefined;
+}
+
+/** One draft for each scenario of the file and each combination of its matrix. */
+export function draftCases(source: Source, context: SuiteContext): Draft[] {
+  const { name = context.defaultName, scenarios, ...shared } = topLevel(source);
+  if (typeof name !== 'string') throw configError(`${source.place(['name'])}  name must be text`);
+  if (scenarios === undefined)
+    return draftScenario({ label: name, ...shared }, { name, source, at: [], context });
+  if (!Array.isArray(scenarios) || scenarios.length === 0) {
+    throw configError(
+      `${source.place(['scenarios'])}  scenarios must be a list: start each one with "- label: …"`,
+    );
+  }
+  return scenarios.flatMap((own: unknown, index) => {
+    const at = ['scenarios', index];
+    if (!isMapping(own))
+      throw configError(`${source.place(at)}  a scenario must be a mapping with label and turns`);
+    if ('name' in own)
+      throw configError(
+        `${source.place([...at, 'name'], 'key')}  a scenario's name is its label: write label`,
+      );
+    if (!own.turns && ('instructions' in own || 'agent_expectations' in own)) {
+      throw configError(
+        `${source.place(at)}  this is a brief for "lk agent simulate", with no lines to speak. Keep label, tags and ` +
+          'userdata; replace instructions with turns ("- say: …") and agent_expectations with expect',
+      );
+    }
+    return draftScenario(applyOverrides(applyOverrides({}, shared), own), { name, source, at, context });
+  });
+}
+
+function topLevel({ value, place }: Source): Mapping {
+  if (value === null || value === undefined) {
+    throw configError(`${place([])}  is empty: add "turns:" and under it a line such as "- say: Hello"`);
+  }
+  if (!isMapping(value)) throw configError(`${place([])}  must start with "turns:" or "scenarios:"`);
+  if (typeof value.kind === 'string' && value.kind.startsWith('audiosim.')) {
+    throw configError(`${place(['kind'])}  is an ${value.kind} file, not a scenario: name a scenario file`);
+  }
+  for (const key of Object.keys(value)) {
+    const meant = key === 'now' ? undefined : nearest(key, ['scenarios', 'matrix']);
+    if (meant && meant !== key)
+      throw configError(`${place([key], 'key')}  ${key} is not a known key: did you mean ${meant}?`);
+  }
+  return value;
+}
+
+function draftScenario(
+  merged: Mapping,
+  { name, source, at, context }: { name: string; source: Source; at: Path; context: SuiteContext },
+): Draft[] {
+  const { defaultName: _, cwd, set, seed, ...where } = context;
+  const { matrix, ...base } = applyOverrides({}, merged);
+  const inFile = (path: Path, part?: 'key' | 'value') => {
+    const overriding = ['transports', where.transport, ...path];
+    const candidates = [[...at, ...overriding], overriding, [...at, ...path], path];
+    const written = path.length > 0 && candidates.find((full) => valueAt(source.value, full) !== undefined);
+    return written ? source.place(written, part) : path.length > 0 ? undefined : source.place(at);
+  };
+  const nearestInFile = (path: Path, part?: 'key' | 'value'): string =>
+    inFile(path, part) ?? nearestInFile(path.slice(0, -1), 'key');
+  const fromCwd = (file: string) => portablePath(where.dir, resolve(cwd, file));
+  const fixed = set.map((setting) => ({ ...setting, value: mapFiles(setting.value, fromCwd, setting.path) }));
+
+  return combinations(matrix, fixed, (path) => nearestInFile(['matrix', ...path])).map((combination) => {
+    const settings = [...combination.settings, ...fixed];
+    const written = mapFiles(
+      settings.reduce((so, setting) => applySetting(so, setting, where.transport), base),
+      (file) => (isAbsolute(file) ? portablePath(where.dir, file) : file.replaceAll('\\', '/')),
+    );
+    const place = (path: Path, part?: 'key' | 'value') => {
+      const overlaps = (setting: Setting) =>
+        setting.path.every((step, i) => i >= path.length || step === path[i]);
+      const setting = settings.findLast(overlaps);
+      const isSet = setting && (setting.path.length <= path.length || !inFile(path));
+      return isSet ? setting.place : nearestInFile(path, part);
+    };
+    const label = typeof written.label === 'string' ? written.label : firstWords(written);
+    const places = [[], ...fileKeys(written).map((key) => key.path)].map((path) => [
+      path.join('.'),
+      place(path),
+    ]);
+    const testCase: Case = {
+      ...where,
+      id: `${name}/${label}${combination.suffix}`,
+      label,
+      written,
+      seed: seed ?? Number(valueAt(written, ['transports', where.transport, 'seed']) ?? written.seed ?? 0),
+      places: Object.fromEntries(places) as Record<string, string>,
+    };
+    return { testCase, place };
+  });
+}
+
+function firstWords(written: Mapping): string {
+  const said = valueAt(written, ['turns', 0, 'say']) ?? valueAt(written, ['turns', 0, 'text']);
+  return (typeof said === 'string' && sentText({ say: said }).slice(0, 60)) || 'call';
+}
