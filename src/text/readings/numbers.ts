@@ -1,0 +1,193 @@
+import { type Atom, followsPause } from '../atoms.ts';
+import { AS_WRITTEN, type Distance, type Lattice, LOOSE, USUAL } from '../lattice.ts';
+import { CURRENCIES } from '../lexicon.ts';
+import {
+  cardinalWords,
+  digitOf,
+  isNumberWord,
+  isNumeric,
+  isSpokenZero,
+  type NumberSpan,
+  numbersAt,
+  ordinalWords,
+  REPEATS,
+} from '../number-words.ts';
+
+/** From this length, digits are an identifier such as a phone number, and their grouping means nothing. */
+const IDENTIFIER_DIGITS = 7;
+const MAX_SPLIT_DIGITS = 40;
+
+/** A number is one label, so "twenty five" is `#25` and never `#20 #5`. */
+export function readNumbers(lattice: Lattice): void {
+  const { atoms } = lattice;
+  const runDigits = countRunDigits(atoms);
+  let coveredTo = 0;
+  const restarts = new Set<number>();
+  atoms.forEach((atom, at) => {
+    if (atom.kind === 'numeral') readNumeral(lattice, atom, at);
+    if (isSpokenZero(atoms, at)) lattice.read(at, at + 1, '#0', AS_WRITTEN);
+    readRepeat(lattice, atom, at);
+    if (at < coveredTo && !restarts.has(at)) return;
+    const spans = numbersAt(atoms, at);
+    const longest = spans.at(-1);
+    if (!longest || (atom.kind === 'numeral' && longest.end === at + 1)) return;
+    coveredTo = Math.max(coveredTo, longest.end);
+    const isInRun =
+      isNumeric(atoms[at - 1]) || isNumeric(atoms[longest.end]) || isSpokenZero(atoms, longest.end);
+    for (const span of spans) {
+      if (span !== longest && !mayStopAt(atoms, span, isInRun)) continue;
+      lattice.read(at, span.end, labelOf(span), AS_WRITTEN, span.end === at + 1);
+      restarts.add(span.end).add(atoms[span.end]?.text === 'and' ? span.end + 1 : span.end);
+      if (span.ordinal || !/^\d{2,6}$/.test(span.value) || (span.value.length === 2 && !isInRun)) continue;
+      const distance = (runDigits[at] ?? 0) >= IDENTIFIER_DIGITS ? USUAL : LOOSE;
+      lattice.read(at, span.end, digitLabels(span.value), distance, false);
+      if (/^\d\d?[1-9]\d$/.test(span.value)) {
+        lattice.read(at, span.end, `#${span.value.slice(0, -2)} #${span.value.slice(-2)}`, LOOSE);
+      }
+    }
+    // "Point five" alone is as often a point and a five.
+    if (atom.text === 'point') restarts.add(at + 1);
+    for (let i = at + 1; i < longest.end; i++) lattice.before(i).isBreak &&= restarts.has(i) && isInRun;
+  });
+}
+
+function labelOf(span: NumberSpan): string {
+  return `#${span.value}${span.ordinal ? 'th' : ''}`;
+}
+
+function digitLabels(digits: string): string {
+  return Array.from(digits, (digit) => `#${digit}`).join(' ');
+}
+
+/** Where a number may end early: "eight hundred, five five five", "a twenty second wait", "one point five". */
+function mayStopAt(atoms: readonly Atom[], span: NumberSpan, isInRun: boolean): boolean {
+  const next = atoms[span.end];
+  if (next?.text === 'and' || next?.text === 'second' || followsPause(next)) return true;
+  return isInRun && span.value.endsWith('00');
+}
+
+/** For each atom, roughly how many digits the run of numbers around it holds. */
+function countRunDigits(atoms: readonly Atom[]): number[] {
+  const counts = atoms.map(() => 0);
+  for (let start = 0; start < atoms.length; start++) {
+    let end = start;
+    let digits = 0;
+    while (isNumeric(atoms[end]) || digitOf(atoms[end]) !== undefined) {
+      const span = isNumberWord(atoms[end]) ? numbersAt(atoms, end).at(-1) : undefined;
+      digits += span?.value.length ?? (digitOf(atoms[end]) ?? atoms[end]?.text ?? '').length;
+      end = span?.end ?? end + 1;
+    }
+    counts.fill(digits, start, end);
+    start = end;
+  }
+  return counts;
+}
+
+function readRepeat(lattice: Lattice, atom: Atom, at: number): void {
+  const times = REPEATS.get(atom.text);
+  const next = lattice.atoms[at + 1];
+  if (!times || !next || followsPause(next)) return;
+  const digit = digitOf(next);
+  if (digit) lattice.read(at, at + 2, digitLabels(digit.repeat(times)), AS_WRITTEN, false);
+  if (/^[a-z]$/.test(next.text))
+    lattice.read(at, at + 2, Array(times).fill(next.text).join(' '), USUAL, false);
+}
+
+function readNumeral(lattice: Lattice, atom: Atom, at: number): void {
+  const { atoms } = lattice;
+  const { text } = atom;
+  const [span] = numbersAt(atoms, at);
+  const isInRange = isShortRange(atoms, at) || isShortRange(atoms, at - 1);
+  if (span) lattice.read(at, at + 1, labelOf(span), isInRange ? LOOSE : AS_WRITTEN, true);
+  const isAmount = CURRENCIES.has(atoms[at - 1]?.text ?? '') || atoms[at + 1]?.text === '%';
+  if (/^\d+$/.test(text)) {
+    if (!isAmount) readDigitGroups(lattice, at, text, isInRange ? LOOSE : USUAL);
+    if (/^0[1-9]$/.test(text) && atom.before.endsWith('-')) lattice.read(at, at + 1, `#${text[1]}`, LOOSE);
+  } else if (/^[\d,]+$/.test(text)) {
+    if (span && !isAmount) readDigitGroups(lattice, at, span.value, LOOSE);
+  } else if (/^\d+(?:\.\d+)+$/.test(text)) {
+    const parts = text.split('.').map((part) => (part.startsWith('0') ? digitLabels(part) : `#${part}`));
+    for (const mark of ['point', 'dot']) {
+      lattice.read(at, at + 1, parts.join(` ${mark} `), LOOSE);
+      lattice.read(at, at + 1, text.split('.').map(digitLabels).join(` ${mark} `), LOOSE);
+    }
+    // "One point two point three" is first taken for a decimal.
+    if (parts.length === 3) lattice.read(at, at + 1, `#${text.replace(/\.(\d+)$/, ' #0.$1')}`, LOOSE);
+  } else if (/^\d{1,4}\/\d{1,4}$/.test(text)) readFraction(lattice, at, text);
+  else if (/^(?:\d\d)?\d0'?s$/.test(text)) {
+    lattice.read(at, at + 1, decadeWords(text).join(' '), USUAL);
+  }
+}
+
+/** "1990s" is nineteen nineties, "2000s" two thousands. */
+export function decadeWords(numeral: string): string[] {
+  const digits = numeral.replace(/\D/g, '');
+  const inPairs = digits.length === 4 && !digits.endsWith('000');
+  const pair = digits.endsWith('00') ? ['hundred'] : cardinalWords(Number(digits.slice(-2)));
+  const words = inPairs
+    ? [...cardinalWords(Number(digits.slice(0, 2))), ...pair]
+    : cardinalWords(Number(digits));
+  return `${words.join(' ').replace(/y$/, 'ie')}s`.split(' ');
+}
+
+/** Whether the atom and the next are two numerals that can be a range: 5-10, but not 415-227 or 555-1234. */
+export function isRange(atoms: readonly Atom[], at: number): boolean {
+  const [low, high] = [atoms[at], atoms[at + 1]];
+  if (low?.kind !== 'numeral' || high?.kind !== 'numeral' || high.before.trim() !== '-') return false;
+  if (low.before === '-' || (high.after === '-' && atoms[at + 2]?.kind === 'numeral')) return false;
+  if (/^0\d/.test(low.text) || /^0\d/.test(high.text)) return false;
+  if (/^\d{3} \d{4}$/.test(`${low.text} ${high.text}`)) return low.text.endsWith('00');
+  const [from = 0, to = 0] = [low, high].map((atom) => Number.parseFloat(atom.text.replaceAll(',', '')));
+  // Opening hours run past noon: 9-5.
+  return from < to || (from <= 12 && to <= 12);
+}
+
+/** A range that must not be mistaken for one number: 5-10 is not 510. */
+export function isShortRange(atoms: readonly Atom[], at: number): boolean {
+  return isRange(atoms, at) && [at, at + 1].every((i) => /^\d\d?$|0$|\D/.test(atoms[i]?.text ?? ''));
+}
+
+/** Digits may be said in groups of one to four: 4155 is "four one five five" or "forty one fifty five". */
+function readDigitGroups(lattice: Lattice, at: number, digits: string, distance: Distance): void {
+  if (digits.length < 2 || digits.length > MAX_SPLIT_DIGITS) return;
+  const inner = Array.from({ length: digits.length - 1 }, () => lattice.inside(at));
+  const nodes = [lattice.before(at), ...inner, lattice.before(at + 1)];
+  nodes.forEach((from, i) => {
+    for (let length = 1; length <= (digits[i] === '0' ? 1 : Math.min(4, digits.length - 1)); length++) {
+      const to = nodes[i + length];
+      if (to)
+        lattice.link(
+          from,
+          to,
+          `#${digits.slice(i, i + length)}`,
+          distance,
+          distance !== LOOSE && length <= 2,
+        );
+    }
+  });
+}
+
+/** The words for the bottom of a fraction, the usual one first. */
+export function denominatorWords(top: number, bottom: number): string[] {
+  const plural = top === 1 ? '' : 's';
+  if (bottom === 2) return [top === 1 ? 'half' : 'halves'];
+  const ordinal = ordinalWords(bottom).join(' ') + plural;
+  return bottom === 4 ? [`quarter${plural}`, ordinal] : [ordinal];
+}
+
+function readFraction(lattice: Lattice, at: number, text: string): void {
+  const [top = 0, bottom = 0] = text.split('/').map(Number);
+  const say = (labels: string) => lattice.read(at, at + 1, labels, LOOSE);
+  for (const between of ['slash', 'over', 'out of']) say(`#${top} ${between} #${bottom}`);
+  // 24/7, 50/50 and 9/11 are said as two numbers; 1/2 never is.
+  if (top > 9 || bottom > 9) say(`#${top} #${bottom}`);
+  if (top >= bottom || top === 0) return;
+  for (const and of isNumeric(lattice.atoms[at - 1]) ? ['', 'and '] : ['']) {
+    for (const part of denominatorWords(top, bottom)) {
+      say(`${and}#${top} ${part}`);
+      if (top === 1) say(`${and}${part.startsWith('e') ? 'an' : 'a'} ${part}`);
+    }
+  }
+  if (text === '1/2') say('half');
+  if (text === '1/4') say('quarter');
+}
