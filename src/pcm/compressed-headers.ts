@@ -5,6 +5,8 @@ import { BadAudio, CONVERT, damaged, type Recording, truncated } from './recordi
 export interface Header extends Omit<Recording, 'read'> {
   /** Fewer decoded samples than this mean that part of the file is lost. */
   readonly minLength: number;
+  /** Decoded samples at each end that the encoder added and that players leave out. */
+  readonly padding?: readonly [before: number, after: number];
 }
 
 /** RFC 9639, 8.2. A length of 0 means that the encoder did not know it. */
@@ -51,6 +53,8 @@ const MPEG1_RATES_HZ = [44_100, 48_000, 32_000];
 const RATE_DIVISORS = [4, 0, 2, 1];
 /** How far to look for the first frame, past padding or the end of a frame cut from a stream. */
 const MP3_SEARCH_BYTES = 8192;
+/** In samples. */
+const MP3_DECODER_DELAY = 529;
 
 interface Mp3Frame {
   readonly rateHz: number;
@@ -97,5 +101,15 @@ export function mp3Header(bytes: Buffer): Header {
   const countAt = bytes.toString('latin1', 0, 40).search(/Xing|Info/);
   const promised = countAt >= 0 && bytes[countAt + 7]! & 1 ? bytes.readUInt32BE(countAt + 8) : 0;
   if (frames < promised) throw truncated(`it holds ${frames} of ${promised} MP3 frames`);
-  return { rateHz: first.rateHz, channels: first.channels, length: frames * first.samples, minLength: 0 };
+  const { rateHz, channels, samples } = first;
+  const padding = countAt >= 0 ? mp3Padding(bytes.subarray(countAt, first.end)) : undefined;
+  return { rateHz, channels, length: frames * samples, minLength: 0, padding };
+}
+
+/** From the LAME tag, which ffmpeg writes too. Left in, it would shift `from` and `to` by up to 140 ms. */
+function mp3Padding(info: Buffer): Header['padding'] {
+  const tagAt = info.toString('latin1').search(/LAME|Lav[cf]/);
+  if (tagAt < 0 || tagAt + 24 > info.length) return undefined;
+  const both = info.readUIntBE(tagAt + 21, 3);
+  return [(both >> 12) + MP3_DECODER_DELAY, Math.max(0, (both & 0xfff) - MP3_DECODER_DELAY)];
 }

@@ -30,13 +30,14 @@ export async function readCompressed(bytes: Buffer, format: string, header: Head
   if (decoded.length < header.minLength)
     throw truncated(`it holds ${decoded.length} of ${header.minLength} samples`);
 
+  const [before, after] = header.padding ?? [0, 0];
   const recording: Recording = {
     rateHz: header.rateHz,
     channels: decoded.numberOfChannels,
-    length: decoded.length,
+    length: Math.max(0, decoded.length - before - after),
     read(channel, from, to) {
       const floats = new Float32Array(to - from);
-      decoded.copyFromChannel(floats, channel, from);
+      decoded.copyFromChannel(floats, channel, before + from);
       const pcm = new Int16Array(floats.length);
       for (let i = 0; i < pcm.length; i++) pcm[i] = clampSample(floats[i]! * FULL_SCALE);
       return pcm;
