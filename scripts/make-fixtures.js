@@ -1,6 +1,6 @@
 // Writes fixtures/audio/ with the project's own voice. Run `npm run build` first.
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import wavefile from 'wavefile';
 import { fromMs } from '../dist/clock/samples.js';
 import { writeWhole } from '../dist/files/write.js';
 import { RATE_HZ } from '../dist/pcm/frames.js';
@@ -8,6 +8,8 @@ import { encodeMulaw } from '../dist/pcm/g711.js';
 import { resample } from '../dist/pcm/resample.js';
 import { encodeWav } from '../dist/pcm/write-wav.js';
 import { speak } from '../dist/tts-fake/voice.js';
+
+const { WaveFile } = createRequire(import.meta.url)('wavefile');
 
 const TELEPHONE_HZ = 8000;
 /** A recording starts before its speaker does and stops after. */
@@ -18,7 +20,7 @@ function record(...parts) {
 }
 
 function telephoneWav(pcm) {
-  const wav = new wavefile.WaveFile();
+  const wav = new WaveFile();
   wav.fromScratch(1, TELEPHONE_HZ, '8m', encodeMulaw(resample(pcm, RATE_HZ, TELEPHONE_HZ)));
   return wav.toBuffer();
 }

@@ -14,6 +14,13 @@ export interface Token {
 const ABBREVIATION = /^(mr|mrs|ms|dr|prof|st|mt|vs|([a-z]\.)+[a-z])\.$/i;
 /** Flite's dictionary has no longer word, and it is slow to guess at one. */
 const MAX_TOKEN_LETTERS = 30;
+/** Flite spells out what has no vowel, so a caller's noises become the nearest sounds that it has. */
+const VOWELLESS: readonly [sound: RegExp, nearest: readonly string[]][] = [
+  [/^m+h+m+$/, ['um', 'hum']],
+  [/^h+m+$/, ['hum']],
+  [/^mm+h*$/, ['um']],
+  [/^sh+$/, ['shush']],
+];
 /** Written letters for each made-up word of two syllables. */
 const LETTERS_A_BABBLE = 7;
 const CONSONANTS = 'bdgklmnrvz';
@@ -34,6 +41,8 @@ export function tokensOf(words: readonly string[]): Token[] {
 function forFlite(said: string): string[] {
   // Flite reads a lone "A" as the article, and takes other capitals for abbreviations or numerals.
   if (said === 'A') return ['ay'];
+  const nearest = VOWELLESS.find(([sound]) => sound.test(said));
+  if (nearest) return [...nearest[1]];
   const plain = said.toLowerCase().match(/[a-z]+(?:'[a-z]+)*|\d/g) ?? [];
   return plain.flatMap((piece) => piece.match(new RegExp(`.{1,${MAX_TOKEN_LETTERS}}`, 'g')) ?? []);
 }

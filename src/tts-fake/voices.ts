@@ -1,4 +1,4 @@
-/** Flite's 16 kHz voices. The first is the default, and the one that recognisers understand best. */
+/** Flite's 16 kHz voices. The first is the default. */
 export const VOICES = ['rms', 'slt', 'awb', 'kal16'] as const;
 
 export type VoiceName = (typeof VOICES)[number];

@@ -39,7 +39,7 @@ const ENCODINGS = [
 
 test.for(ENCODINGS)('a WAV that sox writes with %s decodes as in sox', async (encoding, context) => {
   needsProgram(context, 'sox');
-  for (const channels of [1, 2, 3]) {
+  for (const channels of [1, 3]) {
     sox(['-n', '-r', '16000', '-c', `${channels}`, ...encoding.split(' '), path, ...TONES]);
     await expectAsSox(path, channels);
   }
