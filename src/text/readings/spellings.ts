@@ -59,7 +59,7 @@ function otherSpellings(text: string, isName: boolean): string[] {
   if (listed) return isName && !listed.some((other) => /[ ]|okay/.test(other)) ? [] : [...listed];
   const restored = BARE_CONTRACTIONS.get(text);
   if (restored) return [restored, ...otherSpellings(restored, false)];
-  const [, stem = '', clitic = ''] = (text.length < 40 && /^(.+)(n't|'[a-z]+)$/.exec(text)) || [];
+  const [, stem = '', clitic = ''] = (text.length < 40 && /^(.+?)(n't|'[a-z]+)$/.exec(text)) || [];
   const full = CLITICS.get(clitic);
   if (full)
     return [stem, ...otherSpellings(stem, false)].flatMap((head) => full.map((tail) => `${head} ${tail}`));
