@@ -1,4 +1,4 @@
-/** Power spectra of Hann-windowed blocks of one size. Nothing is allocated after construction. */
+/** Power spectra of sine-windowed blocks of one size. Nothing is allocated after construction. */
 export class PowerSpectrum {
   private readonly half: number;
   private readonly window: Float64Array;
@@ -14,7 +14,7 @@ export class PowerSpectrum {
     const half = size / 2;
     const angle = (2 * Math.PI) / size;
     this.half = half;
-    this.window = Float64Array.from({ length: size }, (_, i) => 0.5 - 0.5 * Math.cos(angle * i));
+    this.window = Float64Array.from({ length: size }, (_, i) => Math.sin((angle * i) / 2));
     this.cos = Float64Array.from({ length: size }, (_, i) => Math.cos(angle * i));
     this.sin = Float64Array.from({ length: size }, (_, i) => -Math.sin(angle * i));
     this.reversed = new Uint16Array(half);

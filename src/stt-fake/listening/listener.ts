@@ -3,13 +3,15 @@ import { FRAME_SAMPLES } from '../../pcm/frames.ts';
 import { ExactFollower, type Run } from './exact.ts';
 import { HOP_SAMPLES, REACH_SAMPLES } from './features.ts';
 import { Lock } from './lock.ts';
-import { search } from './search.ts';
+import { piecesBefore, search } from './search.ts';
 import { Stream } from './stream.ts';
 import { Track, type WordVerdict } from './track.ts';
 
 export type { WordVerdict } from './track.ts';
 
 const SEARCH_EVERY_FRAMES = 3;
+/** A delay can change inside a frame, so the frames at a seam serve both sides. */
+const SEAM_FRAMES = 2;
 /** After this much quiet, no more audio is awaited to break a tie between utterances. */
 const SETTLE_FRAMES = 30;
 /** How long after its time a garbled word is given up, which leaves time to find a changed delay. */
@@ -118,8 +120,7 @@ export class Listener {
   }
 
   private find(frame: number, final: boolean): void {
-    // A delay can change inside a frame, so the frames at the seam serve both sides.
-    const since = this.unclaimed - 2;
+    const since = this.unclaimed - SEAM_FRAMES;
     const match = search(this.stream, frame, since, this.tracks, final);
     this.unsettled = match || final ? undefined : frame;
     if (!match) return;
@@ -127,7 +128,12 @@ export class Listener {
     const unmoved = track.located && Math.round(track.delay / HOP_SAMPLES) === lag;
     const lock = new Lock(this.stream, track, unmoved ? track.delay : lag * HOP_SAMPLES, gain);
     this.acquire(lock);
-    lock.recordUntil(frame + 1 - lag, since);
+    let from = since;
+    for (const piece of piecesBefore(this.stream, match, since)) {
+      new Lock(this.stream, track, piece.lag * HOP_SAMPLES, gain).recordUntil(piece.end, from);
+      from = piece.end + piece.lag - SEAM_FRAMES;
+    }
+    lock.recordUntil(frame + 1 - lag, from);
     this.unclaimed = frame + 1;
   }
 
@@ -156,11 +162,9 @@ export class Listener {
       const end = track.endFrame();
       const overdue = this.stream.frame + 1 - lock.lag - end;
       if (overdue < 0) return;
-      const { weightBefore } = track.template;
-      // What is left of the word is too faint to wait for, like a final "s" under noise.
-      const faintRest = weightBefore[end]! - weightBefore[track.frontier]! < 1 && track.hasBegun();
-      if (!faintRest && overdue < GARBLED_WAIT_FRAMES) return;
-      if (!faintRest && overdue < ABSENT_WAIT_FRAMES && lock.isMissing(end)) return;
+      const givenUp =
+        overdue >= ABSENT_WAIT_FRAMES || (overdue >= GARBLED_WAIT_FRAMES && !lock.isMissing(end));
+      if (!givenUp && !(overdue === 0 && lock.hearsNextWord(this.unclaimed))) return;
       lock.recordUntil(end, this.unclaimed);
       track.judge(this.verdicts);
     }

@@ -1,6 +1,6 @@
 import type { Samples } from '../../clock/samples.ts';
+import { CHANCE_LIKENESS, SPEAKING_LEVEL } from './belief.ts';
 import { HOP_SAMPLES } from './features.ts';
-import { CHANCE_LIKENESS } from './search.ts';
 import type { Stream } from './stream.ts';
 import type { Track } from './track.ts';
 
@@ -52,14 +52,13 @@ export class Lock {
     }
     const weight = template.weights[sent]!;
     const likeness = stream.likeness(frame, template, sent);
-    const dueLevel = this.gain * template.levels[sent]!;
-    // A loud sound where a quiet one was due counts in full.
-    const surprise =
-      stream.level(frame) > 2 * dueLevel && stream.level(frame) > this.gain * template.vowelLevel * 0.8;
+    // Speech where a pause was due counts against the lock, though the pause itself weighs nothing.
+    const level = stream.level(frame) / this.gain;
+    const surprise = level > SPEAKING_LEVEL * template.vowelLevel && level > 2 * template.levels[sent]!;
     this.doubt = Math.max(0, this.doubt + (surprise ? 0.5 : weight) * (CHANCE_LIKENESS - likeness));
     const fits = likeness > CHANCE_LIKENESS;
     if (this.doubt === 0 && fits) this.recordUntil(sent + 1);
-    if (fits && weight > 0.5) this.gain += 0.1 * (stream.level(frame) / template.levels[sent]! - this.gain);
+    if (fits && weight > 0.5) this.gain += 0.1 * this.gain * (level / template.levels[sent]! - 1);
     if (weight > 0.2) this.drift(sent, weight, likeness);
     return fits;
   }
@@ -75,6 +74,18 @@ export class Lock {
       const absent = likeness < CHANCE_LIKENESS && level <= ABSENT_LEVEL * this.gain * template.levels[sent]!;
       track.record(absent ? null : likeness, this.delay);
     }
+  }
+
+  /** Whether the next word would be heard at this delay even though its last frames have not fitted. */
+  hearsNextWord(since: number): boolean {
+    const { track } = this;
+    if (this.broken) return false;
+    const { frontier, delay } = track;
+    this.recordUntil(track.endFrame(), since);
+    const heard = track.outcome() === 'heard';
+    track.frontier = frontier;
+    track.delay = delay;
+    return heard;
   }
 
   /** Whether most of what was due between the frontier and `end` has stayed away, as in a pause. */

@@ -1,40 +1,24 @@
+import { CHANCE_LIKENESS, scoreNeeded, type Stretch } from './belief.ts';
 import { HOP_SAMPLES } from './features.ts';
 import { HISTORY_FRAMES, type Stream } from './stream.ts';
 import { areTwins, byPriority, type Track } from './track.ts';
 
-/** A place in a track that the latest audio resembles. Stream frame minus `lag` is the track's frame. */
-export type Match = {
-  readonly track: Track;
-  readonly lag: number;
-  /** The sum over the matching frames of weight × (likeness − CHANCE_LIKENESS). */
-  readonly score: number;
-  /** The score at which this is believed: less where the track was due anyway. */
-  readonly needed: number;
-  /** The stream's level over the template's. */
-  readonly gain: number;
-};
+type Match = Stretch & { readonly needed: number };
 
-/** A frame that is less alike than this speaks against a match. */
-export const CHANCE_LIKENESS = 0.5;
-
-const NEEDED_ANYWHERE = 9;
-const NEEDED_IN_SEQUENCE = 5;
-const NEEDED_ON_TIME = 1.5;
-/** A short utterance, or a short rest of one, needs this share of its weight instead. */
-const NEEDED_SHARE = 0.25;
 /** How far ahead a match has to be of the best in another utterance. */
 const MARGIN = 1;
 /** A tie that lasts up to this score goes by priority. */
 const TIE_LIMIT = 60;
 /** Tracing back stops once the score is this far under its best. */
 const GIVE_UP = 3;
-/** Jitter and lost packets move the delay by up to this. */
-const SLIP_FRAMES = 6;
 /** How far past the last known place audio is looked for: 30 s. */
 const AHEAD_FRAMES = 3000;
 /** Candidates are picked on the bins under 1.3 kHz, which hold most of a shape. */
 const SEED_BINS = 32;
 const SEEDS = 4;
+/** How far before a match other pieces of its track are looked for. */
+const GAP_FRAMES = 60;
+const NEEDED_IN_GAP = 2;
 
 const seedFrames = new Int32Array(SEEDS);
 const seedLikeness = new Float64Array(SEEDS);
@@ -53,7 +37,9 @@ export function search(
   const matches: Match[] = [];
   let best: Match | undefined;
   for (const track of byPriority(tracks)) {
-    const match = track.done ? undefined : searchTrack(stream, frame, since, track);
+    const match = track.done
+      ? undefined
+      : searchTrack(stream, frame, since, track, lastPlausible(track, frame));
     if (!match) continue;
     if (matches.some((other) => other.lag === match.lag && areTwins(other.track, track))) continue;
     matches.push(match);
@@ -66,7 +52,33 @@ export function search(
   return close.find((match) => match.score >= match.needed);
 }
 
-function searchTrack(stream: Stream, frame: number, since: number, track: Track): Match | undefined {
+/** Stretches of the track before `match` that arrived at other delays, each too short to be believed alone. */
+export function piecesBefore(stream: Stream, match: Match, since: number): Match[] {
+  const { track, first, lag } = match;
+  const { weightBefore } = track.template;
+  if (weightBefore[first]! - weightBefore[track.frontier]! < 2 * NEEDED_IN_GAP) return [];
+  let best: Match | undefined;
+  for (let frame = first + lag; frame > Math.max(since, first + lag - GAP_FRAMES); frame -= 3) {
+    const piece = stream.isActive(frame) ? searchTrack(stream, frame, since, track, first) : undefined;
+    if (!piece || piece.end > first + 2 || piece.first >= first || piece.score < NEEDED_IN_GAP) continue;
+    if (best && piece.end <= best.first) break;
+    if (!best || piece.score > best.score) best = piece;
+  }
+  return best ? [...piecesBefore(stream, best, since), best] : [];
+}
+
+function lastPlausible(track: Track, frame: number): number {
+  const due = track.located ? frame - Math.round(track.delay / HOP_SAMPLES) : 0;
+  return Math.min(due + AHEAD_FRAMES, track.template.frames);
+}
+
+function searchTrack(
+  stream: Stream,
+  frame: number,
+  since: number,
+  track: Track,
+  end: number,
+): Match | undefined {
   const dueLag = Math.round(track.delay / HOP_SAMPLES);
   let best: Match | undefined;
   const consider = (lag: number): void => {
@@ -74,8 +86,7 @@ function searchTrack(stream: Stream, frame: number, since: number, track: Track)
     if (match && (!best || match.score - match.needed > best.score - best.needed)) best = match;
   };
   if (track.located) consider(dueLag);
-  const last = track.located ? frame - dueLag + AHEAD_FRAMES : AHEAD_FRAMES;
-  pickSeeds(stream, frame, track, Math.min(last, track.template.frames));
+  pickSeeds(stream, frame, track, end);
   for (let seed = 0; seed < SEEDS && seedLikeness[seed]! > 0; seed++) {
     for (let near = -1; near <= 1; near++) consider(frame - seedFrames[seed]! + near);
   }
@@ -114,7 +125,7 @@ function traceBack(
   lag: number,
 ): Match | undefined {
   const { template, frontier } = track;
-  const { weights, weightBefore, levels, frames } = template;
+  const { weights, levels, frames } = template;
   const stop = Math.max(frontier, since - lag, stream.frame - HISTORY_FRAMES + 1 - lag);
   let sum = 0;
   let score = 0;
@@ -134,14 +145,13 @@ function traceBack(
     }
   }
   if (score === 0) return undefined;
-  const inSequence = weightBefore[first]! - weightBefore[frontier]! < 3;
-  const slip = Math.abs(lag - track.delay / HOP_SAMPLES);
-  const onTime = track.located && (slip <= 1 || (inSequence && slip <= SLIP_FRAMES));
-  const rest = weightBefore[frames]! - weightBefore[frontier]!;
-  const usual = onTime
-    ? NEEDED_ON_TIME
-    : inSequence && !track.passedOver
-      ? NEEDED_IN_SEQUENCE
-      : NEEDED_ANYWHERE;
-  return { track, lag, score, needed: Math.min(usual, NEEDED_SHARE * rest), gain: heardLevel / sentLevel };
+  const stretch = {
+    track,
+    lag,
+    first,
+    end: Math.min(frame - lag + 1, frames),
+    score,
+    gain: heardLevel / sentLevel,
+  };
+  return { ...stretch, needed: scoreNeeded(stream, since, stretch) };
 }

@@ -13,15 +13,42 @@ export type Template = {
   readonly weightBefore: Float32Array;
 };
 
-const cache = new WeakMap<Int16Array, Template>();
+/** Ten minutes of speech, in about 45 MB. */
+const CACHED_FRAMES = 60_000;
+
+/** Keyed on content, because a line said again is a new array of the same samples. Oldest first. */
+const cache = new Map<string, { pcm: Int16Array; template: Template }>();
+let cachedFrames = 0;
+
+export function sameSamples(a: Int16Array, b: Int16Array): boolean {
+  const bytes = (pcm: Int16Array): Uint8Array => new Uint8Array(pcm.buffer, pcm.byteOffset, pcm.byteLength);
+  return a === b || (a.length === b.length && Buffer.compare(bytes(a), bytes(b)) === 0);
+}
 
 export function frameCount(pcm: Int16Array): number {
   return Math.ceil(pcm.length / HOP_SAMPLES) + 1;
 }
 
 export function templateOf(pcm: Int16Array): Template {
-  const cached = cache.get(pcm);
-  if (cached) return cached;
+  const key = [
+    pcm.length,
+    ...[0.1, 0.3, 0.5, 0.7, 0.9].map((share) => pcm[Math.floor(share * pcm.length)]),
+  ].join();
+  const cached = cache.get(key);
+  if (cached && sameSamples(cached.pcm, pcm)) return cached.template;
+  const template = analyse(pcm);
+  // The key holds the length, so an entry that is replaced was of the same size.
+  if (!cached) cachedFrames += template.frames;
+  cache.set(key, { pcm, template });
+  for (const [oldest, entry] of cache) {
+    if (cachedFrames <= CACHED_FRAMES) break;
+    cache.delete(oldest);
+    cachedFrames -= entry.template.frames;
+  }
+  return template;
+}
+
+function analyse(pcm: Int16Array): Template {
   const frames = frameCount(pcm);
   const shapes = new Float32Array(frames * BINS);
   const levels = new Float32Array(frames);
@@ -42,7 +69,5 @@ export function templateOf(pcm: Int16Array): Template {
     weights[frame] = Math.min(1, (levels[frame]! / vowelLevel) ** 2);
     weightBefore[frame + 1] = weightBefore[frame]! + weights[frame]!;
   }
-  const template = { frames, shapes, levels, vowelLevel, weights, weightBefore };
-  cache.set(pcm, template);
-  return template;
+  return { frames, shapes, levels, vowelLevel, weights, weightBefore };
 }

@@ -1,7 +1,7 @@
 import type { Samples } from '../../clock/samples.ts';
 import type { Utterance } from '../../contracts/speech.ts';
 import { HOP_SAMPLES } from './features.ts';
-import { frameCount, type Template, templateOf } from './template.ts';
+import { frameCount, sameSamples, type Template, templateOf } from './template.ts';
 
 export type WordVerdict = {
   id: number;
@@ -14,10 +14,15 @@ export type WordVerdict = {
   silent?: boolean;
 };
 
-/** The mean likeness of a word's frames at which it is heard. */
-const HEARD_LIKENESS = 0.6;
-/** The share of a word that may be absent at no cost: one lost packet, which smears over three frames. */
+/** The mean likeness of its frames at which a word is heard. */
+const HEARD_LIKENESS = 0.56;
+/** A faint word needs as little as this, because any noise masks it and its neighbours vouch for it. */
+const FAINT_HEARD_LIKENESS = 0.25;
+/** This many frames of a word may be absent at no cost: what one lost packet smears over. */
 const FORGIVEN_FRAMES = 3;
+/** Beyond that, a word is lost when this share of its length is absent, however faint that part was. */
+const FATAL_ABSENCE = 0.36;
+const AUDIBLE_WEIGHT = 0.005;
 const ABSENT = -2;
 
 /** One expected utterance: the evidence for each of its frames, and the verdicts that follow from it. */
@@ -42,6 +47,7 @@ export class Track {
   private readonly delays: Float64Array;
   private analysed: Template | undefined;
   private lastEnd = 0;
+  private lastHeard = true;
 
   constructor(id: number, utterance: Utterance) {
     this.id = id;
@@ -90,48 +96,48 @@ export class Track {
     return Math.min(this.evidence.length, Math.max(Math.ceil(word.end / HOP_SAMPLES), this.startFrame() + 1));
   }
 
-  /** Whether any of the next word is accounted for. */
-  hasBegun(): boolean {
-    return this.frontier > this.startFrame();
-  }
-
   /** Gives up on the next word, wherever it was due. */
   lose(at: Samples, silent: boolean, out: WordVerdict[]): void {
     this.give(false, at, at, silent, out);
   }
 
   judge(out: WordVerdict[]): void {
+    const { start, end } = this.utterance.words[this.next]!;
+    const outcome = this.outcome();
+    const to = end + this.delayAt(this.endFrame() - 1);
+    this.give(outcome === 'heard', start + this.delayAt(this.startFrame()), to, outcome === 'silent', out);
+  }
+
+  /** What the evidence so far says of the next word. */
+  outcome(): 'heard' | 'garbled' | 'silent' {
     const word = this.utterance.words[this.next]!;
+    // A word without a sound, such as a lone dash, shares the fate of the one before.
+    if (word.end <= word.start) return this.lastHeard ? 'heard' : 'silent';
     const from = this.startFrame();
     const to = this.endFrame();
-    if (from >= this.frontier) {
-      this.give(false, word.start + this.delay, word.end + this.delay, true, out);
-      return;
-    }
+    if (from >= this.frontier) return 'silent';
     const { weights } = this.template;
     let total = 0;
+    let squares = 0;
     let matched = 0;
     let absent = 0;
     let absentFrames = 0;
     for (let frame = from; frame < to; frame++) {
       const weight = weights[frame]! + 1e-6;
       total += weight;
+      squares += weight * weight;
       if (frame < this.frontier && this.evidence[frame] !== ABSENT) {
         matched += weight * this.evidence[frame]!;
       } else {
         absent += weight;
-        absentFrames++;
+        if (weight > AUDIBLE_WEIGHT) absentFrames++;
       }
     }
+    if (absentFrames > Math.max(FORGIVEN_FRAMES, FATAL_ABSENCE * (to - from))) return 'silent';
     const forgiven = absentFrames <= FORGIVEN_FRAMES ? Math.min(absent, total / 3) : 0;
-    const heard = matched >= HEARD_LIKENESS * (total - forgiven);
-    this.give(
-      heard,
-      word.start + this.delayAt(from),
-      word.end + this.delayAt(to - 1),
-      absent > total / 5,
-      out,
-    );
+    const needed = Math.min(HEARD_LIKENESS, FAINT_HEARD_LIKENESS + (0.45 * squares) / total);
+    if (absent < total / 2 && matched >= needed * (total - forgiven)) return 'heard';
+    return absent > total / 5 ? 'silent' : 'garbled';
   }
 
   private startFrame(): number {
@@ -150,6 +156,7 @@ export class Track {
     const start = Math.min(Math.max(from, this.lastEnd), end);
     const verdict = { id: this.id, index: this.next++, heard, start, end };
     if (heard) this.lastEnd = end;
+    this.lastHeard = heard;
     out.push(heard || !silent ? verdict : { ...verdict, silent });
   }
 }
@@ -161,7 +168,5 @@ export function byPriority(tracks: readonly Track[]): Track[] {
 
 /** Whether both are the same audio, so that no amount of listening will tell them apart. */
 export function areTwins(a: Track, b: Track): boolean {
-  const one = a.utterance.pcm;
-  const other = b.utterance.pcm;
-  return one === other || (one.length === other.length && one.every((sample, i) => sample === other[i]));
+  return sameSamples(a.utterance.pcm, b.utterance.pcm);
 }
