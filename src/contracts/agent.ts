@@ -14,6 +14,8 @@ export interface Call {
   /** The scenario's date and time at the start of the call. */
   readonly now: Date;
   readonly timezone: string;
+  /** What the agent could know of who is calling. */
+  readonly caller: { readonly language: string; readonly attributes: Readonly<Record<string, string>> };
   /** Aborts when the call is over. */
   readonly signal: AbortSignal;
   emit(event: AgentEvent): void;
@@ -46,10 +48,14 @@ export interface HostedCall extends Call {
   fail(error: unknown): void;
   /** Keeps a line of the agent's output, under the current turn. */
   log(text: string): void;
+  /** Lists a file among the case's inputs, so that a replay can tell when it has changed. */
+  usesFile(absolutePath: string): void;
   /** Notes the version of a package under test. */
   usesPackage(name: string, version: string): void;
 }
 
 export interface HostedAgent {
   start(line: Line, call: HostedCall): Promise<Running>;
+  /** What it is waiting for, in words, when it has hung. */
+  pending?(): readonly string[];
 }

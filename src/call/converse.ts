@@ -1,0 +1,116 @@
+import type { Manners } from '../caller/anchors.ts';
+import type { Awareness } from '../caller/awareness.ts';
+import { Caller } from '../caller/caller.ts';
+import type { ScriptLine } from '../caller/script.ts';
+import { fromMs, toMs } from '../clock/samples.ts';
+import type { HostedAgent, HostedCall } from '../contracts/agent.ts';
+import type { Connection, Transport } from '../contracts/transport.ts';
+import { agentError } from '../errors/errors.ts';
+import { FRAME_SAMPLES } from '../pcm/frames.ts';
+import type { Scenario } from '../scenario/schema/scenario.ts';
+import type { Evidence } from '../trace/events.ts';
+import { asData } from '../trace/recorder.ts';
+import { type LoopParts, runLoop } from './loop.ts';
+
+/** Starting and stopping take real seconds that a caller's `timeout` is not meant to cover. */
+const SETUP_ALLOWANCE = fromMs(90_000);
+
+export interface Conversation extends Pick<LoopParts, 'clock' | 'channel' | 'ear' | 'tape' | 'ending'> {
+  readonly call: HostedCall;
+  readonly transport: Transport;
+  readonly local: HostedAgent | null;
+  readonly isBuiltin: boolean;
+  readonly lines: readonly ScriptLine[];
+  readonly awareness: Awareness;
+  readonly onLine: (line: ScriptLine) => void;
+}
+
+/** Opens the line, plays the script, hangs up and stops the agent. Failures go to `call.fail`. */
+export async function converse(
+  conversation: Conversation,
+): Promise<{ observes: readonly Evidence[]; state?: unknown }> {
+  const { call, transport, local, ending } = conversation;
+  let connection: Connection;
+  try {
+    connection = await within(conversation, transport.open(call, local), 'did not start');
+  } catch (error) {
+    call.fail(error);
+    return { observes: [] };
+  }
+  const { observes } = connection;
+  try {
+    await talk(conversation, connection);
+  } catch (error) {
+    call.fail(error);
+  }
+  try {
+    ending.end('caller');
+    const stopping = (async () => {
+      try {
+        connection.line.send({ kind: 'hangup' });
+      } catch (error) {
+        call.fail(error);
+      }
+      return connection.stop();
+    })();
+    const { state } = await within(conversation, stopping, 'did not stop after the hang-up');
+    return { observes, state: state === undefined ? undefined : asData(state) };
+  } catch (error) {
+    call.fail(error);
+    return { observes };
+  }
+}
+
+async function talk(conversation: Conversation, { line, observes }: Connection): Promise<void> {
+  const { call, clock, lines, awareness, onLine, ending } = conversation;
+  const { scenario, trace } = call;
+  const start = Math.ceil(clock.now() / FRAME_SAMPLES) * FRAME_SAMPLES;
+  const manners = mannersFor(scenario, observes, conversation.isBuiltin);
+  const caller = new Caller({
+    lines,
+    start,
+    timeout: scenario.timeout,
+    manners,
+    agent: awareness,
+    trace,
+    onLine,
+  });
+  trace.note({ note: 'call_started' });
+  const gaveUp = await runLoop({ ...conversation, start, line, caller, trace });
+  if (!gaveUp || ending.isOver) return;
+
+  const [tool] = awareness.runningTools.values();
+  const stuck = tool
+    ? `its tool ${tool} had not answered`
+    : awareness.state === 'thinking' && 'it was still thinking';
+  if (stuck)
+    throw hung(
+      conversation,
+      `${stuck} after ${toMs(scenario.timeout) / 1000} s. If it is only slow, raise timeout`,
+    );
+}
+
+function mannersFor(scenario: Scenario, observes: readonly Evidence[], isBuiltin: boolean): Manners {
+  const { first_speaker: first, llm, endpointing } = scenario;
+  const cannotGreet = isBuiltin && llm !== 'own' && !llm.greeting;
+  return {
+    greeting: first === 'agent' ? 'required' : first === 'caller' || cannotGreet ? 'none' : 'possible',
+    seesStates: observes.includes('states'),
+    seesCommits: observes.includes('commits'),
+    // Both frameworks wait up to 3 s by default.
+    patience: Math.max(endpointing.min_delay ?? 0, endpointing.max_delay ?? 0, fromMs(3000)) + fromMs(1000),
+  };
+}
+
+async function within<T>(conversation: Conversation, work: Promise<T>, complaint: string): Promise<T> {
+  const { clock, call } = conversation;
+  if (await clock.runUntil(work, call.scenario.timeout + SETUP_ALLOWANCE)) return work;
+  throw hung(conversation, `it ${complaint}`);
+}
+
+function hung({ local }: Conversation, symptom: string): Error {
+  const pending = local?.pending?.() ?? [];
+  return agentError(
+    `the agent hung: ${symptom}${pending.length > 0 ? `. Pending: ${pending.join('; ')}` : ''}`,
+  );
+}

@@ -1,0 +1,14 @@
+import type { Case } from '../scenario/case.ts';
+import { asAudiosimError } from './ending.ts';
+import { type CaseOutcome, emptyResult, storedError } from './result.ts';
+import { Scrubber } from './scrub.ts';
+
+/** The outcome of a case whose call never began, or whose process died. */
+export function erroredCase(
+  testCase: Case,
+  error: unknown,
+  options: { readonly clock?: 'wall' } = {},
+): CaseOutcome {
+  const stored = new Scrubber(testCase.root).data(storedError(asAudiosimError(error)));
+  return { result: { ...emptyResult(testCase, options), error: stored }, logs: [], packages: {} };
+}

@@ -1,0 +1,47 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { CaseResult } from '../artifact/run.ts';
+import type { Samples } from '../clock/samples.ts';
+import { portablePath } from '../files/paths.ts';
+import { type Case, placeOf } from '../scenario/case.ts';
+
+/** The files that a case reads, with their hashes. */
+export class Inputs {
+  readonly #testCase: Case;
+  readonly #hashes = new Map<string, string>();
+
+  constructor(testCase: Case) {
+    this.#testCase = testCase;
+  }
+
+  /** `key` is the dotted path of the setting that names the file. */
+  async audio(
+    from: { file: string; channel?: number; from?: Samples; to?: Samples },
+    key: string,
+  ): Promise<Int16Array> {
+    const { readAudio } = await import('../pcm/read-audio.ts');
+    const path = resolve(this.#testCase.dir, from.file);
+    const { pcm, sha256 } = await readAudio(path, { ...from, shownAs: this.shownAs(from.file, key) });
+    this.#hashes.set(path, sha256);
+    return pcm;
+  }
+
+  shownAs(file: string, key: string): string {
+    const named = Object.keys(this.#testCase.places).find(
+      (known) => known === key || known === `${key}.file`,
+    );
+    return `${placeOf(this.#testCase, named)}  ${file}`;
+  }
+
+  add(path: string): void {
+    if (!this.#hashes.has(path))
+      this.#hashes.set(path, createHash('sha256').update(readFileSync(path)).digest('hex'));
+  }
+
+  list(): CaseResult['inputs'] {
+    return [...this.#hashes]
+      .map(([path, sha256]) => ({ path: portablePath(this.#testCase.root, path), sha256 }))
+      .sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+}

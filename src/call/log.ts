@@ -1,0 +1,32 @@
+import type { LogLine } from '../artifact/run.ts';
+import type { Scrubber } from './scrub.ts';
+
+const MAX_LINES = 500;
+const MAX_LINE_LENGTH = 4000;
+
+/** The last lines that an agent printed in one call, each under its turn. */
+export class CallLog {
+  readonly lines: LogLine[] = [];
+  turn = 0;
+  readonly #scrubber: () => Scrubber;
+  readonly #onLine: ((line: LogLine) => void) | undefined;
+
+  constructor(scrubber: () => Scrubber, onLine?: (line: LogLine) => void) {
+    this.#scrubber = scrubber;
+    this.#onLine = onLine;
+  }
+
+  add(text: string): void {
+    const scrubber = this.#scrubber();
+    scrubber.readEnvironment();
+    const line = { turn: this.turn, text: scrubber.text(text).slice(0, MAX_LINE_LENGTH) };
+    if (this.lines.push(line) > MAX_LINES) this.lines.shift();
+    this.#onLine?.(line);
+  }
+
+  /** The stack of what the agent threw. It stays out of the result, which must be the same on every machine. */
+  addStack(error: Error): void {
+    const stack = error.cause instanceof Error ? error.cause.stack : undefined;
+    if (stack) this.add(stack);
+  }
+}

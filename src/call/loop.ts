@@ -1,0 +1,87 @@
+import type { Caller } from '../caller/caller.ts';
+import { Playout } from '../caller/playout.ts';
+import type { Channel } from '../channel/channel.ts';
+import type { DrivenClock } from '../clock/clock.ts';
+import { fromMs, type Samples } from '../clock/samples.ts';
+import type { Line, Packet } from '../contracts/line.ts';
+import { configError } from '../errors/errors.ts';
+import { FRAME_SAMPLES, RATE_HZ } from '../pcm/frames.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import type { Ear } from './ear.ts';
+import type { Ending } from './ending.ts';
+import type { Tape } from './tape.ts';
+
+const MAX_CALL = fromMs(4 * 60 * 60_000);
+const SILENCE = new Int16Array(FRAME_SAMPLES);
+
+export interface LoopParts {
+  readonly clock: DrivenClock;
+  readonly start: Samples;
+  readonly line: Line;
+  readonly channel: Channel;
+  readonly caller: Caller;
+  readonly ear: Ear;
+  readonly trace: Recorder;
+  readonly tape: Tape | undefined;
+  readonly ending: Ending;
+}
+
+/** The one loop of every transport. Resolves to whether the caller gave up waiting for the agent. */
+export async function runLoop(parts: LoopParts): Promise<boolean> {
+  const { clock, start, line, channel, caller, ear, trace, tape, ending } = parts;
+  const playout = new Playout(start, channel.playoutBuffer);
+  line.onPacket((packet) => receive(packet, playout, parts));
+
+  let at = start;
+  try {
+    while (!ending.isOver) {
+      if (at >= MAX_CALL) throw configError('the call passed the limit of 4 hours: split the scenario');
+      const waiting = clock.advance(at + FRAME_SAMPLES);
+      if (waiting) await waiting;
+      at += FRAME_SAMPLES;
+
+      const { frame: played, marks } = playout.nextFrame();
+      const heard = channel.outbound(played ?? SILENCE, at);
+      if (played) trace.audio('outbound', FRAME_SAMPLES, RATE_HZ);
+      ear.hear(played, heard, at);
+      tape?.agentHeard(heard, at);
+      if (ending.isOver) break;
+      for (const id of marks) line.send({ kind: 'played', id });
+
+      const speech = caller.speak(at, playout.hasAudio);
+      const packets = channel.inbound(speech.frame, at);
+      tape?.callerSent(packets, at);
+      for (const packet of packets) {
+        trace.audio('inbound', packet.pcm.length, packet.rateHz);
+        line.send(packet);
+      }
+      for (const digit of speech.digits) line.send({ kind: 'dtmf', digit });
+      if (speech.hangsUp === 'gave_up') return true;
+      if (speech.hangsUp) break;
+    }
+    return false;
+  } finally {
+    ear.close(at);
+  }
+}
+
+function receive(packet: Packet, playout: Playout, { clock, ear, ending }: LoopParts): void {
+  if (ending.isOver) return;
+  switch (packet.kind) {
+    case 'audio':
+      return playout.add(packet, clock.now());
+    case 'mark':
+      return playout.mark(packet.id);
+    case 'clear':
+      ear.cleared();
+      return playout.control('clear', clock.now());
+    case 'pause':
+    case 'resume':
+      return playout.control(packet.kind, clock.now());
+    case 'hangup':
+    case 'transfer':
+      return ending.end(packet.kind === 'hangup' ? 'agent' : 'transfer');
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,60 @@
+import type { ScriptLine } from '../caller/script.ts';
+import type { Clock } from '../clock/clock.ts';
+import type { Streams } from '../clock/random.ts';
+import type { Parts } from '../contracts/parts.ts';
+import { createVad } from '../endpointing/vad.ts';
+import { configError } from '../errors/errors.ts';
+import { createLlm } from '../llm-fake/scripted.ts';
+import { createTools } from '../llm-fake/tools.ts';
+import type { Scenario } from '../scenario/schema/scenario.ts';
+import type { Turn } from '../scenario/schema/turn.ts';
+import { createRecogniser } from '../stt-fake/recogniser.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import { createAgentVoice } from './agent-voice.ts';
+import type { Ear } from './ear.ts';
+
+interface PartsContext {
+  readonly clock: Clock;
+  readonly trace: Recorder;
+  readonly random: Streams;
+  readonly ear: Ear;
+  readonly endCall: (by: 'agent' | 'transfer') => void;
+}
+
+/** The fakes for one call, and the one way to tell them of a line, which the agent never gets. */
+export async function createParts(
+  { stt, tts, llm, tools, caller, endpointing }: Scenario,
+  { clock, trace, random, ear, endCall }: PartsContext,
+): Promise<{ parts: Parts; onLine: (line: ScriptLine) => void }> {
+  const hearing =
+    stt === 'own'
+      ? undefined
+      : await createRecogniser(stt, { clock, trace, random, language: caller.language });
+  let lineFaults: Turn['tts'];
+  const onSpeech = ear.expect.bind(ear);
+
+  const parts: Parts = {
+    stt: hearing?.recogniser ?? { open: withheld('stt'), endOfTurn: withheld('stt') },
+    tts:
+      tts === 'own'
+        ? { say: withheld('tts') }
+        : createAgentVoice(tts, { clock, trace, onSpeech, lineFaults: () => lineFaults }),
+    llm: llm === 'own' ? { greeting: undefined, respond: withheld('llm') } : createLlm(llm, { clock, trace }),
+    tools: createTools(tools, { clock, trace, endCall }),
+    vad: await createVad(endpointing.vad ?? 'energy', clock),
+  };
+  const onLine = ({ turn, line, utterance }: ScriptLine) => {
+    if (line.tts || utterance.words.length > 0) lineFaults = line.tts;
+    if (line.phantom !== undefined) hearing?.phantom(turn, line.phantom);
+    if (utterance.words.length > 0) hearing?.prime(turn, line, utterance);
+  };
+  return { parts, onLine };
+}
+
+function withheld(part: string): () => never {
+  return () => {
+    throw configError(
+      `the scenario says ${part}: own, but the agent used audiosim's: remove that key, or give the agent its own`,
+    );
+  };
+}

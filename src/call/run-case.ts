@@ -1,0 +1,198 @@
+import { builtinAgent } from '../agents/builtin/agent.ts';
+import type { CaseResult, LogLine } from '../artifact/run.ts';
+import { Awareness } from '../caller/awareness.ts';
+import type { ScriptLine } from '../caller/script.ts';
+import { createChannel } from '../channel/channel.ts';
+import type { DrivenClock } from '../clock/clock.ts';
+import { randomStreams, type Streams } from '../clock/random.ts';
+import { toMs } from '../clock/samples.ts';
+import { VirtualClock } from '../clock/virtual.ts';
+import { WallClock } from '../clock/wall.ts';
+import type { HostedAgent, HostedCall } from '../contracts/agent.ts';
+import { AudiosimError, infraError, messageOf } from '../errors/errors.ts';
+import { portablePath } from '../files/paths.ts';
+import { writeWhole } from '../files/write.ts';
+import { grade } from '../grading/grade.ts';
+import { encodeWav } from '../pcm/write-wav.ts';
+import { type Case, scenarioOf } from '../scenario/case.ts';
+import { readNow } from '../scenario/now.ts';
+import type { Scenario } from '../scenario/schema/scenario.ts';
+import { Recorder } from '../trace/recorder.ts';
+import { transportNamed } from '../transports/table.ts';
+import { speak } from '../tts-fake/voice.ts';
+import { converse } from './converse.ts';
+import { Ear } from './ear.ts';
+import { Ending } from './ending.ts';
+import { erroredCase } from './errored.ts';
+import { Inputs } from './inputs.ts';
+import { localAgent } from './local-agent.ts';
+import { CallLog } from './log.ts';
+import { createParts } from './parts.ts';
+import { renderLine } from './render.ts';
+import { type CaseOutcome, clockKindOf, emptyResult, storedError, storedTrace } from './result.ts';
+import { Scrubber } from './scrub.ts';
+import { Tape } from './tape.ts';
+
+export type { CaseOutcome } from './result.ts';
+
+export interface CaseOptions {
+  readonly clock?: 'wall';
+  readonly record?: boolean;
+  /** Where to write the call as a stereo WAV. */
+  readonly audioFile?: string;
+  /** Takes the place of the scenario's own. */
+  readonly agent?: HostedAgent;
+  readonly signal?: AbortSignal;
+  readonly onLog?: (line: LogLine) => void;
+  readonly onCall?: (call: HostedCall) => void;
+}
+
+/** What is made before the clock starts. */
+interface Prepared {
+  readonly scenario: Scenario;
+  readonly random: Streams;
+  readonly inputs: Inputs;
+  readonly lines: readonly ScriptLine[];
+  readonly local: HostedAgent | null;
+}
+
+/** Makes one call and grades it. Whatever goes wrong is in the result. */
+export async function runCase(testCase: Case, options: CaseOptions = {}): Promise<CaseOutcome> {
+  try {
+    return await makeCall(testCase, await prepare(testCase, options), options);
+  } catch (error) {
+    const known = error instanceof AudiosimError;
+    const outcome = erroredCase(
+      testCase,
+      known ? error : infraError(`audiosim failed: ${messageOf(error)}`),
+      options,
+    );
+    const stack = !known && error instanceof Error && error.stack;
+    return stack
+      ? { ...outcome, logs: [{ turn: 0, text: new Scrubber(testCase.root).text(stack) }] }
+      : outcome;
+  }
+}
+
+async function prepare(testCase: Case, options: CaseOptions): Promise<Prepared> {
+  const scenario = scenarioOf(testCase);
+  const random = randomStreams(testCase.seed, testCase.id);
+  const inputs = new Inputs(testCase);
+  const lines: ScriptLine[] = [];
+  for (const line of scenario.turns) {
+    lines.push(await renderLine(line, lines.length + 1, { caller: scenario.caller, inputs, random }));
+  }
+  const hosted = transportNamed(testCase.transport).hostsAgent(scenario);
+  const local = hosted ? (options.agent ?? (await localAgent(scenario, testCase.dir))) : null;
+  return { scenario, random, inputs, lines, local };
+}
+
+async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions): Promise<CaseOutcome> {
+  const { scenario, random, inputs, lines, local } = prepared;
+  const isBuiltin = local === builtinAgent;
+  const clock: DrivenClock =
+    clockKindOf(testCase, options) === 'wall'
+      ? new WallClock()
+      : new VirtualClock({ settlesEveryStep: !isBuiltin });
+  const trace = new Recorder(clock);
+  const awareness = new Awareness();
+  trace.onEntry((entry) => awareness.take(entry));
+  const ear = new Ear(trace, awareness);
+  const ending = new Ending();
+  const tape = options.audioFile === undefined ? undefined : new Tape();
+  const fakes = await createParts(scenario, { clock, trace, random, ear, endCall: (by) => ending.end(by) });
+  const channel = await createChannel(scenario.channel, {
+    random,
+    trace,
+    callerSpeech: lines
+      .filter(({ utterance }) => utterance.words.length > 0)
+      .map(({ utterance }) => utterance.pcm),
+    agentSpeech: () =>
+      speak(['Hello, how can I help you today?'], scenario.tts === 'own' ? { voice: 'slt' } : scenario.tts)
+        .pcm,
+    readAudio: (file, key) => inputs.audio({ file }, key),
+  });
+
+  // Only the built-in agent on its own is sure to know no secret and no path.
+  let scrubber = isBuiltin && clock.kind === 'virtual' ? undefined : new Scrubber(testCase.root);
+  const log = new CallLog(() => (scrubber ??= new Scrubber(testCase.root)), options.onLog);
+  const over = new AbortController();
+  const packages: Record<string, string> = {};
+  const call: HostedCall = {
+    id: testCase.id,
+    scenario,
+    dir: testCase.dir,
+    file: testCase.file,
+    record: options.record ?? false,
+    clock,
+    random,
+    trace,
+    parts: fakes.parts,
+    userdata: structuredClone(scenario.userdata),
+    now: readNow(scenario.now, scenario.timezone)!,
+    timezone: scenario.timezone,
+    caller: { language: scenario.caller.language, attributes: scenario.caller.attributes },
+    signal: over.signal,
+    emit: (event) => trace.emit(event),
+    log: (text) => log.add(text),
+    usesFile: (path) => inputs.add(path),
+    usesPackage: (name, version) => (packages[name] = version),
+    fail(error) {
+      if (over.signal.aborted) return;
+      ending.fail(error);
+      // Whatever holds the clock may never end now.
+      if (clock instanceof VirtualClock && clock.holds.length > 0) clock.stop();
+    },
+  };
+  const interrupt = () => call.fail(infraError('the run was interrupted'));
+  options.signal?.addEventListener('abort', interrupt);
+  if (options.signal?.aborted) interrupt();
+  options.onCall?.(call);
+
+  const onLine = (line: ScriptLine) => {
+    log.turn = line.turn;
+    fakes.onLine(line);
+  };
+  const transport = transportNamed(testCase.transport);
+  const { observes, state } = await converse({
+    call,
+    clock,
+    transport,
+    local,
+    isBuiltin,
+    lines,
+    awareness,
+    onLine,
+    channel,
+    ear,
+    tape,
+    ending,
+  });
+  trace.close(ending.by ?? 'agent');
+  const simulatedMs = toMs(clock.now());
+  options.signal?.removeEventListener('abort', interrupt);
+  over.abort();
+  clock.stop();
+  channel.close();
+
+  const endedBy = ending.by ?? null;
+  const { status, ...graded } = grade({ scenario, entries: trace.entries, observes, state, endedBy });
+  if (ending.error) log.addStack(ending.error);
+  const result: CaseResult = {
+    ...emptyResult(testCase, options),
+    ...graded,
+    ...storedTrace(trace.entries),
+    status: ending.error ? 'errored' : status,
+    inputs: inputs.list(),
+    simulated_ms: simulatedMs,
+    state: state ?? null,
+    ended_by: endedBy,
+    error: ending.error ? storedError(ending.error) : null,
+  };
+  if (tape && options.audioFile !== undefined) {
+    writeWhole(options.audioFile, encodeWav(tape.channels()));
+    result.audio = portablePath(process.cwd(), options.audioFile);
+  }
+  scrubber?.readEnvironment();
+  return { result: scrubber ? scrubber.data(result) : result, logs: log.lines, packages };
+}

@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import { sep } from 'node:path';
+import { PACKAGE_ROOT } from '../files/package.ts';
+
+const SECRET_NAME = /KEY|SECRET|TOKEN|PASSW|CREDENTIAL/i;
+/** Shorter values are words and flags, which would be struck out of honest text. */
+const MIN_SECRET_LENGTH = 8;
+const WEB_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g;
+
+/** Takes secrets and this machine's paths out of text that will be stored or shown. */
+export class Scrubber {
+  readonly #secrets = new Map<string, string>();
+  readonly #folders: [string, string][];
+
+  constructor(root: string) {
+    const folders: [string, string][] = [
+      [root + sep, ''],
+      [PACKAGE_ROOT, `audiosim${sep}`],
+      [homedir() + sep, `~${sep}`],
+    ];
+    this.#folders = folders.filter(([folder]) => folder.length > 2).sort(([a], [b]) => b.length - a.length);
+    this.readEnvironment();
+  }
+
+  /** An agent may load more secrets into the environment as it starts. */
+  readEnvironment(): void {
+    for (const [name, value = ''] of Object.entries(process.env)) {
+      if (SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH) this.#secrets.set(value, `[${name}]`);
+    }
+  }
+
+  text(text: string): string {
+    let clean = text.replace(WEB_TOKEN, '[token]');
+    for (const [secret, name] of this.#secrets) clean = clean.replaceAll(secret, name);
+    for (const [folder, short] of this.#folders) {
+      if (clean.includes(folder))
+        clean = clean.replaceAll(`file://${folder}`, short).replaceAll(folder, short);
+    }
+    return clean;
+  }
+
+  data<T>(value: T): T {
+    const json = JSON.stringify(value, (_key, field: unknown) =>
+      typeof field === 'string' ? this.text(field) : field,
+    );
+    return JSON.parse(json) as T;
+  }
+}

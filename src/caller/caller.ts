@@ -1,0 +1,128 @@
+import type { Samples } from '../clock/samples.ts';
+import { FRAME_SAMPLES } from '../pcm/frames.ts';
+import { unmet } from '../text/matcher.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import { Anchors, type Manners, type Position } from './anchors.ts';
+import type { Awareness } from './awareness.ts';
+import { callsForAnswer, isPrompt, type ScriptLine } from './script.ts';
+
+export interface CallerOptions {
+  readonly lines: readonly ScriptLine[];
+  readonly start: Samples;
+  readonly timeout: Samples;
+  readonly manners: Manners;
+  readonly agent: Awareness;
+  readonly trace: Pick<Recorder, 'note'>;
+  /** Called as a line starts, before any of its audio leaves. */
+  readonly onLine: (line: ScriptLine) => void;
+}
+
+/** What the caller did in one frame. */
+export interface Speech {
+  /** Null while muted. */
+  frame: Int16Array | null;
+  readonly digits: string[];
+  /** `gave_up`: the script is over, and the agent had not finished within the timeout. */
+  hangsUp?: 'done' | 'gave_up';
+}
+
+/** Plays the script a frame at a time, and starts each line when its anchor comes. */
+export class Caller {
+  readonly #options: CallerOptions;
+  readonly #anchors: Anchors;
+  #position: Position;
+  #next = 0;
+  #startsAt: Samples | undefined;
+  #playing: { script: ScriptLine; start: Samples } | undefined;
+
+  constructor(options: CallerOptions) {
+    this.#options = options;
+    this.#anchors = new Anchors(options.agent, options.manners);
+    const { start } = options;
+    // A greeting may be asked for before the line is open, so the first prompt counts from zero.
+    this.#position = { callStart: start, previous: undefined, promptStart: 0, answerOwedFrom: undefined };
+  }
+
+  /** The frame that ends at `at`. */
+  speak(at: Samples, hasAudioQueued: boolean): Speech {
+    const speech: Speech = { frame: new Int16Array(FRAME_SAMPLES), digits: [] };
+    for (;;) {
+      if (this.#playing && !this.#play(this.#playing, at, speech)) return speech;
+      const script = this.#options.lines[this.#next];
+      if (speech.hangsUp) return speech;
+      if (!script) return this.#finish(at, hasAudioQueued, speech);
+
+      this.#startsAt ??= this.#cue(script, at, hasAudioQueued);
+      if (this.#startsAt === undefined || this.#startsAt >= at) return speech;
+      this.#begin(script, Math.max(this.#startsAt, at - FRAME_SAMPLES, this.#waitingSince));
+    }
+  }
+
+  get #waitingSince(): Samples {
+    return this.#position.previous?.end ?? this.#position.callStart;
+  }
+
+  #hasTimedOut(at: Samples): boolean {
+    return at - this.#waitingSince >= this.#options.timeout;
+  }
+
+  #cue({ line, turn }: ScriptLine, at: Samples, hasAudioQueued: boolean): Samples | undefined {
+    const anchor = this.#anchors.find(line.start.after, this.#position, at, hasAudioQueued);
+    if (anchor !== undefined) return anchor + line.start.by;
+    if (!this.#hasTimedOut(at)) return undefined;
+    const waitedFor = this.#anchors.describe(line.start.after, this.#position);
+    this.#options.trace.note({ note: 'anchor_missed', turn, waitedFor });
+    return at;
+  }
+
+  #begin(script: ScriptLine, start: Samples): void {
+    const { agent, trace, onLine } = this.#options;
+    const { line, turn, utterance, length } = script;
+    this.#next++;
+    this.#startsAt = undefined;
+    if (line.if && unmet(line.if.reply, agent.replySince(this.#position.promptStart).text).length > 0) {
+      trace.note({ note: 'line_skipped', turn });
+      return;
+    }
+    const words = utterance.words.map((word) => ({
+      text: word.text,
+      start: start + word.start,
+      end: start + word.end,
+    }));
+    const span = { start: words[0]?.start ?? start, end: words.at(-1)?.end ?? start + length };
+    trace.note({ note: 'line', turn, words, ...span });
+    if (isPrompt(script)) {
+      const answerOwedFrom = callsForAnswer(script) ? span.end : undefined;
+      this.#position = { ...this.#position, promptStart: start, answerOwedFrom };
+    }
+    this.#playing = { script, start };
+    onLine(script);
+  }
+
+  /** Returns whether the line ended in this frame. */
+  #play({ script, start }: { script: ScriptLine; start: Samples }, at: Samples, speech: Speech): boolean {
+    const from = at - FRAME_SAMPLES - start;
+    const to = at - start;
+    speech.frame?.set(script.utterance.pcm.subarray(Math.max(from, 0), to), Math.max(-from, 0));
+    for (const press of script.presses)
+      if (press.start >= from && press.start < to) speech.digits.push(press.digit);
+    if (script.line.mute !== undefined && from >= 0 && to <= script.length) speech.frame = null;
+    if (to < script.length) return false;
+
+    if (script.line.hangup) speech.hangsUp = 'done';
+    const overAgent = this.#options.agent.speakingSince !== undefined;
+    this.#position = {
+      ...this.#position,
+      previous: { line: script.line, end: start + script.length, overAgent },
+    };
+    this.#playing = undefined;
+    return true;
+  }
+
+  #finish(at: Samples, hasAudioQueued: boolean, speech: Speech): Speech {
+    if (this.#anchors.find('agent_done', this.#position, at, hasAudioQueued) !== undefined)
+      speech.hangsUp = 'done';
+    else if (this.#hasTimedOut(at)) speech.hangsUp = 'gave_up';
+    return speech;
+  }
+}

@@ -1,0 +1,26 @@
+import type { Samples } from '../clock/samples.ts';
+import type { Utterance } from '../contracts/speech.ts';
+import type { Turn } from '../scenario/schema/turn.ts';
+
+/** A line of the script, ready to be played. Times count from its own start. */
+export interface ScriptLine {
+  /** From 1. */
+  readonly turn: number;
+  readonly line: Turn;
+  /** Its audio, which may be empty or hold no words. */
+  readonly utterance: Utterance;
+  readonly length: Samples;
+  /** Keys that are sent as events. */
+  readonly presses: readonly { readonly digit: string; readonly start: Samples }[];
+}
+
+/** Whether the line gives the agent something to respond to. */
+export function isPrompt({ line, utterance }: ScriptLine): boolean {
+  return utterance.words.length > 0 || line.dtmf !== undefined;
+}
+
+/** Whether the caller waits out its whole timeout for an answer to this line. */
+export function callsForAnswer({ line, utterance }: ScriptLine): boolean {
+  const { turns, barge_in } = line.expect;
+  return utterance.words.length > 0 && turns !== 0 && barge_in !== 'continues' && barge_in !== 'resumes';
+}

@@ -1,0 +1,14 @@
+import type { Transport } from '../../contracts/transport.ts';
+import { linePair } from '../line-pair.ts';
+
+/** The agent runs in this process, and packets reach it at once. */
+export const loopback: Transport = {
+  clock: 'virtual',
+  hostsAgent: () => true,
+  refuses: () => [],
+  async open(call, local) {
+    const [line, agentEnd] = linePair();
+    const running = await local!.start(agentEnd, call);
+    return { line, observes: running.observes, stop: () => running.stop() };
+  },
+};

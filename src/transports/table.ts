@@ -1,0 +1,15 @@
+import type { Transport } from '../contracts/transport.ts';
+import { configError } from '../errors/errors.ts';
+import { suggest } from '../scenario/schema/values.ts';
+import { loopback } from './loopback/loopback.ts';
+
+/** Each entry is light. A transport imports what is heavy when it opens. */
+const TRANSPORTS = new Map<string, Transport>([['loopback', loopback]]);
+
+export const TRANSPORT_NAMES = [...TRANSPORTS.keys()];
+
+export function transportNamed(name: string): Transport {
+  const transport = TRANSPORTS.get(name);
+  if (!transport) throw configError(`${name} is not a transport: ${suggest(name, TRANSPORT_NAMES)}`);
+  return transport;
+}
