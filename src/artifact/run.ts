@@ -63,3 +63,6 @@ export const run = z.object({
 export type Run = z.output<typeof run>;
 export type CaseResult = z.output<typeof caseResult>;
 export type LogLine = z.output<typeof logLine>;
+
+/** A run whose cases need not all be in memory. They can be gone through more than once. */
+export type StoredRun = Omit<Run, 'cases'> & { readonly cases: Iterable<CaseResult> };

@@ -3,7 +3,7 @@ import type { Awareness } from '../caller/awareness.ts';
 import { Caller } from '../caller/caller.ts';
 import type { ScriptLine } from '../caller/script.ts';
 import { fromMs, toMs } from '../clock/samples.ts';
-import type { HostedAgent, HostedCall } from '../contracts/agent.ts';
+import type { HostedAgent, HostedCall, Running } from '../contracts/agent.ts';
 import type { Connection, Transport } from '../contracts/transport.ts';
 import { agentError } from '../errors/errors.ts';
 import { FRAME_SAMPLES } from '../pcm/frames.ts';
@@ -37,7 +37,6 @@ export async function converse(
     call.fail(error);
     return { observes: [] };
   }
-  const { observes } = connection;
   try {
     await talk(conversation, connection);
   } catch (error) {
@@ -54,18 +53,18 @@ export async function converse(
       return connection.stop();
     })();
     const { state } = await within(conversation, stopping, 'did not stop after the hang-up');
-    return { observes, state: state === undefined ? undefined : asData(state) };
+    return { observes: connection.observes, state: state === undefined ? undefined : asData(state) };
   } catch (error) {
     call.fail(error);
-    return { observes };
+    return { observes: connection.observes };
   }
 }
 
-async function talk(conversation: Conversation, { line, observes }: Connection): Promise<void> {
+async function talk(conversation: Conversation, connection: Connection): Promise<void> {
   const { call, clock, lines, awareness, onLine, ending } = conversation;
   const { scenario, trace } = call;
   const start = Math.ceil(clock.now() / FRAME_SAMPLES) * FRAME_SAMPLES;
-  const manners = mannersFor(scenario, observes, conversation.isBuiltin);
+  const manners = mannersFor(scenario, connection, conversation.isBuiltin);
   const caller = new Caller({
     lines,
     start,
@@ -76,7 +75,7 @@ async function talk(conversation: Conversation, { line, observes }: Connection):
     onLine,
   });
   trace.note({ note: 'call_started' });
-  const gaveUp = await runLoop({ ...conversation, start, line, caller, trace });
+  const gaveUp = await runLoop({ ...conversation, start, line: connection.line, caller, trace });
   if (!gaveUp || ending.isOver) return;
 
   const [tool] = awareness.runningTools.values();
@@ -90,13 +89,12 @@ async function talk(conversation: Conversation, { line, observes }: Connection):
     );
 }
 
-function mannersFor(scenario: Scenario, observes: readonly Evidence[], isBuiltin: boolean): Manners {
+function mannersFor(scenario: Scenario, running: Running, isBuiltin: boolean): Manners {
   const { first_speaker: first, llm, endpointing } = scenario;
   const cannotGreet = isBuiltin && llm !== 'own' && !llm.greeting;
   return {
     greeting: first === 'agent' ? 'required' : first === 'caller' || cannotGreet ? 'none' : 'possible',
-    seesStates: observes.includes('states'),
-    seesCommits: observes.includes('commits'),
+    sees: (evidence) => running.observes.includes(evidence),
     // Both frameworks wait up to 3 s by default.
     patience: Math.max(endpointing.min_delay ?? 0, endpointing.max_delay ?? 0, fromMs(3000)) + fromMs(1000),
   };

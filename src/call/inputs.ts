@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CaseResult } from '../artifact/run.ts';
 import type { Samples } from '../clock/samples.ts';
@@ -9,7 +9,7 @@ import { type Case, placeOf } from '../scenario/case.ts';
 /** The files that a case reads, with their hashes. */
 export class Inputs {
   readonly #testCase: Case;
-  readonly #hashes = new Map<string, string>();
+  readonly #hashes = new Map<string, string | undefined>();
 
   constructor(testCase: Case) {
     this.#testCase = testCase;
@@ -34,14 +34,22 @@ export class Inputs {
     return `${placeOf(this.#testCase, named)}  ${file}`;
   }
 
+  /** The file is hashed when the call is over, since the call may write it. */
   add(path: string): void {
-    if (!this.#hashes.has(path))
-      this.#hashes.set(path, createHash('sha256').update(readFileSync(path)).digest('hex'));
+    if (!this.#hashes.has(path)) this.#hashes.set(path, undefined);
   }
 
   list(): CaseResult['inputs'] {
     return [...this.#hashes]
-      .map(([path, sha256]) => ({ path: portablePath(this.#testCase.root, path), sha256 }))
+      .filter(([path, known]) => known ?? existsSync(path))
+      .map(([path, known]) => ({
+        path: portablePath(this.#testCase.root, path),
+        sha256: known ?? sha256Of(path),
+      }))
       .sort((a, b) => (a.path < b.path ? -1 : 1));
   }
+}
+
+export function sha256Of(path: string): string {
+  return createHash('sha256').update(readFileSync(path)).digest('hex');
 }

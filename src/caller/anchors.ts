@@ -1,6 +1,7 @@
 import { fromMs, type Samples } from '../clock/samples.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 import { containsSpoken } from '../text/match.ts';
+import type { Evidence } from '../trace/events.ts';
 import { type Awareness, NEVER } from './awareness.ts';
 
 type Anchor = Turn['start']['after'];
@@ -24,8 +25,7 @@ export interface Position {
 
 export interface Manners {
   readonly greeting: 'required' | 'possible' | 'none';
-  readonly seesStates: boolean;
-  readonly seesCommits: boolean;
+  readonly sees: (evidence: Evidence) => boolean;
   /** The longest that the agent may sit on a transcript before it commits it. */
   readonly patience: Samples;
 }
@@ -97,7 +97,7 @@ export class Anchors {
   }
 
   get #gap(): Samples {
-    return this.#manners.seesStates ? TURN_GAP : SILENT_GAP;
+    return this.#manners.sees('states') ? TURN_GAP : SILENT_GAP;
   }
 
   #greetingOver(callStart: Samples): Samples {
@@ -113,13 +113,13 @@ export class Anchors {
     previous: NonNullable<Position['previous']>,
   ): Samples {
     const { lastSpeechStart, lastSpeechEnd, lastCommit, lastFinal, lastActivity, lastToolEnd } = this.#agent;
-    const { patience, seesCommits, seesStates } = this.#manners;
+    const { patience, sees } = this.#manners;
     const quietFrom = Math.max(lastSpeechEnd, lastActivity);
-    const mayCommit = seesCommits && lastFinal > lastCommit ? lastFinal + patience : NEVER;
+    const mayCommit = sees('commits') && lastFinal > lastCommit ? lastFinal + patience : NEVER;
 
     if (answerOwedFrom !== undefined && lastSpeechEnd <= Math.max(answerOwedFrom, lastCommit)) {
       // An agent that took the turn and went back to listening has chosen to say nothing.
-      const tookTurn = seesStates && lastCommit >= promptStart;
+      const tookTurn = sees('states') && lastCommit >= promptStart;
       return tookTurn ? Math.max(quietFrom, lastFinal, answerOwedFrom) + patience : Infinity;
     }
     const wasWait = previous.line.silence !== undefined || previous.line.mute !== undefined;

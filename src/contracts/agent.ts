@@ -22,7 +22,7 @@ export interface Call {
 }
 
 export interface Running {
-  /** What the trace of this agent can show. A default check on anything else is `unobserved`. */
+  /** What the trace of this agent can show. A default check on anything else is `unobserved`. It may grow during the call. */
   readonly observes: readonly Evidence[];
   /** Runs after the hang-up, with the clock still moving. `state` is graded by `expect.state`. */
   stop(): Promise<{ state?: unknown }>;

@@ -25,7 +25,7 @@ export function inconsistencies(scenario: Scenario): Problem[] {
   ];
 }
 
-function timeProblems({ now, timezone, timeout, endpointing }: Scenario): Problem[] {
+function timeProblems({ now, timezone, timeout, endpointing, llm, llm_latency }: Scenario): Problem[] {
   const problems: Problem[] = [];
   if (!isTimezone(timezone)) {
     problems.push({
@@ -36,6 +36,12 @@ function timeProblems({ now, timezone, timeout, endpointing }: Scenario): Proble
     problems.push({
       path: ['now'],
       message: `must be a date and time such as 2026-06-12T09:00:00Z (got ${now})`,
+    });
+  }
+  if (llm_latency !== undefined && llm !== 'own') {
+    problems.push({
+      path: ['llm_latency'],
+      message: 'goes with llm: own. For the scripted model, write llm.think',
     });
   }
   if (timeout === 0) problems.push({ path: ['timeout'], message: 'must be longer than 0, such as 15s' });

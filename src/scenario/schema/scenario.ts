@@ -39,6 +39,9 @@ export const scenario = keys({
   stt: z.union([own, stt]).prefault({}),
   tts: z.union([own, tts]).prefault({}),
   llm: z.union([own, llm]).prefault({}),
+  llm_latency: duration
+    .optional()
+    .describe('With llm: own, what each request costs on the virtual clock. Default: 300ms'),
   channel: channel.prefault({}),
   tools: tools.default({}),
   transports: z.record(z.string(), data).optional().describe('Overrides for one transport'),

@@ -9,6 +9,12 @@ export const loopback: Transport = {
   async open(call, local) {
     const [line, agentEnd] = linePair();
     const running = await local!.start(agentEnd, call);
-    return { line, observes: running.observes, stop: () => running.stop() };
+    return {
+      line,
+      get observes() {
+        return running.observes;
+      },
+      stop: () => running.stop(),
+    };
   },
 };

@@ -1,0 +1,13 @@
+import type { Command } from 'commander';
+import { registerDiff } from './diff/command.ts';
+import { registerInit } from './init/command.ts';
+import { registerRun } from './run/command.ts';
+import { registerSchema } from './schema/command.ts';
+
+/** In the order of `--help`. Each `command.ts` only declares its flags, and imports its work when it runs. */
+export const COMMANDS: readonly ((program: Command) => void)[] = [
+  registerRun,
+  registerInit,
+  registerDiff,
+  registerSchema,
+];

@@ -1,0 +1,37 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (value: string) => number {
+  return (value) => {
+    const number = /^-?\d+$/.test(value) ? Number(value) : Number.NaN;
+    if (number >= min && number <= max) return number;
+    const range =
+      max < Number.MAX_SAFE_INTEGER ? ` from ${min} to ${max}` : min < 0 ? '' : `, ${min} or more`;
+    throw new InvalidArgumentError(`It must be a whole number${range}.`);
+  };
+}
+
+export interface SelectionFlags {
+  readonly transport: string;
+  readonly set?: string[];
+  readonly seed?: number;
+  readonly filter?: string;
+  readonly tag?: string[];
+}
+
+/** The flags of every command that reads scenarios. */
+export function withSelectionFlags(command: Command): Command {
+  return command
+    .option('--transport <name>', 'how the audio reaches the agent', 'loopback')
+    .option('--set <key=value>', 'override a scenario key; can be repeated', repeatable)
+    .option('--seed <n>', 'the seed of every random fault', wholeNumber(Number.MIN_SAFE_INTEGER))
+    .option('--filter <text>', 'only the cases whose id holds this text')
+    .option('--tag <tag>', 'only the cases with this tag; can be repeated', repeatable);
+}
+
+export function selectionOf({ transport, set, seed, filter, tag }: SelectionFlags) {
+  return { transport, set, seed, filter, tags: tag };
+}
