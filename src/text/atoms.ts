@@ -18,7 +18,7 @@ export interface Atom {
 const PIECE =
   /(?<![\p{L}\d])\d+(?:,\d{3})*(?:[sS][tT]|[nNrR][dD]|[tT][hH]|(?<=0)'?s)(?![\p{L}\d])|\d+(?:[.,:/]\d+)*|(?<![\p{L}\d.])\.\d+|[\p{L}\p{M}]+(?:'[\p{L}\p{M}]+)*|[^]/gu;
 const ADDRESS = /[\p{L}\d]@[\p{L}\d]|^\W*www\.|:\/\/|[\p{L}\d]\.(?:com|org|net|edu|gov|io|co|ai)\b/iu;
-const ALWAYS_SPOKEN = /[\p{Sc}\p{N}&@%+=#°×÷]/u;
+const ALWAYS_SPOKEN = /[\p{Sc}\p{N}&@%+=#°×÷≤≥±]/u;
 /** Dots and commas that only group digits: 415.555.0132 and 4,1,5, but not 1,200,000 or 1.2.3. */
 const GROUPED_DIGITS = /^(?:(?:\d\.)?\d{3}\.\d{3}\.\d{4}|(?!\d{1,3}(?:,\d\d\d?)*,\d{3}$)\d+(?:,\d+){2,})$/;
 
@@ -68,6 +68,9 @@ function isSpokenMark(pieces: string[], i: number, inAddress: boolean, gap: stri
   switch (mark) {
     case '_':
       return isInside;
+    case '<':
+    case '>':
+      return pieces.length === 1 || /^[\d\p{Sc}]/u.test(next);
     case '*':
       return !pieces.some((p) => /\p{L}/u.test(p)) && pieces.indexOf('*') === pieces.lastIndexOf('*');
     case '.': {

@@ -35,7 +35,7 @@ export function confusions(word: string): readonly string[] {
 }
 
 export function inCaseOf(model: string, word: string): string {
-  if (!/^\p{Lu}/u.test(model) || (model.length === 1 && word.length > 1)) return word;
+  if (!/^\p{Lu}/u.test(model) || (/^.(?:'|$)/.test(model) && word.length > 1)) return word;
   return model === model.toUpperCase() ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1);
 }
 
@@ -73,6 +73,7 @@ function numeralConfusions(key: string): string[] {
   for (const match of key.matchAll(/(?:1[3-9]|[3-9]0)(?!\d)|(?<!\d)(?:1[0-2]|20)(?!\d)/g)) {
     found.push(...alikeValues(Number(match[0])).map((value) => swap(match.index, 2, value)));
   }
+  if (found.length > 0 && /^\D*\d\d\D*$/.test(key)) return found;
   for (const match of [...key.matchAll(/[1-9]/g)].slice(-8).reverse()) {
     const isWhole = !/\d/.test(key[match.index - 1] ?? '') && !/\d/.test(key[match.index + 1] ?? '');
     const values = alikeValues(Number(match[0])).filter((value) => value > 0 && (value < 10 || isWhole));

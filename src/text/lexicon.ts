@@ -53,7 +53,8 @@ export const CURRENCIES: ReadonlyMap<string, Currency> = new Map(
 export const SYMBOLS =
   table(`&=and|ampersand; @=at|at sign; %=percent|per cent; +=plus; ==equals|equal|equal to;
   #=number|hash|pound|hashtag; *=star|asterisk|times; °=degrees|degree; ×=times|by; ÷=divided by; ¢=cents|cent;
-  .=dot|point|period; _=underscore; /=slash|forward slash; :=colon; '=feet|foot; "=inches|inch; ²=squared; ³=cubed`);
+  .=dot|point|period; _=underscore; /=slash|forward slash; :=colon; '=feet|foot; "=inches|inch; ²=squared; ³=cubed;
+  <=less than|under; >=more than|greater than|over; ≤=at most; ≥=at least; ±=plus or minus`);
 
 /** Read so only after a number. The plural comes first, then the singular. */
 export const UNITS = table(`kg kgs=kilograms|kilogram|kilos|kilo; g=grams|gram; mg=milligrams|milligram;
@@ -93,7 +94,8 @@ export const STATES = table(`al=alabama; ak=alaska; az=arizona; ar=arkansas; ca=
   wa=washington; wv=west virginia; wi=wisconsin; wy=wyoming`);
 
 /** The same speech under another spelling. */
-export const SPELLINGS = table(`ok=okay|o k; alright=all right; cannot=can not; can't=can not; won't=will not;
+export const SPELLINGS =
+  table(`ok okay=okay|o k; alright=all right; cannot=can not; can't=can not; won't=will not;
   shan't=shall not; let's=let us; y'all=you all; ma'am=maam; o'clock=o clock|oclock; gonna=going to; wanna=want to;
   gotta=got to; kinda=kind of; sorta=sort of; lemme=let me; gimme=give me; til=till; thru=through; tho=though;
   percent=per cent; etcetera=et cetera; mhm mmhmm mmhm=mm hmm|mm hm; umm=um; uhh=uh; hm hmmm=hmm; mmm=mm; ohh=oh;

@@ -59,9 +59,11 @@ export function digitGroupAt(
 export function readDigits(words: readonly string[], start: number): { digits: string; end: number } | null {
   const atoms = atomsFrom(words, start);
   if (atoms[0]?.text === 'oh' && !isSpokenZero(atoms, 0)) {
-    return /[,!]/.test(atoms[0].after) || wordsFilled(atoms, 1) === undefined
-      ? null
-      : { digits: '0', end: start + 1 };
+    // With no digit beside it, "oh" is a zero only when nothing else is said.
+    const isAllZeros = atoms.every((atom) => atom.text === 'oh');
+    return isAllZeros
+      ? { digits: '0'.repeat(atoms.length), end: start + (wordsFilled(atoms, atoms.length) ?? 1) }
+      : null;
   }
   let found: { digits: string; end: number } | null = null;
   let digits = '';

@@ -96,7 +96,9 @@ function neighbours(
   if (!/^[a-z']{1,30}$/.test(key)) return [];
   const pronunciation = Object.hasOwn(dictionary, key) ? dictionary[key] : undefined;
   const sounds = soundsOf(pronunciation ?? '');
-  const limit = 10 + 4 * (pronunciation ? sounds.length : key.length);
+  // A word with known confusions gains only neighbours that are as close as those.
+  const limit =
+    confusions(written).length > 0 ? COST.gap : 9 + 3 * (pronunciation ? sounds.length : key.length);
   const scored: { word: string; cost: number }[] = [];
   for (const { word, sounds: other, penalty } of ordinary) {
     if (word === key || (pronunciation && Math.abs(other.length - sounds.length) > 2)) continue;
@@ -109,9 +111,9 @@ function neighbours(
     scored.push({ word, cost: apart + penalty + (isInflection ? COST.inflection : 0) });
   }
   const isName = /^\p{Lu}\p{Ll}/u.test(written) && !ordinary.some(({ word }) => word === key);
+  const ways = new Set(['', '(1)', '(2)'].map((variant) => dictionary[key + variant]));
   for (const word of isName && pronunciation ? words : []) {
-    if (dictionary[word] === pronunciation && word !== key && !UNPRINTABLE.test(word))
-      scored.push({ word, cost: 0 });
+    if (ways.has(dictionary[word]) && word !== key && !UNPRINTABLE.test(word)) scored.push({ word, cost: 0 });
   }
   return scored
     .sort(

@@ -75,8 +75,10 @@ function inFull(atoms: readonly Atom[], atom: Atom, at: number): string | undefi
     at > 1 && (isCapitalised(previous) || previous?.kind === 'numeral') && !followsPause(atom);
   const leadsName = isCapitalised(next) && !atom.after.includes(',');
   if (atom.text === 'st') return leadsName && !followsName ? 'saint' : 'street';
+  if (atom.text === 'no' && !isCapitalised(atom)) return undefined;
+  const hasHouseNumber = followsName && (isNumeric(atoms[at - 2]) || isNumeric(atoms[at - 3]));
   if (atom.text === 'dr')
-    return followsName || (at > 0 && isCapitalised(previous) && !next) ? 'drive' : 'doctor';
+    return hasHouseNumber || (isCapitalised(previous) && !leadsName) ? 'drive' : 'doctor';
   return ways[0];
 }
 
@@ -110,7 +112,7 @@ function isLoneLetter(atoms: readonly Atom[], atom: Atom, at: number, shouted: b
   if (next?.text === 'as' && /^(?:in|for)$/.test(atoms[at + 2]?.text ?? '')) return true;
   // In "a B" and "I a", the case tells a word from the letter beside it.
   const matchesCase = (other: Atom | undefined) =>
-    isSingle(other) && isUpperCase(other) === isUpperCase(atom);
+    isSingle(other) && isUpperCase(other) === isUpperCase(atom) && !/^[ai]$/.test(other?.written ?? '');
   const followsLetter = matchesCase(previous) && !/[.!?] /.test(atom.before);
   if (followsLetter || (matchesCase(next) && !(next?.after === '-' && !isSingle(atoms[at + 2])))) return true;
   if (!isUpperCase(atom)) return false;

@@ -6,10 +6,10 @@ const UNSPACED =
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
 /** One character with its marks and small kana, or a stretch of any other script. */
 const UNIT = new RegExp(
-  `[\\p{Ps}\\p{Pi}]{0,4}(?:[เ-ไ]?[${UNSPACED}][\\p{M}ゃゅょャュョーﾞﾟ]*|[^${UNSPACED}\\p{Ps}\\p{Pi}]+)|.`,
+  `[\\p{Ps}\\p{Pi}]{0,4}(?:[เ-ไ]?[${UNSPACED}][\\p{M}ゃゅょャュョーﾞﾟ]*|(?![.,:;!?。、，：；！？\\p{Pe}\\p{Pf}])[^${UNSPACED}\\p{Ps}\\p{Pi}]+)|.`,
   'gu',
 );
-const SPOKEN = /[\p{L}\p{N}\p{Sc}&@%+=#*°×÷＆＠％]/u;
+const SPOKEN = /[\p{L}\p{N}\p{Sc}&@%+=#*°×÷≤≥±＆＠％]|^[<>]$/u;
 const OPENS = /^[\p{Ps}\p{Pi}¿¡]+$/u;
 
 /** The words as written, punctuation attached. Text with nothing to say has no words. */
@@ -53,7 +53,7 @@ export function plainTypography(text: string): string {
     .normalize('NFC');
 }
 
-const KEEPS = /[\p{L}\p{M}\p{N}\p{Sc}&@%+=#°×÷]/u;
+const KEEPS = /[\p{L}\p{M}\p{N}\p{Sc}&@%+=#°×÷≤≥±<>]/u;
 
 /** A word less the punctuation around it. A sign or a leading decimal point is part of a number. */
 export function trimPunctuation(word: string): string {

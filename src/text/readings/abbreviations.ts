@@ -10,11 +10,14 @@ const SCALES = new Map(Object.entries({ c: ['celsius', 'centigrade'], f: ['fahre
 export function abbreviationAt(atoms: readonly Atom[], at: number): readonly string[] | undefined {
   const atom = atoms[at];
   if (!atom || atom.inAddress || atom.before === '') return undefined;
+  if (/^(?:on|next|this|every) (?:Mon|Wed|Sat|Sun)$/.test(`${atoms[at - 1]?.text} ${atom.written}`))
+    return ABBREVIATIONS.get(atom.text);
   const hasStop = atom.after.startsWith('.');
   const next = atoms[at + 1];
   if (atom.text === 'no' && !(hasStop && next?.kind === 'numeral')) return undefined;
   const isMarked =
-    (hasStop && next !== undefined && isCapitalised(atom)) ||
+    (isCapitalised(atom) &&
+      ((hasStop && next !== undefined) || isDayRange(atoms, at) || isDayRange(atoms, at + 1))) ||
     isNumeric(next) ||
     atoms[at - 1]?.kind === 'numeral';
   return ALSO_WORDS.has(atom.text) && !isMarked ? undefined : ABBREVIATIONS.get(atom.text);
@@ -72,7 +75,8 @@ export function readSilentMarks(lattice: Lattice): void {
     const isCode = [atoms[at - 1], atom].some((side) => side?.kind === 'numeral' || isUpperCase(side));
     const joinsUnits = atom.kind !== 'letters' && atoms[at - 2] !== undefined && isUnitRange(atoms, at);
     const range = isRange(atoms, at - 1) || joinsUnits || isDayRange(atoms, at) ? ['to', 'through'] : [];
-    if (isCode || range.length > 0) lattice.allowBefore(at, ['dash', 'hyphen', ...range]);
+    if (isCode || range.length > 0)
+      lattice.allowBefore(at, ['dash', 'hyphen', ...range, ...(atom.before === ' - ' ? ['minus'] : [])]);
   });
 }
 

@@ -15,7 +15,8 @@ export function readMoney(lattice: Lattice): void {
       const amount = numbersAt(atoms, first).at(-1);
       if (amount && !amount.ordinal && atoms[first]?.kind === 'numeral') {
         readAmount(lattice, at, amount.end, amount.value, currency, isNegative ? 'minus ' : '');
-        const high = atoms[amount.end]?.before === '-' ? numbersAt(atoms, amount.end).at(-1) : undefined;
+        const highAt = atoms[amount.end]?.text === atom.text ? amount.end + 1 : amount.end;
+        const high = atoms[amount.end]?.before.trim() === '-' ? numbersAt(atoms, highAt).at(-1) : undefined;
         if (high)
           lattice.read(at, high.end, `#${amount.value} to #${high.value} ${currency.major[1]}`, USUAL);
       }

@@ -27,6 +27,10 @@ export function readNumbers(lattice: Lattice): void {
     if (atom.kind === 'numeral') readNumeral(lattice, atom, at);
     if (isSpokenZero(atoms, at)) lattice.read(at, at + 1, '#0', AS_WRITTEN);
     readRepeat(lattice, atom, at);
+    if (atom.text === 'half' && atoms[at + 1]?.text === 'a') {
+      const whole = numbersAt(atoms, at + 1).at(-1);
+      if (whole?.end === at + 3) lattice.mean(at, whole.end, `#${Number(whole.value) / 2}`);
+    }
     if (at < coveredTo && !restarts.has(at)) return;
     const spans = numbersAt(atoms, at);
     const longest = spans.at(-1);
@@ -144,7 +148,13 @@ export function isRange(atoms: readonly Atom[], at: number): boolean {
 
 /** A range that must not be mistaken for one number: 5-10 is not 510. */
 export function isShortRange(atoms: readonly Atom[], at: number): boolean {
-  return isRange(atoms, at) && [at, at + 1].every((i) => /^\d\d?$|0$|\D/.test(atoms[i]?.text ?? ''));
+  if (!isRange(atoms, at)) return false;
+  const [low = '', high = '', unit = ''] = [at, at + 1, at + 2].map((i) => atoms[i]?.text);
+  if (![low, high].every((end) => /^\d\d?$|0$|\D/.test(end))) return false;
+  // Pairs such as 12-34 are more likely a code, unless something is being counted.
+  const isPairs =
+    /^\d\d \d\d$/.test(`${low} ${high}`) && Number(high) - Number(low) > 7 && !/[05]$/.test(high);
+  return !isPairs || /^(?:[a-z]{3,}s|%|percent)$/.test(unit);
 }
 
 /** Digits may be said in groups of one to four: 4155 is "four one five five" or "forty one fifty five". */

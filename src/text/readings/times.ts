@@ -23,7 +23,8 @@ export function readTimes(lattice: Lattice): void {
   atoms.forEach((atom, at) => {
     if (atom.text === 'am' && isNumeric(atoms[at - 1])) lattice.read(at, at + 1, 'a m', USUAL);
     if (atom.text === 'noon' || atom.text === 'midnight') {
-      lattice.read(at, at + 1, `time=12:0 ${atom.text === 'noon' ? 'p' : 'a'} m`, LOOSE);
+      const half = atom.text === 'noon' ? 'p m' : 'a m';
+      for (const twelve of ['time=12:0', '#12']) lattice.read(at, at + 1, `${twelve} ${half}`, USUAL, false);
     }
     if (atom.kind !== 'numeral') return;
     const clock = clockAt(atoms, at);
