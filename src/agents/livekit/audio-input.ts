@@ -1,0 +1,46 @@
+import { ReadableStream, type ReadableStreamDefaultController } from 'node:stream/web';
+import type { voice } from '@livekit/agents';
+import type { AudioFrame } from '@livekit/rtc-node';
+import type { AudioPacket } from '../../contracts/line.ts';
+import { RATE_HZ } from '../../pcm/frames.ts';
+import { Resampler } from '../../pcm/resample.ts';
+import type { Rig } from './rig.ts';
+
+export interface LineInput extends voice.AudioInput {
+  push(packet: AudioPacket): void;
+}
+
+/** The caller's audio at one rate, as a room gives it. The SDK's resampler dithers, so it is never used. */
+export function createAudioInput({ sdk }: Rig): LineInput {
+  let frames: ReadableStreamDefaultController<AudioFrame>;
+  const stream = new ReadableStream<AudioFrame>({ start: (controller) => void (frames = controller) });
+
+  class Input extends sdk.agents.voice.AudioInput {
+    #attached = true;
+    #rateHz = RATE_HZ;
+    #resampler = new Resampler(RATE_HZ, RATE_HZ);
+
+    override get stream(): ReadableStream<AudioFrame> {
+      return stream;
+    }
+
+    override setAttached(attached: boolean): void {
+      this.#attached = attached;
+    }
+
+    push({ pcm, rateHz }: AudioPacket): void {
+      if (rateHz !== this.#rateHz) {
+        this.#enqueue(this.#resampler.flush());
+        this.#resampler = new Resampler(rateHz, RATE_HZ);
+        this.#rateHz = rateHz;
+      }
+      this.#enqueue(this.#resampler.push(pcm));
+    }
+
+    #enqueue(pcm: Int16Array): void {
+      if (this.#attached && pcm.length > 0) frames.enqueue(sdk.frame(pcm));
+    }
+  }
+
+  return new Input();
+}

@@ -1,0 +1,131 @@
+import type { inference, llm, stt, tts, VAD, voice } from '@livekit/agents';
+import { configError, infraError } from '../../errors/errors.ts';
+import type { VadStreamInternals } from './internals.ts';
+import { createLlm } from './llm.ts';
+import type { Rig } from './rig.ts';
+import { createStt, type SimulatedStt } from './stt.ts';
+import { createTts } from './tts.ts';
+import { createVad } from './vad.ts';
+
+const KINDS = ['stt', 'llm', 'tts'] as const;
+
+/** The plugins that stand in for the agent's models, and the rules for those that it keeps. */
+export class Models {
+  readonly stt: SimulatedStt | undefined;
+  readonly llm: llm.LLM | undefined;
+  readonly tts: tts.TTS | undefined;
+  readonly vad: VAD;
+  readonly #rig: Rig;
+  readonly #prepared = new Set<object>();
+
+  constructor(rig: Rig) {
+    const { scenario } = rig.call;
+    this.#rig = rig;
+    this.stt = scenario.stt === 'own' ? undefined : createStt(rig);
+    this.llm = scenario.llm === 'own' ? undefined : createLlm(rig);
+    this.tts = scenario.tts === 'own' ? undefined : createTts(rig);
+    this.vad = createVad(rig);
+  }
+
+  /** Runs before the agent takes over, and so before any of its models is used. */
+  prepare(session: voice.AgentSession, agent: voice.Agent): void {
+    for (const kind of KINDS) {
+      const model = agent[kind] ?? session[kind];
+      const holder = agent[kind] ? `the agent ${agent.id}` : 'the session';
+      if (this[kind] && model && !this.#isSimulated(model)) {
+        throw configError(
+          `${holder} has its own ${kind.toUpperCase()} (${labelOf(model)}), which could reach the cloud. ` +
+            `Give it the ${kind} that livekitAgent hands in, or say ${kind}: own in the scenario.`,
+        );
+      }
+      if (!this[kind] && !model) {
+        throw configError(
+          `the scenario says ${kind}: own, so livekitAgent hands in no ${kind}, and the session has none. ` +
+            `In agent.module write ${kind}: ${kind} ?? yourModel.`,
+        );
+      }
+    }
+    if (!this.llm) this.#observeLlm(agent.llm ?? session.llm!);
+    this.#prepareVad(session, agent);
+  }
+
+  #isSimulated(model: object): boolean {
+    if (KINDS.some((kind) => model === this[kind])) return true;
+    const { sttInstances, ttsInstances, llms } = model as Partial<Record<string, (stt.STT | tts.TTS)[]>>;
+    const fallbacks = sttInstances ?? ttsInstances ?? llms;
+    if (fallbacks) return fallbacks.every((fallback) => this.#isSimulated(fallback));
+    // The SDK's stream adapters keep their model private, but name it.
+    return labelOf(model).includes('<audiosim.');
+  }
+
+  /** The scripted LLM records what it says. The agent's own has to be overheard. */
+  #observeLlm(model: object): void {
+    const { call, sdk } = this.#rig;
+    if (!(model instanceof sdk.agents.llm.LLM)) {
+      if (call.clock.kind === 'wall') return;
+      throw configError('a realtime model streams audio in real time. Run this scenario with --clock wall.');
+    }
+    if (!this.#isNew(model)) return;
+    const chat = model.chat.bind(model);
+    this.#rig.patch(model, 'chat', (options) => {
+      const stream = chat(options);
+      const next = stream.next.bind(stream);
+      let text = '';
+      call.trace.note({ note: 'llm_started' });
+      stream.next = async () => {
+        const chunk = await next();
+        if (!chunk.done) text += chunk.value.delta?.content ?? '';
+        if (chunk.done) call.trace.note({ note: 'llm_finished' });
+        if (chunk.done && text) call.emit({ event: 'llm_text', text });
+        return chunk;
+      };
+      return stream;
+    });
+  }
+
+  #prepareVad(session: voice.AgentSession, agent: voice.Agent): void {
+    const { call, sdk } = this.#rig;
+    if (call.scenario.endpointing.vad) {
+      session.vad = this.vad;
+      if (agent.vad) this.#rig.patch(agent, '_vad' as keyof voice.Agent, this.vad as never);
+      return;
+    }
+    const vad = agent.vad ?? session.vad;
+    if (!vad || vad === this.vad) return;
+    if (vad instanceof sdk.agents.inference.VAD) return this.#holdClockFor(vad);
+    if (call.clock.kind === 'wall') return;
+    throw configError(
+      `the session has its own VAD (${vad.label}), which does not follow the virtual clock. Give it the vad ` +
+        'that livekitAgent hands in, set endpointing.vad to energy or silero, or run with --clock wall.',
+    );
+  }
+
+  /** The SDK's default VAD runs on another thread. */
+  #holdClockFor(vad: inference.VAD): void {
+    if (!this.#isNew(vad)) return;
+    const { call } = this.#rig;
+    const open = vad.stream.bind(vad);
+    this.#rig.patch(vad, 'stream', () => {
+      const stream = open() as VadStreamInternals;
+      const native = stream._nativeVad;
+      if (!native) {
+        call.fail(infraError("the SDK's own VAD cannot run here. Give the session the vad that livekitAgent hands in."));
+        return stream;
+      }
+      stream._nativeVad = {
+        predict: (pcm) => call.clock.hold("the SDK's VAD", native.predict(pcm)),
+        reset: () => native.reset(),
+      };
+      return stream;
+    });
+  }
+
+  #isNew(model: object): boolean {
+    return !this.#prepared.has(model) && Boolean(this.#prepared.add(model));
+  }
+}
+
+function labelOf(model: object): string {
+  const { label } = model as { label?: string | (() => string) };
+  return (typeof label === 'function' ? label.call(model) : label) ?? model.constructor.name;
+}

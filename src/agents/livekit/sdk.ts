@@ -1,0 +1,84 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type * as Agents from '@livekit/agents';
+import type * as Rtc from '@livekit/rtc-node';
+import { configError } from '../../errors/errors.ts';
+import { RATE_HZ } from '../../pcm/frames.ts';
+
+export const SDK_NAME = '@livekit/agents';
+const INSTALL = `npm install ${SDK_NAME}@^1.9.0 @livekit/rtc-node@^0.13.35`;
+
+/** The user's own copy of the SDK. Plugins must extend its classes, since it tests them with `instanceof`. */
+export interface Sdk {
+  readonly agents: typeof Agents;
+  readonly version: string;
+  /** A 16 kHz frame that owns its samples: rtc-node ignores a view's offset. */
+  frame(pcm: Int16Array): Rtc.AudioFrame;
+  /** Loads a dependency of the SDK. */
+  require(name: string): unknown;
+}
+
+interface Manifest {
+  name?: string;
+  version: string;
+  exports: { '.'?: Conditions } & Partial<Conditions>;
+}
+
+interface Conditions {
+  import: { default: string };
+}
+
+const loaded = new Map<string, Promise<Sdk>>();
+
+/** The copy that an `import` in this folder gives, wherever audiosim itself is installed. */
+export function loadSdk(fromDir: string): Promise<Sdk> {
+  const sdk = loaded.get(fromDir) ?? load(fromDir);
+  loaded.set(fromDir, sdk);
+  return sdk;
+}
+
+async function load(fromDir: string): Promise<Sdk> {
+  const { dir, manifest } = findPackage(SDK_NAME, fromDir);
+  const [major = 0, minor = 0] = manifest.version.split('.').map(Number);
+  if (major !== 1 || minor < 9) {
+    throw configError(
+      `livekitAgent needs ${SDK_NAME} 1.9 or a later 1.x, and the project has ${manifest.version}. Run: ${INSTALL}`,
+    );
+  }
+  const rtc = findPackage('@livekit/rtc-node', dir);
+  const { AudioFrame } = (await import(entryUrl(rtc.dir, rtc.manifest))) as typeof Rtc;
+  return {
+    agents: (await import(entryUrl(dir, manifest))) as typeof Agents,
+    version: manifest.version,
+    frame: (pcm) => new AudioFrame(pcm.slice(), RATE_HZ, 1, pcm.length),
+    require: createRequire(join(dir, 'package.json')),
+  };
+}
+
+function findPackage(name: string, fromDir: string): { dir: string; manifest: Manifest } {
+  // Neither package exports its package.json, so walk up from the entry that `require` would take.
+  for (let dir = dirname(requireEntry(name, fromDir)); dir !== dirname(dir); dir = dirname(dir)) {
+    const file = join(dir, 'package.json');
+    const manifest = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Manifest) : undefined;
+    if (manifest?.name === name) return { dir, manifest };
+  }
+  throw missing(name);
+}
+
+function requireEntry(name: string, fromDir: string): string {
+  try {
+    return createRequire(join(fromDir, 'module.js')).resolve(name);
+  } catch {
+    throw missing(name);
+  }
+}
+
+function missing(name: string): Error {
+  return configError(`livekitAgent needs ${name} in the project that holds agent.module. Run there: ${INSTALL}`);
+}
+
+function entryUrl(dir: string, { exports }: Manifest): string {
+  return pathToFileURL(join(dir, (exports['.'] ?? exports).import?.default ?? 'dist/index.js')).href;
+}

@@ -1,0 +1,120 @@
+import type { llm, voice } from '@livekit/agents';
+import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
+import { suggest } from '../../scenario/schema/values.ts';
+import type { Activity, ToolExecution, ToolExecutor } from './internals.ts';
+import type { Rig } from './rig.ts';
+
+/** Takes what the real tool's `execute` takes. */
+export type ToolMock = (args: never, options: llm.ToolOptions<never>) => unknown;
+
+type Execute = (args: Record<string, unknown>, options: llm.ToolOptions) => unknown;
+
+const routers = new WeakMap<voice.AgentSession, ToolRouter>();
+const routedExecutors = new WeakSet<ToolExecutor>();
+
+/** Runs every tool call of a session through the call's parts, so that it is recorded and may be mocked. */
+export class ToolRouter {
+  readonly #rig: Rig;
+  readonly #mocks: ReadonlyMap<string, ToolMock>;
+  readonly #known = new Set<string>();
+  readonly #executed = new Set<string>();
+
+  constructor(rig: Rig, session: voice.AgentSession, mocks: Readonly<Record<string, ToolMock>>) {
+    this.#rig = rig;
+    this.#mocks = new Map(Object.entries(mocks));
+    routers.set(session, this);
+    session.on(rig.sdk.agents.voice.AgentSessionEventTypes.FunctionToolsExecuted, (event) =>
+      this.#recordRefused(event),
+    );
+  }
+
+  /**
+   * Tools are shared between calls and come and go during one, so the hook is on the class that runs
+   * them all. It leaves sessions that audiosim did not start as they are.
+   */
+  attach(activity: Activity): void {
+    const executors = Object.getPrototypeOf(activity._toolExecutor) as ToolExecutor;
+    if (routedExecutors.has(executors)) return;
+    routedExecutors.add(executors);
+    const { execute } = executors;
+    executors.execute = function (execution) {
+      const router = routers.get(execution.runCtx.session);
+      return execute.call(this, router ? router.#route(execution) : execution);
+    };
+  }
+
+  learn(tools: llm.ToolContext): void {
+    for (const name of Object.keys(tools.functionTools)) this.#known.add(name);
+  }
+
+  /** A mock under a wrong name would let the real tool run unnoticed. */
+  requireMockedToolsExist(): void {
+    const { parts, scenario } = this.#rig.call;
+    const name = [...Object.keys(scenario.tools), ...this.#mocks.keys()].find(
+      (mocked) => !this.#known.has(mocked) && parts.tools.status(mocked) !== 'cleared',
+    );
+    if (name === undefined) return;
+    const place = name in scenario.tools ? `tools.${name}` : `tools.${name} in agent.module`;
+    const advice = this.#known.size > 0 ? suggest(name, [...this.#known]) : 'they had no tools at all';
+    throw configError(
+      `${place} mocks a tool that no agent of this call had: ${advice}\n` +
+        'If it belongs to an agent that only some calls reach, return that agent in `agents` from livekitAgent.',
+    );
+  }
+
+  #route(execution: ToolExecution): ToolExecution {
+    const { name, callId } = execution.runCtx.functionCall;
+    this.#known.add(name);
+    this.#executed.add(callId);
+    const { tool } = execution;
+    const mock = this.#rig.call.parts.tools.status(name) === 'cleared' ? undefined : this.#mocks.get(name);
+    const real = (mock as Execute | undefined) ?? ((args, options) => tool.execute(args, options));
+    const execute: Execute = (args, options) => this.#run(name, args, () => real(args, options));
+    return { ...execution, tool: { ...tool, execute } };
+  }
+
+  /** The trace gets plain data. The SDK gets just what the real tool returned or threw, a handoff included. */
+  async #run(name: string, args: Record<string, unknown>, real: () => unknown): Promise<unknown> {
+    const { call, sdk } = this.#rig;
+    let replay: (() => unknown) | undefined;
+    const recorded = async () => {
+      try {
+        const output = await real();
+        if (output instanceof Error) throw output;
+        replay = () => output;
+        return isHandoff(output, sdk.agents.voice.Agent) ? output.returns : output;
+      } catch (error) {
+        replay = () => Promise.reject(error);
+        if (error instanceof sdk.agents.voice.StopResponse) return undefined;
+        const unexpected = error instanceof Error && !(error instanceof sdk.agents.llm.ToolError);
+        if (unexpected) call.log(`the tool ${name} threw ${error.stack}`);
+        throw error;
+      }
+    };
+    let result: unknown;
+    try {
+      result = await call.parts.tools.call({ name, arguments: args }, recorded);
+    } catch (error) {
+      if (error instanceof AudiosimError) call.fail(error);
+      if (!replay) throw new sdk.agents.llm.ToolError(messageOf(error));
+    }
+    // The SDK makes no reply to `undefined`, and a mock without `returns` still wants one.
+    return replay ? replay() : (result ?? null);
+  }
+
+  /** The SDK answers for itself when the model names an unknown tool or its arguments do not fit. */
+  #recordRefused({ functionCalls, functionCallOutputs }: voice.FunctionToolsExecutedEvent): void {
+    const { call } = this.#rig;
+    for (const [index, { callId, name, args }] of functionCalls.entries()) {
+      const output = functionCallOutputs[index];
+      if (this.#executed.has(callId) || !output?.isError) continue;
+      const named = { call_id: `refused_${this.#executed.add(callId).size}`, name };
+      call.emit({ event: 'tool_execution_started', ...named, arguments: JSON.parse(args || '{}') });
+      call.emit({ event: 'tool_execution_completed', ...named, error: output.output });
+    }
+  }
+}
+
+function isHandoff(output: unknown, Agent: typeof voice.Agent): output is llm.AgentHandoff {
+  return typeof output === 'object' && output !== null && 'agent' in output && output.agent instanceof Agent;
+}

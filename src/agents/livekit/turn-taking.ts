@@ -1,0 +1,158 @@
+import type { inference, voice } from '@livekit/agents';
+import { type Samples, toMs } from '../../clock/samples.ts';
+import { configError, infraError, messageOf } from '../../errors/errors.ts';
+import { fromBytes } from '../../pcm/frames.ts';
+import type { Scenario } from '../../scenario/schema/scenario.ts';
+import { type DetectorInternals, internalsOf, requireMembers } from './internals.ts';
+import type { Rig } from './rig.ts';
+
+type Detection = NonNullable<voice.AgentSession['turnDetection']>;
+type TextDetector = Extract<Detection, { predictEndOfTurn: unknown }>;
+
+interface LocalModel {
+  initEot(): void;
+  predict(pcm: Int16Array): Promise<number>;
+}
+
+/** Below this a scripted `end_of_turn` means that the caller will go on. */
+const UNLIKELY = 0.5;
+const WITHOUT_DETECTOR = 'set endpointing.turn_detector to none or scripted';
+
+export function refuseOtherProfiles({ endpointing: { profile } }: Scenario): void {
+  if (profile === undefined || profile === 'livekit') return;
+  throw configError(
+    `endpointing.profile: ${profile} is a model for the built-in agent, and a LiveKit session takes turns ` +
+      'in its own way. Remove the key.',
+  );
+}
+
+/** Lays the scenario's `endpointing` and `interruption` keys over the session's and each agent's settings. */
+export class TurnTaking {
+  readonly #rig: Rig;
+  readonly #session: voice.AgentSession;
+  readonly #delays: { minDelay?: number; maxDelay?: number };
+  readonly #prepared = new Set<Detection>();
+
+  constructor(rig: Rig, session: voice.AgentSession) {
+    const { endpointing, interruption } = rig.call.scenario;
+    this.#rig = rig;
+    this.#session = session;
+    this.#delays = stated({ minDelay: ms(endpointing.min_delay), maxDelay: ms(endpointing.max_delay) });
+    const turnDetection = this.#replacementFor(session.turnDetection);
+    session.updateOptions({ turnHandling: { endpointing: this.#delays, turnDetection } });
+    // The SDK reads these from the session alone.
+    Object.assign(
+      session.sessionOptions.turnHandling.interruption,
+      stated({
+        minDuration: ms(interruption.min_duration),
+        minWords: interruption.min_words,
+        falseInterruptionTimeout: ms(interruption.false_timeout),
+        resumeFalseInterruption: interruption.false_timeout === undefined ? undefined : true,
+      }),
+    );
+    if (session.interruptionDetection === 'adaptive') {
+      rig.call.log('adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead');
+    }
+    internalsOf(session)._interruptionDetection = 'vad';
+  }
+
+  /** Runs before the agent takes over. */
+  prepare(agent: voice.Agent): void {
+    const own = agent.turnHandling;
+    if (own) {
+      this.#rig.patch(agent, '_turnHandling' as keyof voice.Agent, {
+        ...own,
+        endpointing: { ...own.endpointing, ...this.#delays },
+        turnDetection: own.turnDetection && (this.#replacementFor(own.turnDetection) ?? own.turnDetection),
+      } as never);
+    }
+    const detection = agent.turnHandling?.turnDetection ?? this.#session.turnDetection;
+    if (typeof detection !== 'object' || this.#prepared.has(detection)) return;
+    this.#prepared.add(detection);
+    if (detection instanceof this.#rig.sdk.agents.inference.TurnDetector) this.#runLocally(detection);
+    else if ('predictEndOfTurn' in detection) this.#failWhenItThrows(detection);
+  }
+
+  #replacementFor(current: Detection | undefined): Detection | undefined {
+    const { call, sdk } = this.#rig;
+    const { TurnDetector } = sdk.agents.inference;
+    switch (call.scenario.endpointing.turn_detector) {
+      case 'none':
+        return 'vad';
+      case 'scripted':
+        return {
+          model: 'scripted',
+          provider: 'audiosim',
+          supportsLanguage: async () => true,
+          unlikelyThreshold: async () => UNLIKELY,
+          predictEndOfTurn: async () => call.parts.stt.endOfTurn(),
+        };
+      case 'own': {
+        const runsHere = typeof current === 'object' && !(current instanceof TurnDetector && inCloud(current));
+        return runsHere ? undefined : new TurnDetector({ version: 'v1-mini' });
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  /** Stands in for the worker's inference process. */
+  #runLocally(detector: inference.TurnDetector): void {
+    const { call, sdk } = this.#rig;
+    if (inCloud(detector)) {
+      throw configError(
+        `the turn detector ${detector.model} runs in LiveKit Cloud. ` +
+          `Set endpointing.turn_detector: own for the SDK's local model, or ${WITHOUT_DETECTOR}.`,
+      );
+    }
+    requireMembers(sdk, detector, ['_executor']);
+    let model: LocalModel;
+    try {
+      model = sdk.require('@livekit/local-inference') as LocalModel;
+      model.initEot();
+    } catch (error) {
+      throw cannotRun(error);
+    }
+    this.#rig.patch(detector as unknown as DetectorInternals, '_executor', {
+      doInference: async (_method, { pcm }) => {
+        try {
+          const prediction = model.predict(fromBytes(Buffer.from(pcm, 'base64')));
+          return { probability: await call.clock.hold('the turn detector', prediction), inferenceDurationMs: 0 };
+        } catch (error) {
+          call.fail(cannotRun(error));
+          throw error;
+        }
+      },
+    });
+  }
+
+  /** The SDK would log the error and take the turn as ended. */
+  #failWhenItThrows(detector: TextDetector): void {
+    const predict = detector.predictEndOfTurn.bind(detector);
+    this.#rig.patch(detector, 'predictEndOfTurn', async (...args) => {
+      try {
+        return await predict(...args);
+      } catch (error) {
+        this.#rig.call.fail(cannotRun(error));
+        throw error;
+      }
+    });
+  }
+}
+
+function inCloud(detector: inference.TurnDetector): boolean {
+  return !detector.model.endsWith('-mini');
+}
+
+function cannotRun(error: unknown): Error {
+  const [why] = messageOf(error).split('\n');
+  return infraError(`the session's turn detector cannot run (${why}). Repair it, or ${WITHOUT_DETECTOR}.`, error);
+}
+
+function ms(duration: Samples | undefined): number | undefined {
+  return duration === undefined ? undefined : toMs(duration);
+}
+
+function stated<Settings extends object>(settings: Settings): Partial<Settings> {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) as Settings;
+}
