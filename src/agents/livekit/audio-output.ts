@@ -104,7 +104,14 @@ export function createAudioOutput(rig: Rig, line: Line): LineOutput {
     }
 
     #begin(): Segment {
-      const segment = { mark: ++this.#marks, words: [], length: 0, position: 0, started: false, interrupted: false };
+      const segment = {
+        mark: ++this.#marks,
+        words: [],
+        length: 0,
+        position: 0,
+        started: false,
+        interrupted: false,
+      };
       this.#unplayed.push(segment);
       return segment;
     }

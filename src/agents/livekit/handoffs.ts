@@ -72,7 +72,8 @@ export function followHandoffs(rig: Rig, session: voice.AgentSession, listener: 
         attached.add(activity);
         listener.attach(activity);
       }
-      if (item.oldAgentId !== undefined && !internals._closing) countHandoff(item.oldAgentId, item.newAgentId);
+      if (item.oldAgentId !== undefined && !internals._closing)
+        countHandoff(item.oldAgentId, item.newAgentId);
     });
   });
 }

@@ -57,7 +57,9 @@ export function createLlm({ sdk, call }: Rig): llm.LLM {
 
     async #reply(): Promise<void> {
       const turn = pendingTurn(this.chatCtx.items);
-      const reply = await (turn ? call.parts.llm.respond({ heard: turn.heard, outcomes: turn.outcomes }) : greet());
+      const reply = await (turn
+        ? call.parts.llm.respond({ heard: turn.heard, outcomes: turn.outcomes })
+        : greet());
       if (this.closed) return;
       const id = `reply_${++replies}`;
       if (reply.text) this.queue.put({ id, delta: { role: 'assistant', content: reply.text } });
@@ -74,7 +76,9 @@ export function createLlm({ sdk, call }: Rig): llm.LLM {
       const known = Object.keys(this.toolCtx?.functionTools ?? {});
       if (known.includes(name)) return;
       const advice = known.length > 0 ? suggest(name, known) : 'it has no tools at all';
-      throw configError(`llm.rules calls ${name}, which is not a tool of the agent that is speaking: ${advice}`);
+      throw configError(
+        `llm.rules calls ${name}, which is not a tool of the agent that is speaking: ${advice}`,
+      );
     }
   }
 

@@ -71,11 +71,9 @@ export class Models {
       const stream = chat(options);
       const next = stream.next.bind(stream);
       let text = '';
-      call.trace.note({ note: 'llm_started' });
       stream.next = async () => {
         const chunk = await next();
         if (!chunk.done) text += chunk.value.delta?.content ?? '';
-        if (chunk.done) call.trace.note({ note: 'llm_finished' });
         if (chunk.done && text) call.emit({ event: 'llm_text', text });
         return chunk;
       };
@@ -109,7 +107,11 @@ export class Models {
       const stream = open() as VadStreamInternals;
       const native = stream._nativeVad;
       if (!native) {
-        call.fail(infraError("the SDK's own VAD cannot run here. Give the session the vad that livekitAgent hands in."));
+        call.fail(
+          infraError(
+            "the SDK's own VAD cannot run here. Give the session the vad that livekitAgent hands in.",
+          ),
+        );
         return stream;
       }
       stream._nativeVad = {

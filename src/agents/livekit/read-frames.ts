@@ -5,7 +5,10 @@ import type { AudioFrame } from '@livekit/rtc-node';
  * Hands on each frame until the returned function is called. The SDK's base classes put two more web
  * streams in the way, and those are most of what a simulated call costs.
  */
-export function readFrames(source: ReadableStream<AudioFrame>, take: (frame: AudioFrame) => void): () => void {
+export function readFrames(
+  source: ReadableStream<AudioFrame>,
+  take: (frame: AudioFrame) => void,
+): () => void {
   const reader = source.getReader();
   let detached = false;
   const ignore = () => {};

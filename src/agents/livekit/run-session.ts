@@ -26,8 +26,8 @@ export async function runSession(factory: LiveKitFactory, line: Line, call: Host
   try {
     const models = new Models(rig);
     const { stt, tts, llm, vad } = models;
-    const { userdata, now, timezone } = call;
-    const setup = checkSetup(sdk, await factory({ stt, tts, llm, vad, userdata, now, timezone }));
+    const { userdata, now, timezone, caller } = call;
+    const setup = checkSetup(sdk, await factory({ stt, tts, llm, vad, userdata, now, timezone, caller }));
     return await start(rig, line, models, setup);
   } catch (error) {
     rig.restore();
@@ -126,7 +126,8 @@ function failOnThrow(rig: Rig, session: voice.AgentSession, agent: voice.Agent):
       try {
         return await run(...args);
       } catch (error) {
-        const cutShort = rig.ending || internalsOf(session)._closing || (error as Error)?.name === 'AbortError';
+        const cutShort =
+          rig.ending || internalsOf(session)._closing || (error as Error)?.name === 'AbortError';
         if (!cutShort && !(error instanceof StopResponse)) rig.call.fail(error);
         throw error;
       }

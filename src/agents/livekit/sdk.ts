@@ -76,7 +76,9 @@ function requireEntry(name: string, fromDir: string): string {
 }
 
 function missing(name: string): Error {
-  return configError(`livekitAgent needs ${name} in the project that holds agent.module. Run there: ${INSTALL}`);
+  return configError(
+    `livekitAgent needs ${name} in the project that holds agent.module. Run there: ${INSTALL}`,
+  );
 }
 
 function entryUrl(dir: string, { exports }: Manifest): string {

@@ -82,7 +82,8 @@ export class SessionTrace {
     if (!transcript) return;
     if (role === 'assistant') call.emit({ event: 'transcript_final', role: 'agent', transcript });
     // A realtime model ends turns on its own side, and shows only the result.
-    if (role === 'user' && this.#isRealtime()) call.emit({ event: 'turn_committed', transcript, reason: 'unknown' });
+    if (role === 'user' && this.#isRealtime())
+      call.emit({ event: 'turn_committed', transcript, reason: 'unknown' });
   }
 
   #isRealtime(): boolean {

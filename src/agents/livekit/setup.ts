@@ -1,4 +1,5 @@
 import type { llm, stt, tts, VAD, voice } from '@livekit/agents';
+import type { Call } from '../../contracts/agent.ts';
 import { configError } from '../../errors/errors.ts';
 import { suggest } from '../../scenario/schema/values.ts';
 import { internalsOf, requireMembers } from './internals.ts';
@@ -19,6 +20,8 @@ export interface LiveKitParts {
   /** The scenario's date and time at the start of the call. */
   readonly now: Date;
   readonly timezone: string;
+  /** The scenario's `caller.language`, and `caller.attributes` as a room's participant would carry them. */
+  readonly caller: Call['caller'];
 }
 
 /** What the factory builds for one call. */

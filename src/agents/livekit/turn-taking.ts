@@ -60,11 +60,15 @@ export class TurnTaking {
   prepare(agent: voice.Agent): void {
     const own = agent.turnHandling;
     if (own) {
-      this.#rig.patch(agent, '_turnHandling' as keyof voice.Agent, {
-        ...own,
-        endpointing: { ...own.endpointing, ...this.#delays },
-        turnDetection: own.turnDetection && (this.#replacementFor(own.turnDetection) ?? own.turnDetection),
-      } as never);
+      this.#rig.patch(
+        agent,
+        '_turnHandling' as keyof voice.Agent,
+        {
+          ...own,
+          endpointing: { ...own.endpointing, ...this.#delays },
+          turnDetection: own.turnDetection && (this.#replacementFor(own.turnDetection) ?? own.turnDetection),
+        } as never,
+      );
     }
     const detection = agent.turnHandling?.turnDetection ?? this.#session.turnDetection;
     if (typeof detection !== 'object' || this.#prepared.has(detection)) return;
@@ -88,7 +92,8 @@ export class TurnTaking {
           predictEndOfTurn: async () => call.parts.stt.endOfTurn(),
         };
       case 'own': {
-        const runsHere = typeof current === 'object' && !(current instanceof TurnDetector && inCloud(current));
+        const runsHere =
+          typeof current === 'object' && !(current instanceof TurnDetector && inCloud(current));
         return runsHere ? undefined : new TurnDetector({ version: 'v1-mini' });
       }
       default:
@@ -117,7 +122,10 @@ export class TurnTaking {
       doInference: async (_method, { pcm }) => {
         try {
           const prediction = model.predict(fromBytes(Buffer.from(pcm, 'base64')));
-          return { probability: await call.clock.hold('the turn detector', prediction), inferenceDurationMs: 0 };
+          return {
+            probability: await call.clock.hold('the turn detector', prediction),
+            inferenceDurationMs: 0,
+          };
         } catch (error) {
           call.fail(cannotRun(error));
           throw error;
@@ -146,7 +154,10 @@ function inCloud(detector: inference.TurnDetector): boolean {
 
 function cannotRun(error: unknown): Error {
   const [why] = messageOf(error).split('\n');
-  return infraError(`the session's turn detector cannot run (${why}). Repair it, or ${WITHOUT_DETECTOR}.`, error);
+  return infraError(
+    `the session's turn detector cannot run (${why}). Repair it, or ${WITHOUT_DETECTOR}.`,
+    error,
+  );
 }
 
 function ms(duration: Samples | undefined): number | undefined {

@@ -111,7 +111,8 @@ export function createVad({ sdk, call }: Rig): VAD {
       this.#kept.push(pcm);
       this.#keptLength += pcm.length;
       const limit = this.#speechStart === undefined ? PREFIX : MAX_BUFFERED;
-      while (this.#keptLength - this.#kept[0]!.length >= limit) this.#keptLength -= this.#kept.shift()!.length;
+      while (this.#keptLength - this.#kept[0]!.length >= limit)
+        this.#keptLength -= this.#kept.shift()!.length;
     }
   }
 
