@@ -25,3 +25,7 @@ const toolMock = keys({
 
 /** `null` clears a mock, the module's too, so that the real tool runs. */
 export const tools = z.record(z.string(), toolMock.nullable());
+
+export type LlmSettings = z.output<typeof llm>;
+export type LlmRule = z.output<typeof rule>;
+export type ToolMocks = z.output<typeof tools>;

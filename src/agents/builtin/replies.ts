@@ -1,0 +1,84 @@
+import type { HostedCall } from '../../contracts/agent.ts';
+import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
+import { messageOf } from '../../errors/errors.ts';
+import type { Speaker } from './speaker.ts';
+
+interface Reply {
+  /** Once a tool has run, the caller is owed its result. */
+  owed: boolean;
+}
+
+/** Takes each turn through the LLM and its tools to the speaker. */
+export class Replies {
+  readonly #call: HostedCall;
+  readonly #speaker: Speaker;
+  readonly #changed: () => void;
+  readonly #live = new Set<Reply>();
+
+  constructor(call: HostedCall, speaker: Speaker, changed: () => void) {
+    this.#call = call;
+    this.#speaker = speaker;
+    this.#changed = changed;
+  }
+
+  get busy(): boolean {
+    return this.#live.size > 0;
+  }
+
+  say(text: string): void {
+    this.#run(() => this.#speaker.say(text));
+  }
+
+  answer(heard: string): void {
+    this.#run((reply) => this.#answer(heard, reply));
+  }
+
+  /** The caller has taken the floor. */
+  interrupt(): void {
+    for (const reply of this.#live) if (!reply.owed) this.#live.delete(reply);
+    this.#speaker.interrupt();
+  }
+
+  close(): void {
+    this.#live.clear();
+    this.#speaker.close();
+  }
+
+  #run(work: (reply: Reply) => Promise<unknown>): void {
+    const reply = { owed: false };
+    this.#live.add(reply);
+    work(reply)
+      .then(() => {
+        this.#live.delete(reply);
+        this.#changed();
+      })
+      .catch((error: unknown) => this.#call.fail(error));
+  }
+
+  async #answer(heard: string, reply: Reply): Promise<void> {
+    const outcomes: ToolOutcome[] = [];
+    const speeches: Promise<boolean>[] = [];
+    while (this.#live.has(reply)) {
+      const { text, call } = await this.#call.parts.llm.respond({ heard, outcomes });
+      if (!this.#live.has(reply)) return;
+      speeches.push(this.#speaker.say(text, reply.owed));
+      if (!call) break;
+      if (this.#call.scenario.tools[call.name]?.ends_call) {
+        // A caller who cuts into the goodbye has more to say.
+        const interrupted = await Promise.all(speeches);
+        if (interrupted.includes(true) || !this.#live.has(reply)) return;
+      }
+      reply.owed = true;
+      outcomes.push(await this.#outcomeOf(call));
+    }
+    await Promise.all(speeches);
+  }
+
+  async #outcomeOf(call: ToolCall): Promise<ToolOutcome> {
+    try {
+      return { result: await this.#call.parts.tools.call(call) };
+    } catch (error) {
+      return { error: messageOf(error) };
+    }
+  }
+}

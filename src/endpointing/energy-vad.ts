@@ -1,0 +1,93 @@
+import type { Samples } from '../clock/samples.ts';
+import type { Vad, VadStream } from '../contracts/parts.ts';
+import { Framer } from '../pcm/frames.ts';
+import { HISTORY_BLOCKS, NoiseFloor } from './noise-floor.ts';
+import { SpeechGate } from './speech-gate.ts';
+
+/** 10 ms. */
+const BLOCK = 160;
+/** A high-pass at about 200 Hz: rumble and hum make the level of noise swing. */
+const POLE = 0.92;
+
+/** Speech is whatever stands clear of the noise floor. Its events come during the push. */
+export const energyVad: Vad = {
+  open: (listener, options) => new EnergyStream(new SpeechGate(listener, options)),
+};
+
+class EnergyStream implements VadStream {
+  readonly #gate: SpeechGate;
+  readonly #floor = new NoiseFloor();
+  readonly #framer = new Framer(BLOCK);
+  /** Where each block that the floor remembers ended. */
+  readonly #ends = new Float64Array(HISTORY_BLOCKS);
+  #blocks = 0;
+  #position: Samples = 0;
+  #given: Samples = 0;
+  #lastIn = 0;
+  #lastOut = 0;
+
+  constructor(gate: SpeechGate) {
+    this.#gate = gate;
+  }
+
+  get speechDuration(): Samples {
+    return this.#gate.speechDuration;
+  }
+
+  get silenceDuration(): Samples {
+    return this.#gate.silenceDuration;
+  }
+
+  push(pcm: Int16Array): void {
+    const inPlace = this.#given % BLOCK === 0 && pcm.length % BLOCK === 0;
+    this.#given += pcm.length;
+    if (inPlace) for (let from = 0; from < pcm.length; from += BLOCK) this.#judge(pcm, from);
+    else for (const block of this.#framer.push(pcm)) this.#judge(block, 0);
+  }
+
+  #judge(pcm: Int16Array, from: number): void {
+    const start = this.#position;
+    this.#position += BLOCK;
+    const energy = this.#energy(pcm, from);
+    if (energy === 0) this.#floor.digitalSilence();
+    else {
+      this.#ends[this.#blocks++ % HISTORY_BLOCKS] = this.#position;
+      if (this.#floor.add(energy)) this.#judgeAgain();
+      const threshold = this.#floor.threshold;
+      if (energy > threshold) {
+        let [first, last] = [0, BLOCK - 1];
+        while (first < last && pcm[from + first]! ** 2 < threshold) first++;
+        while (last > first && pcm[from + last]! ** 2 < threshold) last--;
+        this.#gate.sound(start + first, start + last + 1);
+      }
+    }
+    this.#gate.advance(this.#position, !this.#floor.undecided);
+  }
+
+  #energy(pcm: Int16Array, from: number): number {
+    const to = from + BLOCK;
+    let zeros = from;
+    while (zeros < to && pcm[zeros] === 0) zeros++;
+    if (zeros === to) return (this.#lastIn = this.#lastOut = 0);
+    let input = this.#lastIn;
+    let output = this.#lastOut;
+    let sum = 0;
+    for (let i = from; i < to; i++) {
+      output = pcm[i]! - input + POLE * output;
+      input = pcm[i]!;
+      sum += output * output;
+    }
+    this.#lastIn = input;
+    // On a constant input the output would decay into denormals, which are slow.
+    this.#lastOut = Math.abs(output) < 1e-3 ? 0 : output;
+    return sum / BLOCK;
+  }
+
+  #judgeAgain(): void {
+    const { threshold, known } = this.#floor;
+    let age = 0;
+    while (age < known && this.#floor.energyAt(age) <= threshold) age++;
+    const endOf = (blocksAgo: number) => this.#ends[(this.#blocks - 1 - blocksAgo) % HISTORY_BLOCKS]!;
+    this.#gate.retract(age < known ? endOf(age) : endOf(known - 1) - BLOCK);
+  }
+}

@@ -1,0 +1,54 @@
+import { type Clock, sleep } from '../clock/clock.ts';
+import type { Llm, LlmReply, LlmRequest } from '../contracts/parts.ts';
+import type { LlmRule, LlmSettings } from '../scenario/schema/llm.ts';
+import type { Recorder } from '../trace/recorder.ts';
+import { matchPattern, parsePattern } from './pattern.ts';
+import { fillData, fillText } from './template.ts';
+
+const DEFAULT_ON_ERROR = 'Sorry, something went wrong.';
+
+/** An LLM that answers by rules, keyed on what was heard. */
+export function createLlm(settings: LlmSettings, { clock, trace }: { clock: Clock; trace: Recorder }): Llm {
+  const patterns = settings.rules.flatMap((rule) =>
+    rule.when.map((when) => ({ rule, tokens: parsePattern(when) })),
+  );
+
+  function replyTo({ heard, outcomes = [] }: LlmRequest): LlmReply {
+    for (const { rule, tokens } of patterns) {
+      const captures = matchPattern(tokens, heard);
+      if (captures) return follow(rule, new Map([['heard', heard], ...captures]), outcomes);
+    }
+    return { text: fillText(settings.otherwise, new Map([['heard', heard]])) };
+  }
+
+  return {
+    greeting: settings.greeting,
+    async respond(request) {
+      trace.note({ note: 'llm_started' });
+      await sleep(clock, settings.think);
+      const reply = replyTo(request);
+      trace.note({ note: 'llm_finished' });
+      if (reply.text) trace.emit({ event: 'llm_text', text: reply.text });
+      return reply;
+    },
+  };
+}
+
+function follow(
+  rule: LlmRule,
+  values: Map<string, unknown>,
+  outcomes: NonNullable<LlmRequest['outcomes']>,
+): LlmReply {
+  for (const outcome of outcomes) {
+    if ('error' in outcome) {
+      return { text: fillText(rule.on_error ?? DEFAULT_ON_ERROR, values.set('error', outcome.error)) };
+    }
+    values.set('result', outcome.result ?? null);
+  }
+  const next = rule.call[outcomes.length];
+  if (!next) return { text: fillText(rule.say ?? '', values) };
+  return {
+    text: outcomes.length === 0 ? fillText(rule.say_first ?? '', values) : '',
+    call: { name: next.name, arguments: fillData(next.args, values) as Record<string, unknown> },
+  };
+}

@@ -1,0 +1,52 @@
+import { type Clock, sleep } from '../clock/clock.ts';
+import type { Tools } from '../contracts/parts.ts';
+import { messageOf } from '../errors/errors.ts';
+import type { ToolMocks } from '../scenario/schema/llm.ts';
+import { asData, type Recorder } from '../trace/recorder.ts';
+
+interface ToolContext {
+  readonly clock: Clock;
+  readonly trace: Recorder;
+  readonly endCall: (by: 'agent' | 'transfer') => void;
+}
+
+/** Runs the scenario's mocks, or the real tools, and records every call. */
+export function createTools(mocks: ToolMocks, { clock, trace, endCall }: ToolContext): Tools {
+  const mockOf = (name: string) => (Object.hasOwn(mocks, name) ? mocks[name] : undefined);
+  let calls = 0;
+
+  async function run(name: string, real: (() => unknown) | undefined): Promise<unknown> {
+    const mock = mockOf(name);
+    if (!mock) {
+      if (real) return real();
+      throw new Error(`the tool ${name} has no mock: add tools: { ${name}: { returns: … } } to the scenario`);
+    }
+    await sleep(clock, mock.takes);
+    if (mock.fails !== undefined) throw new Error(mock.fails);
+    // A copy, so that an agent which changes a result does not change the next one.
+    return asData(mock.returns);
+  }
+
+  return {
+    status(name) {
+      const mock = mockOf(name);
+      if (mock === undefined) return 'unnamed';
+      return mock ? 'mocked' : 'cleared';
+    },
+    async call({ name, arguments: args }, real) {
+      const which = { call_id: `call_${++calls}`, name };
+      trace.emit({ event: 'tool_execution_started', ...which, arguments: args });
+      let result: unknown;
+      try {
+        result = await run(name, real);
+      } catch (error) {
+        trace.emit({ event: 'tool_execution_completed', ...which, error: messageOf(error) });
+        throw error;
+      }
+      trace.emit({ event: 'tool_execution_completed', ...which, result: result ?? null });
+      const ends = mockOf(name)?.ends_call;
+      if (ends) endCall(ends === 'transfer' ? 'transfer' : 'agent');
+      return result;
+    },
+  };
+}
