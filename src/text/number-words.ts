@@ -167,7 +167,8 @@ function scaled(atoms: readonly Atom[], start: number, span: NumberSpan): Number
   const atom = atoms[span.end];
   if (!atom || followsPause(atom)) return [];
   const isMoney = /\p{Sc}/u.test(atoms[start - 1]?.text ?? '');
-  const isSuffix = atom.before === '' && atom.after !== '' && (isMoney || /^(?:k|bn)$/.test(atom.text));
+  const isSuffix =
+    atom.before === '' && atom.after !== '' && (isMoney || /^(?:[kKM]|bn)$/.test(atom.written));
   const word = isNumberWord(atom) ? NUMBER_WORDS.get(atom.text)?.value : undefined;
   const scale = (isSuffix ? SCALE_SUFFIXES.get(atom.text) : word) ?? 0;
   if (scale < 100 || span.value.length > 15) return [];

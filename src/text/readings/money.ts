@@ -16,6 +16,10 @@ export function readMoney(lattice: Lattice): void {
       if (amount && !amount.ordinal && atoms[first]?.kind === 'numeral') {
         readAmount(lattice, at, amount.end, amount.value, currency, isNegative ? 'minus ' : '');
         const highAt = atoms[amount.end]?.text === atom.text ? amount.end + 1 : amount.end;
+        if (atom.text === '$' && atom.before === '' && atoms[at - 1]?.text === 'us') {
+          for (const us of ['us ', 'u s ', ''])
+            lattice.read(at - 1, amount.end, `#${amount.value} ${us}dollars`, USUAL);
+        }
         const high = atoms[amount.end]?.before.trim() === '-' ? numbersAt(atoms, highAt).at(-1) : undefined;
         if (high)
           lattice.read(at, high.end, `#${amount.value} to #${high.value} ${currency.major[1]}`, USUAL);
@@ -27,7 +31,8 @@ export function readMoney(lattice: Lattice): void {
       next && !followsPause(next) ? (CURRENCIES.get(next.text) ?? currencyNamed(next.text)) : undefined;
     const [amount] = numbersAt(atoms, at);
     if (unit && amount?.value.includes('.')) readAmount(lattice, at, at + 2, amount.value, unit, '');
-    if (next?.text === 'p' && next.before === '') lattice.read(at + 1, at + 2, 'pence', USUAL);
+    if (next?.before === '' && /^[pc]$/.test(next.text))
+      lattice.read(at + 1, at + 2, next.text === 'p' ? 'pence' : 'cents', LOOSE);
   });
 }
 
@@ -50,6 +55,9 @@ function readAmount(
   const wholes = currency.major.map((name) => `#${whole} ${name}`);
   if (whole === '1') wholes.push(`a ${currency.major[0]}`);
   if (cents === 0) wholes.forEach(say);
+  // Plural only: "two fifty dollar tickets" are not $250 tickets.
+  const inPairs = (pairs: string) => lattice.read(start, end, `${sign}${pairs} ${currency.major[1]}`, LOOSE);
+  if (/^\d[1-9]\d$/.test(value)) inPairs(`#${value[0]} #${value.slice(1)}`);
   if (fraction === '') return;
   for (const name of currency.major) {
     say(`#${value} ${name}`);
@@ -62,7 +70,8 @@ function readAmount(
   }
   if (cents === 0 || whole === '0') return;
   const bareCents = cents < 10 ? `#0 #${cents}` : `#${cents}`;
-  for (const major of wholes) say(`${major} ${bareCents}`);
+  for (const major of wholes) for (const rest of [bareCents, `and #${cents}`]) say(`${major} ${rest}`);
+  inPairs(`#${whole} ${bareCents}`);
   // A price tag, "nineteen ninety nine". Loose, so that it is not 1999.
   lattice.read(start, end, `${sign}#${whole} ${bareCents}`, LOOSE);
 }

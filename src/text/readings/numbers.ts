@@ -102,7 +102,14 @@ function readNumeral(lattice: Lattice, atom: Atom, at: number): void {
   const { text } = atom;
   const [span] = numbersAt(atoms, at);
   const isInRange = isShortRange(atoms, at) || isShortRange(atoms, at - 1);
-  if (span) lattice.read(at, at + 1, labelOf(span), isInRange ? LOOSE : AS_WRITTEN, true);
+  if (span)
+    lattice.read(
+      at,
+      at + 1,
+      labelOf(span),
+      isInRange || isLonePair(atoms, at) || isLonePair(atoms, at - 1) ? LOOSE : AS_WRITTEN,
+      true,
+    );
   const isAmount = CURRENCIES.has(atoms[at - 1]?.text ?? '') || atoms[at + 1]?.text === '%';
   if (/^\d+$/.test(text)) {
     if (!isAmount) readDigitGroups(lattice, at, text, isInRange ? LOOSE : USUAL);
@@ -121,6 +128,15 @@ function readNumeral(lattice: Lattice, atom: Atom, at: number): void {
   else if (/^(?:\d\d)?\d0'?s$/.test(text)) {
     lattice.read(at, at + 1, decadeWords(text).join(' '), USUAL);
   }
+}
+
+/** Two digits that are written apart and belong to no longer string or code: "2, 3" is not 23. */
+function isLonePair(atoms: readonly Atom[], at: number): boolean {
+  if (![at, at + 1].every((i) => /^[1-9]$/.test(atoms[i]?.text ?? '')) || atoms[at + 1]?.before === '-')
+    return false;
+  const continues = (atom?: Atom) =>
+    isNumeric(atom) || (atom !== undefined && /^(?:[A-Z]+|[b-z]|oh|\W)$/.test(atom.written));
+  return !continues(atoms[at - 1]) && !continues(atoms[at + 2]);
 }
 
 /** "1990s" is nineteen nineties, "2000s" two thousands. */
@@ -188,6 +204,8 @@ export function denominatorWords(top: number, bottom: number): string[] {
 function readFraction(lattice: Lattice, at: number, text: string): void {
   const [top = 0, bottom = 0] = text.split('/').map(Number);
   const say = (labels: string) => lattice.read(at, at + 1, labels, LOOSE);
+  // A card's expiry date: 05/27.
+  if (/^0\d\//.test(text)) for (const between of ['', ' slash']) say(`#0 #${top}${between} #${bottom}`);
   for (const between of ['slash', 'over', 'out of']) say(`#${top} ${between} #${bottom}`);
   // 24/7, 50/50 and 9/11 are said as two numbers; 1/2 never is.
   if (top > 9 || bottom > 9) say(`#${top} #${bottom}`);
