@@ -1,5 +1,25 @@
 import { z } from 'zod';
-import { duration, keys, probability, text } from './values.ts';
+import { duration, keys, probability, readDuration, suggest, text } from './values.ts';
+
+const VENDORS = ['deepgram', 'assemblyai', 'speechmatics', 'openai', 'google', 'azure', 'aws'] as const;
+
+export type Vendor = (typeof VENDORS)[number];
+
+const latency = z
+  .union([z.string(), z.number()])
+  .transform((written, context) => {
+    const name = String(written).trim().toLowerCase();
+    const vendor = VENDORS.find((known) => known === name);
+    if (vendor) return vendor;
+    const read = readDuration(written);
+    if (typeof read === 'number') return read;
+    const message = /^[a-z]/.test(name)
+      ? `must be a duration or a vendor's profile (got ${written}): ${suggest(name, VENDORS)}`
+      : read;
+    context.addIssue({ code: 'custom', message });
+    return z.NEVER;
+  })
+  .describe(`From the end of speech to the final: a duration, or one of ${VENDORS.join(', ')}`);
 
 export const mishearRule = z.union([
   keys({ replace: text.min(1), with: text }),
@@ -7,21 +27,25 @@ export const mishearRule = z.union([
   keys({ insert: text.min(1), after: text.min(1).optional() }),
 ]);
 
+export type MishearRule = z.output<typeof mishearRule>;
+
 /** Ways to misbehave. They stand under `stt` for every line, or on one line. */
 const faults = {
-  late: duration.optional(),
-  finals: z.enum(['split', 'duplicate', 'cumulative', 'empty', 'missing']).optional(),
-  interims: z.enum(['revised', 'none']).optional(),
-  stall: duration.optional(),
-  disconnect: z.boolean().optional(),
+  late: duration.optional().describe("The line's last words come in a final of their own, this much late"),
+  finals: z.enum(['normal', 'split', 'duplicate', 'cumulative', 'empty', 'missing']).optional(),
+  interims: z.enum(['normal', 'revised', 'none']).optional(),
+  stall: duration.optional().describe('No interims, and every final comes this much late'),
+  disconnect: z.boolean().optional().describe('The stream dies as the line starts'),
 };
 
-export const lineStt = keys(faults);
+export const lineStt = keys({ latency: latency.optional(), ...faults });
 
 export const stt = keys({
-  latency: duration.prefault('250ms'),
+  latency: latency.prefault('250ms'),
   numbers: z.enum(['as_sent', 'digits', 'words', 'times']).default('as_sent'),
-  error_rate: probability.default(0),
+  error_rate: probability.default(0).describe('The share of words that are heard as a sound-alike'),
   mishear: z.array(mishearRule).default([]),
   ...faults,
 });
+
+export type SttSettings = z.output<typeof stt>;

@@ -1,0 +1,40 @@
+import type { Random } from '../clock/random.ts';
+import { confusions } from '../text/confusions.ts';
+import { trimPunctuation } from '../text/words.ts';
+import type { Mishearing } from './mishear.ts';
+
+/** What a word may be taken for, likeliest first. */
+export type SoundAlike = (word: string) => readonly string[];
+
+/** The pronouncing dictionary is large, so it is loaded only when it is `needed`. */
+export async function loadSoundAlike(needed: boolean): Promise<SoundAlike> {
+  return needed ? (await import('../text/sound-alikes.ts')).loadSoundAlikes() : confusions;
+}
+
+/** Every word takes two draws whatever the rate, so a higher rate keeps the errors of a lower one. */
+export function addErrors(
+  mishearing: Mishearing,
+  words: readonly string[],
+  rate: number,
+  random: Random,
+  soundAlike: SoundAlike,
+): void {
+  for (const [index, word] of words.entries()) {
+    const wrong = random() < rate;
+    const choice = random() ** 2;
+    if (!wrong) continue;
+    const known = confusions(word);
+    const alikes = known.length > 0 ? known : soundAlike(word);
+    // A word that sounds like no other is dropped.
+    mishearing.replace(index, index + 1, alikes[Math.floor(choice * alikes.length)] ?? '');
+  }
+}
+
+/** A wrong reading of the newest word of an interim: its usual confusion, or else only its start. */
+export function firstGuess(word: string): string {
+  const letters = Array.from(trimPunctuation(word));
+  return (
+    confusions(word)[0] ??
+    (letters.length > 1 ? letters.slice(0, Math.ceil(letters.length / 2)).join('') : 'uh')
+  );
+}
