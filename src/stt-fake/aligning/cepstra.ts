@@ -14,7 +14,9 @@ const NARROW_BANDS = 16;
 /** Sounds more than 25 dB under a band's usual level count as silence. */
 const LOWEST_FLOOR = 0.003;
 const HIGHEST_FLOOR = 0.5;
-const SLOPE_WEIGHT = 1;
+/** No sound of speech stays faint for this long, but one can trail this far into a pause. */
+const PAUSE_FRAMES = 40;
+const TRAILING_FRAMES = 12;
 
 export type Cepstra = {
   readonly frames: number;
@@ -102,6 +104,16 @@ function melEdges(): Int32Array {
   );
 }
 
+/** Makes silence of long faint stretches, which would otherwise pass for a drawn-out consonant. */
+function blankPauses(values: Float32Array, isSpeech: Uint8Array): void {
+  for (let from = 0, to = 0; from < isSpeech.length; from = to + 1) {
+    to = from;
+    while (isSpeech[to] === 0) to++;
+    if (to - from < PAUSE_FRAMES) continue;
+    values.fill(0, (from + TRAILING_FRAMES) * DIMENSIONS, (to - TRAILING_FRAMES) * DIMENSIONS);
+  }
+}
+
 function cepstraOf({ frames, energies, isSpeech, usual }: Bands, floors: readonly number[]): Cepstra {
   const bands = floors.length;
   const basis = Float64Array.from({ length: CEPSTRA * bands }, (_, i) => {
@@ -120,12 +132,12 @@ function cepstraOf({ frames, energies, isSpeech, usual }: Bands, floors: readonl
       values[frame * DIMENSIONS + order] = sum;
     }
   }
+  blankPauses(values, isSpeech);
   for (let frame = 0; frame < frames; frame++) {
     const before = Math.max(0, frame - 2) * DIMENSIONS;
     const after = Math.min(frames - 1, frame + 2) * DIMENSIONS;
     for (let order = 0; order < CEPSTRA; order++) {
-      values[frame * DIMENSIONS + CEPSTRA + order] =
-        (SLOPE_WEIGHT * (values[after + order]! - values[before + order]!)) / 2;
+      values[frame * DIMENSIONS + CEPSTRA + order] = (values[after + order]! - values[before + order]!) / 2;
     }
   }
   return { frames, values, isSpeech };

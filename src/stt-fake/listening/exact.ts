@@ -1,5 +1,5 @@
 import type { Samples } from '../../clock/samples.ts';
-import { BACKLOG_SAMPLES } from './stream.ts';
+import { BACKLOG_SAMPLES, type Stream } from './stream.ts';
 import { areTwins, byPriority, type Track } from './track.ts';
 
 /** Samples `from` to `to` of a track have arrived bit for bit, `delay` later. */
@@ -20,26 +20,31 @@ const SURE_SAMPLES = 800;
 export class ExactFollower {
   /** The tracks that the audio still agrees with, by priority. */
   private runs: Run[] = [];
-  private zeros = GAP_SAMPLES;
+  /** A run or a gap has just ended, so the next sound may be a start or a resumption. */
+  private atSeam = true;
 
   /** The audio agrees with something so far, so analysing it can wait. */
   get following(): boolean {
     return this.runs.length > 0;
   }
 
-  /** `pcm[0]` is sample `origin` of the stream. `confirm` gets each new stretch that can be only one track. */
-  push(pcm: Int16Array, origin: Samples, tracks: readonly Track[], confirm: (run: Run) => void): void {
+  /** Takes the newest samples of `stream`. `confirm` gets each new stretch that can be only one track. */
+  push(pcm: Int16Array, stream: Stream, tracks: readonly Track[], confirm: (run: Run) => void): void {
+    const soundEnd = pcm.length - stream.silence;
     let at = 0;
     while (at < pcm.length) {
       if (this.runs.length === 0) {
-        at = this.findOnset(pcm, at);
-        if (at === pcm.length) return;
-        this.runs = runsFrom(pcm[at]!, origin + at, tracks);
-        this.zeros = 0;
-        if (this.runs.length === 0) return this.countTrailingZeros(pcm);
+        if (at >= soundEnd) break;
+        const from = at;
+        while (pcm[at] === 0) at++;
+        if (!this.atSeam && at - from < GAP_SAMPLES) break;
+        this.atSeam = false;
+        this.runs = runsFrom(pcm[at]!, stream.length - pcm.length + at, tracks);
+        if (this.runs.length === 0) break;
       }
       at = this.follow(pcm, at, confirm);
     }
+    if (stream.silence >= GAP_SAMPLES) this.atSeam = true;
   }
 
   /** A run that was confirmed goes on to the end of its audio, which then needs no analysis. */
@@ -75,7 +80,7 @@ export class ExactFollower {
     if (sure && decided) this.commit(first, confirm);
     if (ended) {
       this.runs = [];
-      this.zeros = sure ? GAP_SAMPLES : 0;
+      this.atSeam = sure;
     }
     return furthest;
   }
@@ -84,21 +89,6 @@ export class ExactFollower {
     if (this.runs.length > 1) this.runs = [run];
     confirm(run);
     run.from = run.to;
-  }
-
-  private findOnset(pcm: Int16Array, from: number): number {
-    let at = from;
-    while (at < pcm.length && pcm[at] === 0) at++;
-    this.zeros += at - from;
-    if (at === pcm.length || this.zeros >= GAP_SAMPLES) return at;
-    this.countTrailingZeros(pcm);
-    return pcm.length;
-  }
-
-  private countTrailingZeros(pcm: Int16Array): void {
-    let at = pcm.length;
-    while (at > 0 && pcm[at - 1] === 0) at--;
-    this.zeros = pcm.length - at;
   }
 }
 

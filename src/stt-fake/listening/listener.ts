@@ -13,7 +13,7 @@ const SEARCH_EVERY_FRAMES = 3;
 /** A delay can change inside a frame, so the frames at a seam serve both sides. */
 const SEAM_FRAMES = 2;
 /** After this much quiet, no more audio is awaited to break a tie between utterances. */
-const SETTLE_FRAMES = 30;
+const SETTLE_FRAMES = 20;
 /** How long after its time a garbled word is given up, which leaves time to find a changed delay. */
 const GARBLED_WAIT_FRAMES = 50;
 /** The same for an absent word, which may only be paused: 5 s. */
@@ -82,9 +82,8 @@ export class Listener {
 
   private listen(pcm: Int16Array): void {
     const { stream } = this;
-    const origin = stream.length;
     stream.append(pcm);
-    this.exact.push(pcm, origin, this.tracks, this.confirm);
+    this.exact.push(pcm, stream, this.tracks, this.confirm);
     if (this.exact.following) return;
     if (this.tracks.length === 0) stream.skipTo(stream.length - REACH_SAMPLES);
     else while (stream.advance()) this.step();
@@ -97,7 +96,7 @@ export class Listener {
     if (track.done) return;
     const { lock } = this;
     if (lock?.track !== track || lock.delay !== delay || lock.doubt > 0) {
-      this.acquire(new Lock(this.stream, track, delay, 1));
+      this.acquire(new Lock(this.stream, track, delay, 1, 1));
     }
     track.recordExact(from, to, delay, this.verdicts);
   };
@@ -121,7 +120,8 @@ export class Listener {
 
   private find(frame: number, final: boolean): void {
     const since = this.unclaimed - SEAM_FRAMES;
-    const match = search(this.stream, frame, since, this.tracks, final);
+    const scope = { stream: this.stream, since, final };
+    const match = search(scope, frame, this.tracks);
     this.unsettled = match || final ? undefined : frame;
     if (!match) return;
     const { track, lag, gain } = match;
@@ -129,7 +129,7 @@ export class Listener {
     const lock = new Lock(this.stream, track, unmoved ? track.delay : lag * HOP_SAMPLES, gain);
     this.acquire(lock);
     let from = since;
-    for (const piece of piecesBefore(this.stream, match, since)) {
+    for (const piece of piecesBefore(scope, match)) {
       new Lock(this.stream, track, piece.lag * HOP_SAMPLES, gain).recordUntil(piece.end, from);
       from = piece.end + piece.lag - SEAM_FRAMES;
     }

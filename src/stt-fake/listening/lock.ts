@@ -11,6 +11,8 @@ const ABSENT_LEVEL = 0.5;
 /** How much better a neighbouring lag has to have fitted of late for the lock to move there. */
 const DRIFT_LEAD = 0.3;
 const DRIFT_MEMORY = 0.9;
+/** On a good line, a frame this far under the usual likeness no longer fits, though it would on a bad one. */
+const USUAL_SLACK = 0.28;
 
 /** Follows one track through the stream at a known delay, and records its frames for as long as they fit. */
 export class Lock {
@@ -21,14 +23,16 @@ export class Lock {
 
   private readonly stream: Stream;
   private gain: number;
+  private usualLikeness: number;
   private leadOfEarlier = 0;
   private leadOfLater = 0;
 
-  constructor(stream: Stream, track: Track, delay: Samples, gain: number) {
+  constructor(stream: Stream, track: Track, delay: Samples, gain: number, usualLikeness = 0.8) {
     this.stream = stream;
     this.track = track;
     this.delay = delay;
     this.gain = gain;
+    this.usualLikeness = usualLikeness;
   }
 
   get lag(): number {
@@ -55,10 +59,14 @@ export class Lock {
     // Speech where a pause was due counts against the lock, though the pause itself weighs nothing.
     const level = stream.level(frame) / this.gain;
     const surprise = level > SPEAKING_LEVEL * template.vowelLevel && level > 2 * template.levels[sent]!;
-    this.doubt = Math.max(0, this.doubt + (surprise ? 0.5 : weight) * (CHANCE_LIKENESS - likeness));
-    const fits = likeness > CHANCE_LIKENESS;
+    const bar = Math.max(CHANCE_LIKENESS, (this.usualLikeness - USUAL_SLACK) * Math.min(1, 2 * weight));
+    this.doubt = Math.max(0, this.doubt + (surprise ? 0.5 : weight) * (bar - likeness));
+    const fits = likeness > bar;
     if (this.doubt === 0 && fits) this.recordUntil(sent + 1);
-    if (fits && weight > 0.5) this.gain += 0.1 * this.gain * (level / template.levels[sent]! - 1);
+    if (fits && weight > 0.5) {
+      this.gain += 0.1 * this.gain * (level / template.levels[sent]! - 1);
+      this.usualLikeness += 0.1 * (likeness - this.usualLikeness);
+    }
     if (weight > 0.2) this.drift(sent, weight, likeness);
     return fits;
   }

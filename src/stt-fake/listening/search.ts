@@ -1,4 +1,4 @@
-import { CHANCE_LIKENESS, scoreNeeded, type Stretch } from './belief.ts';
+import { CHANCE_LIKENESS, NEEDED_ANYWHERE, type Scope, scoreNeeded, type Stretch } from './belief.ts';
 import { HOP_SAMPLES } from './features.ts';
 import { HISTORY_FRAMES, type Stream } from './stream.ts';
 import { areTwins, byPriority, type Track } from './track.ts';
@@ -13,82 +13,90 @@ const TIE_LIMIT = 60;
 const GIVE_UP = 3;
 /** How far past the last known place audio is looked for: 30 s. */
 const AHEAD_FRAMES = 3000;
-/** Candidates are picked on the bins under 1.3 kHz, which hold most of a shape. */
-const SEED_BINS = 32;
 const SEEDS = 4;
-/** How far before a match other pieces of its track are looked for. */
-const GAP_FRAMES = 60;
-const NEEDED_IN_GAP = 2;
+/** The last frame of a sound is faint, so a final search also takes seeds from this many frames earlier. */
+const FINAL_SEED_FRAMES = [0, 6, 12, 20, 30];
+/** How much sound before a match is searched for other pieces of its track. */
+const GAP_FRAMES = 40;
+const NEEDED_IN_GAP = 1.2;
+/** What a change of delay takes off the joint score of two pieces. */
+const JUMP_COST = 3;
 
 const seedFrames = new Int32Array(SEEDS);
 const seedLikeness = new Float64Array(SEEDS);
 
-/**
- * Finds which track the audio up to `frame` belongs to, using no frame before `since`.
- * Returns nothing while that is in doubt; when `final`, a tie is broken instead.
- */
-export function search(
-  stream: Stream,
-  frame: number,
-  since: number,
-  tracks: readonly Track[],
-  final: boolean,
-): Match | undefined {
+/** Finds where the audio up to `frame` belongs. Returns nothing while that is in doubt; a final search breaks ties. */
+export function search(scope: Scope, frame: number, tracks: readonly Track[]): Stretch | undefined {
   const matches: Match[] = [];
-  let best: Match | undefined;
+  let top = 0;
   for (const track of byPriority(tracks)) {
-    const match = track.done
-      ? undefined
-      : searchTrack(stream, frame, since, track, lastPlausible(track, frame));
-    if (!match) continue;
-    if (matches.some((other) => other.lag === match.lag && areTwins(other.track, track))) continue;
+    if (track.done) continue;
+    const due = track.located ? frame - Math.round(track.delay / HOP_SAMPLES) : 0;
+    const match = searchTrack(scope, frame, track, Math.min(due + AHEAD_FRAMES, track.template.frames));
+    if (!match || matches.some((other) => other.lag === match.lag && areTwins(other.track, track))) continue;
     matches.push(match);
-    if (!best || match.score > best.score) best = match;
+    top = Math.max(top, match.score);
   }
-  if (!best) return undefined;
-  const { score } = best;
-  const close = matches.filter((match) => match.score > score - Math.min(MARGIN, score / 5));
-  if (close.length > 1 && !final && score < TIE_LIMIT) return undefined;
-  return close.find((match) => match.score >= match.needed);
+  const close = matches.filter((match) => match.score > top - Math.min(MARGIN, top / 5));
+  if (close.length > 1 && !scope.final && top < TIE_LIMIT) return undefined;
+  return close.find((match) => match.score >= match.needed || isBelievedWithPieces(scope, match));
 }
 
 /** Stretches of the track before `match` that arrived at other delays, each too short to be believed alone. */
-export function piecesBefore(stream: Stream, match: Match, since: number): Match[] {
+export function piecesBefore({ stream, since }: Scope, match: Stretch): Stretch[] {
   const { track, first, lag } = match;
   const { weightBefore } = track.template;
-  if (weightBefore[first]! - weightBefore[track.frontier]! < 2 * NEEDED_IN_GAP) return [];
+  if (weightBefore[first]! - weightBefore[track.frontier]! < 2) return [];
+  const scope = { stream, since, final: false };
+  const oldest = Math.max(since, stream.frame - HISTORY_FRAMES);
   let best: Match | undefined;
-  for (let frame = first + lag; frame > Math.max(since, first + lag - GAP_FRAMES); frame -= 3) {
-    const piece = stream.isActive(frame) ? searchTrack(stream, frame, since, track, first) : undefined;
+  for (let frame = first + lag, searched = 0; frame > oldest && searched < GAP_FRAMES; frame -= 3) {
+    if (!stream.isActive(frame)) continue;
+    searched += 3;
+    const piece = searchTrack(scope, frame, track, first);
     if (!piece || piece.end > first + 2 || piece.first >= first || piece.score < NEEDED_IN_GAP) continue;
     if (best && piece.end <= best.first) break;
     if (!best || piece.score > best.score) best = piece;
   }
-  return best ? [...piecesBefore(stream, best, since), best] : [];
+  return best ? [...piecesBefore(scope, best), best] : [];
 }
 
-function lastPlausible(track: Track, frame: number): number {
-  const due = track.located ? frame - Math.round(track.delay / HOP_SAMPLES) : 0;
-  return Math.min(due + AHEAD_FRAMES, track.template.frames);
+/** Under heavy jitter no one piece is long enough, but several that follow on from each other are. */
+function isBelievedWithPieces(scope: Scope, match: Stretch): boolean {
+  if (match.score < JUMP_COST + 1) return false;
+  const { weightBefore } = match.track.template;
+  let { score, first } = match;
+  for (const piece of piecesBefore(scope, match).reverse()) {
+    if (weightBefore[first]! - weightBefore[piece.end]! > 2 * JUMP_COST) return false;
+    score += piece.score - JUMP_COST;
+    first = piece.first;
+    if (score >= Math.max(NEEDED_ANYWHERE, scoreNeeded(scope, { ...piece, score }))) return true;
+  }
+  return false;
 }
 
-function searchTrack(
-  stream: Stream,
-  frame: number,
-  since: number,
-  track: Track,
-  end: number,
-): Match | undefined {
-  const dueLag = Math.round(track.delay / HOP_SAMPLES);
+/** The most believable match that ends at stream frame `frame` and at about the track's frame `end` at the latest. */
+function searchTrack(scope: Scope, frame: number, track: Track, end: number): Match | undefined {
   let best: Match | undefined;
-  const consider = (lag: number): void => {
-    const match = traceBack(stream, frame, since, track, lag);
+  const consider = (lag: number): number => {
+    const match = traceBack(scope, frame, track, lag);
     if (match && (!best || match.score - match.needed > best.score - best.needed)) best = match;
+    return match?.score ?? 0;
   };
-  if (track.located) consider(dueLag);
-  pickSeeds(stream, frame, track, end);
-  for (let seed = 0; seed < SEEDS && seedLikeness[seed]! > 0; seed++) {
-    for (let near = -1; near <= 1; near++) consider(frame - seedFrames[seed]! + near);
+  if (track.located) consider(Math.round(track.delay / HOP_SAMPLES));
+  for (const back of scope.final ? FINAL_SEED_FRAMES : [0]) {
+    if (scope.stream.level(frame - back) === 0) continue;
+    pickSeeds(scope.stream, frame - back, track, end);
+    for (let seed = 0; seed < SEEDS && seedLikeness[seed]! > 0; seed++) {
+      const lag = frame - back - seedFrames[seed]!;
+      const middle = consider(lag);
+      if (middle === 0) continue;
+      // Inside a steady vowel one frame says little about the lag, so climb to the best one nearby.
+      for (let step = -1; step <= 1; step += 2) {
+        for (let near = lag + step, last = middle, score; (score = consider(near)) > last; near += step)
+          last = score;
+      }
+    }
   }
   return best;
 }
@@ -101,7 +109,7 @@ function pickSeeds(stream: Stream, frame: number, track: Track, end: number): vo
   let rising = true;
   for (let sent = track.frontier; sent <= end; sent++) {
     const value =
-      sent < end && template.weights[sent]! > 0.05 ? stream.likeness(frame, template, sent, SEED_BINS) : 0;
+      sent < end && template.weights[sent]! > 0.05 ? stream.roughLikeness(frame, template, sent) : 0;
     if (rising && value < previous && previous > seedLikeness[SEEDS - 1]!) {
       let rank = SEEDS - 1;
       for (; rank > 0 && previous > seedLikeness[rank - 1]!; rank--) {
@@ -117,22 +125,19 @@ function pickSeeds(stream: Stream, frame: number, track: Track, end: number): vo
 }
 
 /** Scores the best stretch that ends at `frame` with this lag. */
-function traceBack(
-  stream: Stream,
-  frame: number,
-  since: number,
-  track: Track,
-  lag: number,
-): Match | undefined {
+function traceBack(scope: Scope, frame: number, track: Track, lag: number): Match | undefined {
+  const { stream, since } = scope;
   const { template, frontier } = track;
   const { weights, levels, frames } = template;
   const stop = Math.max(frontier, since - lag, stream.frame - HISTORY_FRAMES + 1 - lag);
+  const end = Math.min(frame - lag + 1, frames);
   let sum = 0;
   let score = 0;
   let first = 0;
   let heardLevel = 0;
   let sentLevel = 0;
-  for (let sent = Math.min(frame - lag, frames - 1); sent >= stop && sum > score - GIVE_UP; sent--) {
+  for (let sent = end - 1; sent >= stop && sum > score - GIVE_UP; sent--) {
+    if (weights[sent]! < 0.02) continue;
     const gained = weights[sent]! * (stream.likeness(sent + lag, template, sent) - CHANCE_LIKENESS);
     sum += gained;
     if (gained > 0) {
@@ -145,13 +150,7 @@ function traceBack(
     }
   }
   if (score === 0) return undefined;
-  const stretch = {
-    track,
-    lag,
-    first,
-    end: Math.min(frame - lag + 1, frames),
-    score,
-    gain: heardLevel / sentLevel,
-  };
-  return { ...stretch, needed: scoreNeeded(stream, since, stretch) };
+  const match = { track, lag, first, end, score, gain: heardLevel / sentLevel, needed: 0 };
+  match.needed = scoreNeeded(scope, match);
+  return match;
 }

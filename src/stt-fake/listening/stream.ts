@@ -8,7 +8,9 @@ export const BACKLOG_SAMPLES = 32_000;
 
 const SLOT_MASK = HISTORY_FRAMES - 1;
 const KEPT_SAMPLES = BACKLOG_SAMPLES + 2048;
+const ROUGH_BINS = 32;
 const FLOOR_FRAMES = 100;
+const SHORTEST_FLOOR_FRAMES = 20;
 /** 4 dB over the quietest recent frame, in the unit of levels. */
 const ABOVE_FLOOR = 1.26;
 
@@ -21,10 +23,19 @@ export class Stream {
 
   private readonly pcm = new Int16Array(2 * KEPT_SAMPLES);
   private origin = 0;
+  /** Where the digital silence at the end of the stream starts. */
+  private silentFrom = 0;
+  /** The newest frame that was skipped, or that reaches before the start of the stream. */
+  private skipped = 1;
   private readonly analyser = new Analyser();
   private readonly levels = new Float32Array(HISTORY_FRAMES);
   /** Stays empty on a line that never needs analysing. */
   private shapes = new Float32Array(0);
+
+  /** How many zeros the stream ends with. */
+  get silence(): number {
+    return this.length - this.silentFrom;
+  }
 
   append(pcm: Int16Array): void {
     const used = this.length - this.origin;
@@ -33,14 +44,21 @@ export class Stream {
       this.origin = this.length - KEPT_SAMPLES;
     }
     this.pcm.set(pcm, this.length - this.origin);
+    let end = pcm.length;
+    while (end > 0 && pcm[end - 1] === 0) end--;
+    if (end > 0) this.silentFrom = this.length + end;
     this.length += pcm.length;
   }
 
   /** Analyses one more frame, if all its audio is here. */
   advance(): boolean {
     if ((this.frame + 1) * HOP_SAMPLES + REACH_SAMPLES > this.length) return false;
-    if (this.shapes.length === 0) this.shapes = new Float32Array(HISTORY_FRAMES * BINS);
     const slot = ++this.frame & SLOT_MASK;
+    if (this.frame * HOP_SAMPLES - REACH_SAMPLES >= this.silentFrom) {
+      this.levels[slot] = 0;
+      return true;
+    }
+    if (this.shapes.length === 0) this.shapes = new Float32Array(HISTORY_FRAMES * BINS);
     this.levels[slot] = this.analyser.analyse(this.pcm, this.origin, this.frame, this.shapes, slot * BINS);
     return true;
   }
@@ -48,7 +66,10 @@ export class Stream {
   /** Leaves the frames centred before `sample` unanalysed: they count as silence. */
   skipTo(sample: number): void {
     const last = Math.ceil(sample / HOP_SAMPLES) - 1;
-    while (this.frame < last) this.levels[++this.frame & SLOT_MASK] = 0;
+    while (this.frame < last) {
+      this.skipped = ++this.frame;
+      this.levels[this.frame & SLOT_MASK] = 0;
+    }
   }
 
   level(frame: number): number {
@@ -56,16 +77,33 @@ export class Stream {
     return known ? this.levels[frame & SLOT_MASK]! : 0;
   }
 
-  /** Whether the frame stands out from the line's steady noise. */
-  isActive(frame: number): boolean {
-    const floor = this.level(frame) / ABOVE_FLOOR;
-    if (floor === 0) return false;
-    for (let back = 1; back <= FLOOR_FRAMES; back++) if (this.level(frame - back) < floor) return true;
-    return false;
+  /** The lowest level in the second before the frame. */
+  floor(frame: number): number {
+    let floor = this.level(frame);
+    for (let back = 1; back <= FLOOR_FRAMES && floor > 0; back++) {
+      const level = this.level(frame - back);
+      // What was never analysed says nothing about the noise, unless it is all there is to go by.
+      if (frame - back <= this.skipped && back > SHORTEST_FLOOR_FRAMES) break;
+      floor = Math.min(floor, level);
+    }
+    return floor;
   }
 
-  likeness(frame: number, template: Template, sentFrame: number, bins = BINS): number {
-    if (sentFrame < 0 || sentFrame >= template.frames || this.level(frame) === 0) return 0;
-    return likeness(this.shapes, (frame & SLOT_MASK) * BINS, template.shapes, sentFrame * BINS, bins);
+  /** Whether the frame stands out from the line's steady noise. */
+  isActive(frame: number): boolean {
+    return this.level(frame) > ABOVE_FLOOR * this.floor(frame);
+  }
+
+  /** 1 where the frame is the template's, and about 0 where it is no more like it than other speech. */
+  likeness(frame: number, template: Template, sent: number): number {
+    if (sent < 0 || sent >= template.frames || this.level(frame) === 0) return 0;
+    const baseline = template.baselines[sent]!;
+    const cosine = likeness(this.shapes, (frame & SLOT_MASK) * BINS, template.shapes, sent * BINS);
+    return Math.max(0, cosine - baseline) / (1 - baseline);
+  }
+
+  /** A quick guess at the likeness of a known frame, from the bins under 1.3 kHz. */
+  roughLikeness(frame: number, template: Template, sent: number): number {
+    return likeness(this.shapes, (frame & SLOT_MASK) * BINS, template.shapes, sent * BINS, ROUGH_BINS);
   }
 }

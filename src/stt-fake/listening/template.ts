@@ -1,4 +1,4 @@
-import { Analyser, BINS, HOP_SAMPLES } from './features.ts';
+import { Analyser, BINS, HOP_SAMPLES, likeness } from './features.ts';
 
 /** How an utterance sounded when it was sent. */
 export type Template = {
@@ -11,8 +11,13 @@ export type Template = {
   readonly weights: Float32Array;
   /** `weightBefore[n]` is the sum of the weights of the frames before `n`. */
   readonly weightBefore: Float32Array;
+  /** How like each frame any speech in this voice is. It is high for a voice with a level pitch. */
+  readonly baselines: Float32Array;
 };
 
+/** Keeps the mean of a one-word utterance, which is just its own vowel, from passing for the voice's. */
+const BASELINE_PRIOR_WEIGHT = 20;
+const MAX_BASELINE = 0.4;
 /** Ten minutes of speech, in about 45 MB. */
 const CACHED_FRAMES = 60_000;
 
@@ -69,5 +74,25 @@ function analyse(pcm: Int16Array): Template {
     weights[frame] = Math.min(1, (levels[frame]! / vowelLevel) ** 2);
     weightBefore[frame + 1] = weightBefore[frame]! + weights[frame]!;
   }
-  return { frames, shapes, levels, vowelLevel, weights, weightBefore };
+  return {
+    frames,
+    shapes,
+    levels,
+    vowelLevel,
+    weights,
+    weightBefore,
+    baselines: baselinesOf(shapes, weights),
+  };
+}
+
+function baselinesOf(shapes: Float32Array, weights: Float32Array): Float32Array {
+  const mean = new Float32Array(BINS);
+  const total = weights.reduce((sum, weight) => sum + weight, BASELINE_PRIOR_WEIGHT);
+  for (let frame = 0; frame < weights.length; frame++) {
+    const share = weights[frame]! / total;
+    for (let bin = 0; bin < BINS; bin++) mean[bin]! += share * shapes[frame * BINS + bin]!;
+  }
+  return weights.map((_, frame) =>
+    Math.min(MAX_BASELINE, Math.max(0, likeness(mean, 0, shapes, frame * BINS) - 0.15)),
+  );
 }

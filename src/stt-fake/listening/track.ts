@@ -104,8 +104,20 @@ export class Track {
   judge(out: WordVerdict[]): void {
     const { start, end } = this.utterance.words[this.next]!;
     const outcome = this.outcome();
-    const to = end + this.delayAt(this.endFrame() - 1);
-    this.give(outcome === 'heard', start + this.delayAt(this.startFrame()), to, outcome === 'silent', out);
+    // The delay of a frame that did not match is only a guess.
+    let first = this.startFrame();
+    let last = this.endFrame() - 1;
+    if (outcome === 'heard') {
+      while (last > first && (last >= this.frontier || this.evidence[last]! < HEARD_LIKENESS)) last--;
+      while (first < last && this.evidence[first]! < HEARD_LIKENESS) first++;
+    }
+    this.give(
+      outcome === 'heard',
+      start + this.delayAt(first),
+      end + this.delayAt(last),
+      outcome === 'silent',
+      out,
+    );
   }
 
   /** What the evidence so far says of the next word. */
