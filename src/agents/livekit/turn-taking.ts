@@ -40,6 +40,7 @@ export class TurnTaking {
     this.#delays = stated({ minDelay: ms(endpointing.min_delay), maxDelay: ms(endpointing.max_delay) });
     const turnDetection = this.#replacementFor(session.turnDetection);
     session.updateOptions({ turnHandling: { endpointing: this.#delays, turnDetection } });
+    this.#keepDelays();
     // The SDK reads these from the session alone.
     Object.assign(
       session.sessionOptions.turnHandling.interruption,
@@ -75,6 +76,17 @@ export class TurnTaking {
     this.#prepared.add(detection);
     if (detection instanceof this.#rig.sdk.agents.inference.TurnDetector) this.#runLocally(detection);
     else if ('predictEndOfTurn' in detection) this.#failWhenItThrows(detection);
+  }
+
+  /** A stated delay also wins over one that the agent sets in the middle of the call. */
+  #keepDelays(): void {
+    const update = this.#session.updateOptions.bind(this.#session);
+    this.#session.updateOptions = (options) => {
+      const turnHandling = options?.turnHandling;
+      if (!turnHandling?.endpointing) return update(options);
+      const endpointing = { ...turnHandling.endpointing, ...this.#delays };
+      update({ ...options, turnHandling: { ...turnHandling, endpointing } });
+    };
   }
 
   #replacementFor(current: Detection | undefined): Detection | undefined {
