@@ -1,8 +1,8 @@
-// The real SDK as `agent.module` for the benchmarks: a plain session with the one tool that they call.
-import { llm, voice } from '@livekit/agents';
+// The real SDK as `agent.module` for the benchmarks: a plain session, with its defaults but for the turn detector.
+import { voice } from '@livekit/agents';
 import { livekitAgent } from 'audiosim/livekit';
 
-export default livekitAgent(({ stt, tts, llm: model, vad }) => ({
-  session: new voice.AgentSession({ stt, tts, llm: model, vad, turnHandling: { turnDetection: 'vad' } }),
+export default livekitAgent(({ stt, tts, llm, vad }) => ({
+  session: new voice.AgentSession({ stt, tts, llm, vad, turnHandling: { turnDetection: 'vad' } }),
   agent: new voice.Agent({ instructions: 'Help the caller.' }),
 }));

@@ -9,7 +9,8 @@ export interface LocalTime {
 
 /** A moment on the office's wall clock, wherever the server is. */
 export function localTime(moment: Date, timeZone: string): LocalTime {
-  const read = (options: Intl.DateTimeFormatOptions) => moment.toLocaleString('en-US', { ...options, timeZone });
+  const read = (options: Intl.DateTimeFormatOptions) =>
+    moment.toLocaleString('en-US', { ...options, timeZone });
   const hour = Number(read({ hour: 'numeric', hourCycle: 'h23' }));
   const minute = Number(read({ minute: 'numeric' }));
   const date = read({ weekday: 'long', month: 'long', day: 'numeric' });

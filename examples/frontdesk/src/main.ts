@@ -7,8 +7,15 @@ const { CALENDAR_URL = 'http://127.0.0.1:8080', OFFICE_TIMEZONE = 'America/New_Y
 
 export default defineAgent({
   async entry(job) {
-    const session = createSession({ stt: 'deepgram/nova-3', llm: 'openai/gpt-4.1-mini', tts: 'cartesia/sonic-3' });
-    await session.start({ room: job.room, agent: new FrontDesk(new HttpCalendar(CALENDAR_URL), OFFICE_TIMEZONE) });
+    const session = createSession({
+      stt: 'deepgram/nova-3',
+      llm: 'openai/gpt-4.1-mini',
+      tts: 'cartesia/sonic-3',
+    });
+    await session.start({
+      room: job.room,
+      agent: new FrontDesk(new HttpCalendar(CALENDAR_URL), OFFICE_TIMEZONE),
+    });
   },
 });
 
