@@ -56,6 +56,8 @@ interface Step {
   readonly isWord: boolean;
   readonly isValue: boolean;
   readonly isNumeral: boolean;
+  /** Whether it is only part of a reading, as `#1` is of `10`. */
+  readonly isPart: boolean;
 }
 
 function stepsInto({ atoms, nodes }: Side, labels: Map<string, number>): Step[][] {
@@ -66,6 +68,7 @@ function stepsInto({ atoms, nodes }: Side, labels: Map<string, number>): Step[][
       const isValue = label.length > 1 && label.startsWith('#');
       const isNumeral = isValue && isWord && atoms[from.atom]?.kind !== 'letters';
       const [first, last] = [label.charCodeAt(0), label.charCodeAt(label.length - 1)];
+      const isPart = [from, node].some((end) => nodes[end.index - 1]?.atom === end.atom);
       const isWholeValue = isValue && (isWord || edge.distance === 0);
       return {
         edge,
@@ -76,6 +79,7 @@ function stepsInto({ atoms, nodes }: Side, labels: Map<string, number>): Step[][
         isWord,
         isValue: isWholeValue,
         isNumeral,
+        isPart,
       };
     }),
   );
@@ -86,7 +90,8 @@ function pairCost(a: Step, b: Step): number {
   // "Twenty five" for 26 is one error, though for "thirty six" it is two.
   const isOneError = (a.isWord && b.isWord) || (a.isNumeral && b.isValue) || (b.isNumeral && a.isValue);
   if (!isOneError) return Infinity;
-  return ERROR + (a.first === b.first ? 0 : 2) + (a.last === b.last ? 0 : 1);
+  const splitsWord = (a.isPart || b.isPart) && !(a.isValue && b.isValue);
+  return ERROR + (splitsWord ? 5 : 0) + (a.first === b.first ? 0 : 2) + (a.last === b.last ? 0 : 1);
 }
 
 class CostTable {

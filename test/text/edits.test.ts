@@ -27,6 +27,7 @@ test.each([
   ["I don't want it", 'I do not need it', ['want>need']],
   ['minus three', '3', ['minus>']],
   ['-3', '3', ['-3>3']],
+  ['10 of clubs', 'a pen of clubs', ['10>a', '>pen']],
   ['予約をお願いします。', '解約をお願いします', ['予>解']],
 ])('%s against %s gives the narrowest edits', (sent, heard, expected) => {
   expect(edits(sent, heard)).toEqual(expected);
