@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { folderWith } from '../support/cli.ts';
+
+function check(files: Record<string, string>) {
+  const dir = folderWith({ 'docs/architecture.md': readFileSync('docs/architecture.md'), ...files });
+  return spawnSync(process.execPath, ['scripts/check-imports.js', dir], { encoding: 'utf8' });
+}
+
+test('an import from a layer above is allowed', () => {
+  expect(check({ 'src/caller/a.ts': "import { b } from '../pcm/b.ts';" }).status).toBe(0);
+});
+
+test.each([
+  ['a neighbour', "import { b } from '../channel/b.ts';"],
+  ['a layer below, even lazily', "await import('../call/b.ts');"],
+])('an import from %s is refused', (_, code) => {
+  expect(check({ 'src/caller/a.ts': code })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('src/caller/a.ts'),
+  });
+});
