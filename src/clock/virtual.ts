@@ -1,9 +1,13 @@
 import type { Cancel, DrivenClock } from './clock.ts';
 import { sleep } from './clock.ts';
+import { nextTurn, real } from './real.ts';
 import type { Samples } from './samples.ts';
 
-// Taken now, because the globals are replaced while a user's agent runs.
-const realSetImmediate = setImmediate;
+/** Names the real work that is under way, if there is any. */
+type Probe = () => string | undefined;
+
+/** File reads mostly end within a few turns of the event loop. After that, waiting should cost no CPU. */
+const EAGER_POLLS = 50;
 
 interface Timer {
   readonly time: Samples;
@@ -18,7 +22,8 @@ export class VirtualClock implements DrivenClock {
   #timers: Timer[] = [];
   readonly #holds = new Map<Promise<unknown>, string>();
   readonly #settlesEveryStep: boolean;
-  #released: (() => void) | undefined;
+  #waiting: (() => void)[] = [];
+  #probe: Probe | undefined;
 
   /** Foreign code may start promise chains on any frame. The built-in parts do so only from timers. */
   constructor(options: { settlesEveryStep: boolean } = { settlesEveryStep: true }) {
@@ -27,7 +32,13 @@ export class VirtualClock implements DrivenClock {
 
   /** Why the clock stands still, for a watchdog to report. */
   get holds(): readonly string[] {
-    return [...this.#holds.values()];
+    const probed = this.#probe?.();
+    return [...this.#holds.values(), ...(probed === undefined ? [] : [probed])];
+  }
+
+  /** Holds the clock for work that has no promise to wait on, whenever the probe sees some. */
+  holdWhile(probe: Probe | undefined): void {
+    this.#probe = probe;
   }
 
   now(): Samples {
@@ -47,7 +58,7 @@ export class VirtualClock implements DrivenClock {
   hold<T>(why: string, work: Promise<T>, charge: Samples = 0): Promise<T> {
     const held: Promise<T> = work.finally(() => {
       this.#holds.delete(held);
-      this.#released?.();
+      this.#wake();
     });
     this.#holds.set(held, why);
     if (charge === 0) return held;
@@ -76,7 +87,8 @@ export class VirtualClock implements DrivenClock {
   stop(): void {
     this.#timers = [];
     this.#holds.clear();
-    this.#released?.();
+    this.#probe = undefined;
+    this.#wake();
   }
 
   #isDue(time: Samples): boolean {
@@ -97,10 +109,15 @@ export class VirtualClock implements DrivenClock {
   }
 
   async #settle(): Promise<void> {
-    await new Promise((resolve) => realSetImmediate(resolve));
-    while (this.#holds.size > 0) {
-      await new Promise<void>((resolve) => (this.#released = resolve));
-      await new Promise((resolve) => realSetImmediate(resolve));
+    await nextTurn();
+    for (let polls = 0; this.#holds.size > 0 || this.#probe?.() !== undefined; polls++) {
+      if (this.#holds.size > 0) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+      else if (polls > EAGER_POLLS) await new Promise((resolve) => real.setTimeout(resolve, 1));
+      await nextTurn();
     }
+  }
+
+  #wake(): void {
+    for (const resume of this.#waiting.splice(0)) resume();
   }
 }

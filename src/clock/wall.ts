@@ -1,22 +1,23 @@
 import type { Cancel, DrivenClock } from './clock.ts';
+import { nextTurn, real } from './real.ts';
 import { fromMs, type Samples, toMs } from './samples.ts';
 
 /** Real time. Every deadline counts from the start, so lateness never adds up. */
 export class WallClock implements DrivenClock {
   readonly kind = 'wall';
-  readonly #startMs = performance.now();
+  readonly #startMs = real.nowMs();
   readonly #timers = new Set<NodeJS.Timeout>();
 
   now(): Samples {
-    return fromMs(performance.now() - this.#startMs);
+    return fromMs(real.nowMs() - this.#startMs);
   }
 
   at(time: Samples, callback: () => void): Cancel {
     const cancel = () => {
-      clearTimeout(timer);
+      real.clearTimeout(timer);
       this.#timers.delete(timer);
     };
-    const timer = setTimeout(() => {
+    const timer = real.setTimeout(() => {
       cancel();
       callback();
     }, this.#msUntil(time));
@@ -31,7 +32,7 @@ export class WallClock implements DrivenClock {
   advance(time: Samples): Promise<void> {
     const waitMs = this.#msUntil(time);
     // When behind, catch up without a timer's delay, but still let I/O in.
-    return new Promise((resolve) => (waitMs > 0 ? setTimeout(resolve, waitMs) : setImmediate(resolve)));
+    return waitMs > 0 ? new Promise((resolve) => real.setTimeout(resolve, waitMs)) : nextTurn();
   }
 
   runUntil(work: Promise<unknown>, within: Samples): Promise<boolean> {
@@ -46,7 +47,7 @@ export class WallClock implements DrivenClock {
   }
 
   stop(): void {
-    for (const timer of this.#timers) clearTimeout(timer);
+    for (const timer of this.#timers) real.clearTimeout(timer);
     this.#timers.clear();
   }
 

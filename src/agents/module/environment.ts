@@ -1,0 +1,26 @@
+/** Changes to `process.env` that last for one call. What the agent sets itself is left alone. */
+export class Environment {
+  readonly #before = new Map<string, string | undefined>();
+
+  set(name: string, value: string | undefined): void {
+    if (!this.#before.has(name)) this.#before.set(name, process.env[name]);
+    assign(name, value);
+  }
+
+  /** Given credentials, LiveKit's SDK turns to its cloud unasked. */
+  hideLiveKit(except: readonly string[]): void {
+    for (const name of Object.keys(process.env)) {
+      if (name.startsWith('LIVEKIT_') && !except.includes(name)) this.set(name, undefined);
+    }
+  }
+
+  restore(): void {
+    for (const [name, value] of this.#before) assign(name, value);
+    this.#before.clear();
+  }
+}
+
+function assign(name: string, value: string | undefined): void {
+  if (value === undefined) delete process.env[name];
+  else process.env[name] = value;
+}

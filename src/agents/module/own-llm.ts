@@ -1,0 +1,74 @@
+import { sleep } from '../../clock/clock.ts';
+import { fromMs } from '../../clock/samples.ts';
+import { AudiosimError, configError } from '../../errors/errors.ts';
+import { isModelPath, type ModelReply } from '../../llm-fake/recorded/exchange.ts';
+import { OwnModel } from '../../llm-fake/recorded/own-model.ts';
+import type { Environment } from './environment.ts';
+import { describeRequest } from './fetch.ts';
+import type { Scope } from './scope.ts';
+
+const DEFAULT_LATENCY = fromMs(300);
+
+/** With `llm: own`, times, records and replays what the agent fetches from its model. Returns how to save. */
+export function useOwnLlm(scope: Scope, environment: Environment): () => void {
+  const { call } = scope;
+  if (call.scenario.llm !== 'own') return () => {};
+  const model = new OwnModel(call);
+  for (const [name, value] of Object.entries(model.placeholders())) {
+    if (!process.env[name]) environment.set(name, value);
+  }
+  scope.fetcher = (request, send) => {
+    const { pathname } = new URL(request.url);
+    if (model.mode === 'replay' && request.method === 'GET' && pathname.endsWith('/models')) {
+      // SDKs list the models to warm their connection up, and a replay has none.
+      return Promise.resolve(Response.json({ object: 'list', data: [] }));
+    }
+    if (request.method !== 'POST' || !isModelPath(pathname)) return undefined;
+    // Recording needs the whole reply, but a live call on the wall clock should stream as it does in production.
+    if (!scope.virtual && model.mode === 'live') return undefined;
+    return ask(scope, model, request, send);
+  };
+  scope.onHttpRequest = (method, path) => {
+    const pathname = path.split('?')[0]!;
+    if (model.mode === 'live' || method !== 'POST' || !isModelPath(pathname)) return;
+    const fix = "pass the global fetch to the model's client";
+    call.fail(configError(`POST ${pathname} was made with node:http, which cannot be recorded: ${fix}`));
+  };
+  return () => model.save();
+}
+
+async function ask(scope: Scope, model: OwnModel, request: Request, send: () => Promise<Response>) {
+  const { call } = scope;
+  const sendReal = async (): Promise<ModelReply> => {
+    const response = await send();
+    const type = response.headers.get('content-type') ?? '';
+    return { status: response.status, type, body: new Uint8Array(await response.arrayBuffer()) };
+  };
+  const { url, headers } = request;
+  const answer = request
+    .text()
+    .then((body) => model.answer({ url, body, headers: [...headers.values()] }, sendReal))
+    .catch((error: unknown) => {
+      // An SDK would take this for a network fault and retry.
+      if (error instanceof AudiosimError) call.fail(error);
+      throw error;
+    });
+  const latency = call.scenario.llm_latency ?? DEFAULT_LATENCY;
+  const held = call.clock.hold(describeRequest('POST', url), answer, latency);
+  const timed = !scope.virtual && model.mode === 'replay' ? held.finally(() => sleep(call.clock, latency)) : held;
+  call.trace.note({ note: 'llm_started' });
+  try {
+    const { status, type, body } = await unlessAborted(timed, request.signal);
+    return new Response(body.length > 0 ? body : null, { status, headers: { 'content-type': type } });
+  } finally {
+    call.trace.note({ note: 'llm_finished' });
+  }
+}
+
+/** The request itself goes on, so that what is recorded does not depend on the network's speed. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+    work.then(resolve, reject);
+  });
+}

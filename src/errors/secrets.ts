@@ -1,0 +1,30 @@
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|AUTH|AUTHORIZATION|DSN)(_|$)/i;
+const URL_WITH_PASSWORD = /^[a-z][a-z0-9+.-]*:\/\/[^/@:]*:[^/@]+@/i;
+
+/** Shorter values are settings such as `true` or `4096`, and would match all over a text. */
+const MIN_LENGTH = 8;
+
+export interface Secret {
+  readonly name: string;
+  readonly value: string;
+}
+
+/** The environment variables that look secret. Longest first, since one may hold another. */
+export function secretsInEnvironment(minLength = MIN_LENGTH): Secret[] {
+  return Object.entries(process.env)
+    .map(([name, value = '']) => ({ name, value }))
+    .filter(({ value }) => value.length >= minLength && !value.startsWith('/'))
+    .filter(({ name, value }) => SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value))
+    .sort((a, b) => b.value.length - a.value.length || (a.name < b.name ? -1 : 1));
+}
+
+/** Puts `[NAME]` wherever a secret stands: as it is, inside JSON or inside a URL. */
+export function withoutSecrets(text: string, secrets: readonly Secret[] = secretsInEnvironment()): string {
+  let clean = text;
+  for (const { name, value } of secrets) {
+    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]) {
+      clean = clean.replaceAll(form, `[${name}]`);
+    }
+  }
+  return clean;
+}
