@@ -19,7 +19,8 @@ export function patchFetch(): void {
     request.signal.throwIfAborted();
     const sent = request.clone();
     // A copy of a request loses its dispatcher, which is how a proxy or a mock is set.
-    const options = { signal: scope.call.signal, ...(init?.dispatcher && { dispatcher: init.dispatcher }) };
+    const { dispatcher } = (init ?? {}) as { dispatcher?: object };
+    const options = { signal: scope.call.signal, ...(dispatcher && { dispatcher }) };
     const send = () => inRealTime(async () => readWhole(await realFetch(sent, options)));
     const answer = scope.fetcher?.(request, send);
     if (answer) return answer;

@@ -14,7 +14,7 @@ import { captureOutput, patchOutput } from './output.ts';
 import { useOwnLlm } from './own-llm.ts';
 import { patchRandomness } from './randomness.ts';
 import { inRealTime, Scope } from './scope.ts';
-import { forgetIo, patchSockets } from './sockets.ts';
+import { awaitedIo, forgetIo, noteHangUp, patchSockets, WAY_OUT } from './sockets.ts';
 import { patchTimers } from './timers.ts';
 
 let patched = false;
@@ -24,15 +24,24 @@ let patched = false;
  * worker process, one call at a time.
  */
 export function moduleAgent(path: string): HostedAgent {
+  let started: { agent?: HostedAgent; scope?: Scope } = {};
   return {
+    pending() {
+      const own = started.agent?.pending?.() ?? [];
+      if (!started.scope?.virtual) return own;
+      const io = awaitedIo();
+      const unseen = 'a promise that never settles, or I/O that the virtual clock cannot see';
+      return [...own, `${io.length > 0 ? io.join('; ') : unseen}. ${WAY_OUT}`];
+    },
     async start(line, call) {
       if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
         throw configError(`${path}  is not a file: agent.module is relative to the scenario's file`);
       }
       const scope = new Scope(call);
       const environment = new Environment();
+      started = { scope };
       const hideCloud = () => {
-        if (call.transport === 'loopback') environment.hideLiveKit(call.scenario.required_env);
+        if (((call as { transport?: string }).transport ?? 'loopback') === 'loopback') environment.hideLiveKit(call.scenario.required_env);
       };
       takeOver(scope, environment);
       hideCloud();
@@ -43,15 +52,14 @@ export function moduleAgent(path: string): HostedAgent {
         loading: (name, work) => call.clock.hold(`the import of ${name}`, work).finally(hideCloud),
       });
       const agent = defaultExport(await scope.run(() => loader.load()), path);
+      started.agent = agent;
       hideCloud();
       const running = await scope.run(() => agent.start(scopedLine(line, scope), scopedCall(scope)));
       if (typeof running?.stop !== 'function' || !Array.isArray(running.observes)) {
         throw configError(`${path}  start() must return { observes, stop }: use defineAgent from audiosim`);
       }
       return {
-        get observes() {
-          return running.observes;
-        },
+        observes: running.observes,
         async stop() {
           const ending = await scope.run(() => running.stop());
           inRealTime(keepReplies);
@@ -103,7 +111,7 @@ function takeOver(scope: Scope, environment: Environment): void {
   process.on('uncaughtException', crash).on('unhandledRejection', crash);
   process.exit = (code) => {
     const what = `process.exit(${code ?? ''})`;
-    const error = agentError(`The agent called ${what}: hang up, or throw an error`, new Error(what));
+    const error = agentError(`the agent called ${what}: hang up, or throw an error`, new Error(what));
     call.fail(error);
     throw error;
   };
@@ -132,7 +140,14 @@ function scoped<Args extends unknown[]>(scope: Scope, callback: (...args: Args) 
 function scopedLine(line: Line, scope: Scope): Line {
   return {
     send: (packet) => line.send(packet),
-    onPacket: (listener) => line.onPacket(scoped(scope, listener)),
+    onPacket: (listener) =>
+      line.onPacket(
+        scoped(scope, (packet) => {
+          // Before the agent hears of it and closes its sockets.
+          if (packet.kind === 'hangup') noteHangUp();
+          listener(packet);
+        }),
+      ),
   };
 }
 

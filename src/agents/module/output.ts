@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
-import { withoutSecrets } from '../../errors/secrets.ts';
 
 /** Output with no line end is passed on once there is this much of it. */
 const MAX_LINE_LENGTH = 100_000;
@@ -32,7 +31,7 @@ class Lines {
 
   #pass(text: string): void {
     if (text.trim() === '') return;
-    const clean = withoutSecrets(stripVTControlCharacters(text));
+    const clean = stripVTControlCharacters(text);
     for (const line of clean.trimEnd().split(/\r?\n/)) this.#log(line);
   }
 }

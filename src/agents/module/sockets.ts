@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { VirtualClock } from '../../clock/virtual.ts';
 import { type Scope, virtualScope } from './scope.ts';
 
-export const WAY_OUT = 'Wrap the wait in clock.hold(why, promise), or run with --clock wall';
+export const WAY_OUT = 'If it is real I/O, wrap it in clock.hold(why, promise), or run with --clock wall';
 
 interface Watched {
   readonly name: string;
@@ -19,7 +19,19 @@ export function awaitedIo(): string[] {
   return [...new Set([...watched.values()].filter((io) => io.awaited()).map((io) => io.name))];
 }
 
+let atHangUp: string[] | undefined;
+
+export function noteHangUp(): void {
+  atHangUp ??= awaitedIo();
+}
+
+/** What the agent of the latest call was still waiting for when the caller hung up. */
+export function awaitedAtHangUp(): readonly string[] {
+  return atHangUp ?? [];
+}
+
 export function forgetIo(): void {
+  atHangUp = undefined;
   watched.clear();
 }
 

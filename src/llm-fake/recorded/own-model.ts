@@ -1,6 +1,6 @@
 import type { HostedCall } from '../../contracts/agent.ts';
 import { configError } from '../../errors/errors.ts';
-import { type Secret, secretsInEnvironment } from '../../errors/secrets.ts';
+import { type Secret, secretsInEnvironment } from './secrets.ts';
 import { nearestDifference } from './difference.ts';
 import { type Exchange, keyOf, type ModelReply, type ModelRequest, replyOf, storedReply, storedRequest } from './exchange.ts';
 import { type Recording, readRecording, recordingFile, recordingFiles, repliesFolder, writeRecording } from './recording.ts';

@@ -50,5 +50,5 @@ export function readRecording(path: string): Recording {
 
 export function writeRecording(path: string, content: Recording): void {
   const options = { lineWidth: 0, aliasDuplicateObjects: false, blockQuote: 'literal' } as const;
-  writeWhole(path, `"kind": "${KIND}"\n${stringify(content, options)}`);
+  writeWhole(path, stringify({ kind: KIND, ...content }, options));
 }

@@ -10,16 +10,16 @@ export interface Secret {
 }
 
 /** The environment variables that look secret. Longest first, since one may hold another. */
-export function secretsInEnvironment(minLength = MIN_LENGTH): Secret[] {
+export function secretsInEnvironment(): Secret[] {
   return Object.entries(process.env)
     .map(([name, value = '']) => ({ name, value }))
-    .filter(({ value }) => value.length >= minLength && !value.startsWith('/'))
+    .filter(({ value }) => value.length >= MIN_LENGTH && !value.startsWith('/'))
     .filter(({ name, value }) => SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value))
     .sort((a, b) => b.value.length - a.value.length || (a.name < b.name ? -1 : 1));
 }
 
 /** Puts `[NAME]` wherever a secret stands: as it is, inside JSON or inside a URL. */
-export function withoutSecrets(text: string, secrets: readonly Secret[] = secretsInEnvironment()): string {
+export function withoutSecrets(text: string, secrets: readonly Secret[]): string {
   let clean = text;
   for (const { name, value } of secrets) {
     for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]) {

@@ -1,0 +1,15 @@
+import { toMs } from '../clock/samples.ts';
+import { configError } from '../errors/errors.ts';
+import { readDuration } from '../scenario/schema/values.ts';
+
+export const DEFAULT_WATCHDOG_MS = 30_000;
+
+export const RAISE_LIMIT = 'If it is only slow, raise AUDIOSIM_WATCHDOG';
+
+export function watchdogLimitMs(): number {
+  const written = process.env.AUDIOSIM_WATCHDOG;
+  if (!written) return DEFAULT_WATCHDOG_MS;
+  const limit = readDuration(written);
+  if (typeof limit === 'string') throw configError(`AUDIOSIM_WATCHDOG ${limit}`);
+  return toMs(limit);
+}

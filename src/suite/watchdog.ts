@@ -1,0 +1,49 @@
+import { Worker } from 'node:worker_threads';
+import { real } from '../clock/real.ts';
+import { VirtualClock } from '../clock/virtual.ts';
+import type { HostedCall } from '../contracts/agent.ts';
+import { agentError } from '../errors/errors.ts';
+import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT } from './limit.ts';
+
+const BEAT_MS = 100;
+
+/** Shared with the thread: a count that rises while the event loop turns, then the limit in force. */
+let pulse: Int32Array | undefined;
+
+function startThread(): Int32Array {
+  const shared = new Int32Array(new SharedArrayBuffer(8));
+  new Worker(new URL('watchdog-thread.js', import.meta.url), { workerData: shared }).unref();
+  real.setInterval(() => Atomics.add(shared, 0, 1), BEAT_MS).unref();
+  return shared;
+}
+
+/** Ends a call whose virtual clock stands still, and a process whose event loop is blocked. */
+export function watch(call: HostedCall, limitMs: number): void {
+  const shared = (pulse ??= startThread());
+  if (limitMs === 0) return;
+  // Importing an SDK takes seconds, however short a limit suits the call.
+  Atomics.store(shared, 1, Math.max(limitMs, DEFAULT_WATCHDOG_MS));
+  call.trace.onEntry((entry) => {
+    if (entry.kind === 'note' && entry.note.note === 'call_started') Atomics.store(shared, 1, limitMs);
+  });
+
+  const { clock } = call;
+  let moved = { to: clock.now(), atMs: real.nowMs() };
+  const timer = real.setInterval(() => {
+    const inForceMs = Atomics.load(shared, 1);
+    const stalled = clock.now() === moved.to;
+    if (stalled && real.nowMs() - moved.atMs < inForceMs) return;
+    moved = { to: clock.now(), atMs: real.nowMs() };
+    if (!stalled || !(clock instanceof VirtualClock)) return;
+    const pending = [...new Set(clock.holds)].join('; ') || 'timers that fire again and again with no delay';
+    call.fail(
+      agentError(
+        `the agent hung: the clock stood still for ${inForceMs / 1000} s of real time. Pending: ${pending}. ` +
+          `${RAISE_LIMIT}. If it needs time to pass, run with --clock wall`,
+      ),
+    );
+    clock.stop();
+  }, BEAT_MS);
+  // The limit stays in force, since what a call leaves behind can block the process too.
+  call.signal.addEventListener('abort', () => real.clearInterval(timer));
+}

@@ -1,0 +1,89 @@
+// A child process that runs one case at a time for the pool.
+import { awaitedAtHangUp, WAY_OUT } from '../agents/module/sockets.ts';
+import { type CaseOutcome, runCase } from '../call/run-case.ts';
+import { nextTurn, real } from '../clock/real.ts';
+import type { HostedCall } from '../contracts/agent.ts';
+import { killWorker } from './kill.ts';
+import { CLEAN_UP_MS, type FromWorker, type Job, type ToWorker } from './messages.ts';
+import { watch } from './watchdog.ts';
+
+const MAX_UNSENT_LOGS = 500;
+
+/** What Node calls the handles through which one call could reach into the next. */
+const LEAKS = /^(Immediate|TCP|UDP|Process|FSEvent)/;
+
+const realSend = process.send!.bind(process);
+// A library that finds this takes it for its own channel.
+delete process.send;
+
+const interrupted = new AbortController();
+let running: Promise<void> = Promise.resolve();
+let inCall = false;
+let spent = false;
+let unsentLogs = 0;
+
+function send(message: FromWorker, sent: () => void = () => {}): void {
+  if (process.connected) realSend(message, undefined, undefined, sent);
+}
+
+async function run({ testCase, options, watchdogMs }: Job): Promise<void> {
+  let isModule = false;
+  const onCall = (call: HostedCall) => {
+    isModule = call.scenario.agent.module !== undefined;
+    if (!isModule) return;
+    watch(call, watchdogMs);
+    call.trace.onEntry((entry) => {
+      if (entry.kind === 'note' && entry.note.note === 'line') send({ kind: 'turn', turn: entry.note.turn });
+    });
+    inCall = true;
+    call.signal.addEventListener('abort', () => (inCall = false));
+  };
+  send({ kind: 'started' });
+  const outcome = await runCase(testCase, {
+    ...options,
+    signal: interrupted.signal,
+    onCall,
+    onLog(line) {
+      if (unsentLogs >= MAX_UNSENT_LOGS) return;
+      unsentLogs++;
+      send({ kind: 'log', line }, () => unsentLogs--);
+    },
+  });
+  if (!isModule) return send({ kind: 'done', outcome, spent });
+  // Twice: sockets take a turn to close.
+  await nextTurn().then(nextTurn);
+  const { clock, error } = outcome.result;
+  // On the wall clock an agent's timers are real, and cannot be taken back.
+  spent ||= clock === 'wall' || error?.class === 'agent';
+  spent ||= process.getActiveResourcesInfo().some((name) => LEAKS.test(name));
+  send({ kind: 'done', outcome: blamingUnseenIo(outcome), spent });
+}
+
+/** An agent that fell silent while it waited for a socket has not failed a check: the clock left it behind. */
+function blamingUnseenIo(outcome: CaseOutcome): CaseOutcome {
+  const { result } = outcome;
+  const awaited = awaitedAtHangUp();
+  const fellSilent = !result.turns.findLast((turn) => !turn.skipped)?.reply_played;
+  if (result.status !== 'failed' || awaited.length === 0 || !fellSilent) return outcome;
+  const message = `the agent hung: it never answered. Pending: ${awaited.join('; ')}. ${WAY_OUT}`;
+  return { ...outcome, result: { ...result, status: 'errored', error: { class: 'agent', message } } };
+}
+
+function leave(): void {
+  interrupted.abort();
+  real.setTimeout(() => killWorker(process.pid), CLEAN_UP_MS);
+  void running.finally(() => killWorker(process.pid));
+}
+
+function onStrayError(): void {
+  // During a call, the call is told. Afterwards, no case is to blame.
+  if (!inCall) spent = true;
+}
+
+process.on('message', (message: ToWorker) => {
+  if (message.kind === 'abort') interrupted.abort();
+  else running = run(message);
+});
+process.on('disconnect', leave).on('SIGINT', leave).on('SIGTERM', leave);
+process.on('uncaughtException', onStrayError).on('unhandledRejection', onStrayError);
+if (!process.connected) leave();
