@@ -38,7 +38,9 @@ export interface AgentSession {
   stop?(): unknown;
 }
 
-type Start<Userdata> = (context: AgentContext<Userdata>) => AgentSession | void | Promise<AgentSession | void>;
+type Start<Userdata> = (
+  context: AgentContext<Userdata>,
+) => AgentSession | void | Promise<AgentSession | void>;
 
 const EVIDENCE_IN: Partial<Record<AgentEvent['event'], Evidence>> = {
   agent_state_changed: 'states',
@@ -102,7 +104,11 @@ async function begin<Userdata>(start: Start<Userdata>, line: Line, call: HostedC
     },
     emit(event) {
       checked(checkEvent(event));
-      shows(event.event === 'transcript_final' && event.role === 'user' ? 'transcripts' : EVIDENCE_IN[event.event]);
+      shows(
+        event.event === 'transcript_final' && event.role === 'user'
+          ? 'transcripts'
+          : EVIDENCE_IN[event.event],
+      );
       call.emit(event);
     },
     ...turnTaking.settings,

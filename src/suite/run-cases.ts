@@ -29,7 +29,10 @@ export interface RunOptions {
 }
 
 /** Runs the cases, and yields their outcomes in the same order. No process outlives the iteration. */
-export async function* runCases(cases: readonly Case[], options: RunOptions = {}): AsyncGenerator<CaseOutcome> {
+export async function* runCases(
+  cases: readonly Case[],
+  options: RunOptions = {},
+): AsyncGenerator<CaseOutcome> {
   const { agent, audioDir, clock, record } = options;
   const workers = Math.min(checkedWorkers(options.workers ?? 1), agent ? 1 : cases.length);
   const watchdogMs = watchdogLimitMs();
@@ -38,7 +41,8 @@ export async function* runCases(cases: readonly Case[], options: RunOptions = {}
   const pool = new Pool();
   const over = new AbortController();
   const run = async (testCase: Case): Promise<CaseOutcome> => {
-    const audioFile = audioDir === undefined ? undefined : resolve(audioDir, `${fileNameFor(testCase.id)}.wav`);
+    const audioFile =
+      audioDir === undefined ? undefined : resolve(audioDir, `${fileNameFor(testCase.id)}.wav`);
     const job = { testCase, options: { clock, record, audioFile }, watchdogMs };
     if (!agent && (workers > 1 || hostsModule(testCase))) return pool.run(job);
     // A virtual call may never yield to the event loop, and signals would go unseen.

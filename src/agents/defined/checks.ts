@@ -8,7 +8,10 @@ type Fields = Readonly<Record<string, Rule>>;
 const text: Rule = ['a string', (value) => typeof value === 'string'];
 const object: Rule = ['an object', (value) => typeof value === 'object' && value !== null];
 const method: Rule = ['a function', (value) => typeof value === 'function'];
-const oneOf = (...names: string[]): Rule => [`one of ${names.join(', ')}`, (value) => names.includes(value as string)];
+const oneOf = (...names: string[]): Rule => [
+  `one of ${names.join(', ')}`,
+  (value) => names.includes(value as string),
+];
 const optional = ([what, holds]: Rule): Rule => [what, (value) => value === undefined || holds(value)];
 const evidence = oneOf('transcripts', 'commits', 'states', 'tools');
 
@@ -77,13 +80,16 @@ export function checkSession(session: unknown): string | undefined {
   // An instance of the user's own class has other fields by right.
   const isLiteral = Object.getPrototypeOf(session) === Object.prototype;
   const stray = isLiteral ? Object.keys(session as object).find((key) => !known.includes(key)) : undefined;
-  return stray ? `${where} has the key ${stray}: ${suggest(stray, known)}` : checkFields(where, session, SESSION);
+  return stray
+    ? `${where} has the key ${stray}: ${suggest(stray, known)}`
+    : checkFields(where, session, SESSION);
 }
 
 function checkTagged(where: string, value: unknown, tag: string, table: Record<string, Fields>) {
   const name = (value as Record<string, unknown> | null | undefined)?.[tag];
   if (typeof name !== 'string') return `${where} takes an object with the key ${tag} (got ${show(value)})`;
-  if (!Object.hasOwn(table, name)) return `${where} does not know ${name}: ${suggest(name, Object.keys(table))}`;
+  if (!Object.hasOwn(table, name))
+    return `${where} does not know ${name}: ${suggest(name, Object.keys(table))}`;
   return checkFields(`${where} of ${name}`, value, table[name]!);
 }
 

@@ -69,5 +69,6 @@ function watchUndici(): void {
   on('client:sendHeaders', ({ request, socket }) => {
     if (!request.upgrade) forgetSocket(socket);
   });
-  for (const end of ['request:trailers', 'request:error']) on(end, ({ request }) => releases.get(request)?.());
+  for (const end of ['request:trailers', 'request:error'])
+    on(end, ({ request }) => releases.get(request)?.());
 }

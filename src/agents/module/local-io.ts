@@ -43,7 +43,9 @@ export function patchLocalIo(): void {
   for (const [name, method] of Object.entries(subtle)) {
     subtle[name] = function (...args) {
       const work = method.apply(this, args);
-      return (work instanceof Promise && virtualScope()?.call.clock.hold(`crypto.subtle.${name}`, work)) || work;
+      return (
+        (work instanceof Promise && virtualScope()?.call.clock.hold(`crypto.subtle.${name}`, work)) || work
+      );
     };
   }
 }

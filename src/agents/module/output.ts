@@ -45,7 +45,8 @@ export function captureOutput(log: (line: string) => void): () => void {
   return () => {
     for (const lines of streams.values()) lines.flush();
     // What a call prints after its end belongs to no case.
-    if (captured === streams) captured = new Map([1, 2].map((descriptor) => [descriptor, new Lines(() => {})]));
+    if (captured === streams)
+      captured = new Map([1, 2].map((descriptor) => [descriptor, new Lines(() => {})]));
   };
 }
 

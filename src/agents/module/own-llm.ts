@@ -57,7 +57,8 @@ async function ask(scope: Scope, model: OwnModel, request: Request, send: () => 
     });
   const latency = (call.scenario as { llm_latency?: number }).llm_latency ?? DEFAULT_LATENCY;
   const held = call.clock.hold(describeRequest('POST', url), answer, latency);
-  const timed = !scope.virtual && model.mode === 'replay' ? held.finally(() => sleep(call.clock, latency)) : held;
+  const timed =
+    !scope.virtual && model.mode === 'replay' ? held.finally(() => sleep(call.clock, latency)) : held;
   call.trace.note({ note: 'llm_started' });
   try {
     const { status, type, body } = await unlessAborted(timed, request.signal);

@@ -61,7 +61,9 @@ function warner(scope: Scope, name: string): () => void {
   return () => {
     if (warned || scope.ended || (clock instanceof VirtualClock && clock.holds.length > 0)) return;
     warned = true;
-    scope.call.log(`audiosim: ${name} answered while the clock ran, so this call may not repeat. ${WAY_OUT}.`);
+    scope.call.log(
+      `audiosim: ${name} answered while the clock ran, so this call may not repeat. ${WAY_OUT}.`,
+    );
   };
 }
 

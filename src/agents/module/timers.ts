@@ -94,7 +94,10 @@ class VirtualTimeout {
   }
 }
 
-function starter(realStart: (callback: Callback, ms?: number, ...args: unknown[]) => unknown, repeats: boolean) {
+function starter(
+  realStart: (callback: Callback, ms?: number, ...args: unknown[]) => unknown,
+  repeats: boolean,
+) {
   return (callback: Callback, delayMs?: number, ...args: unknown[]) => {
     const scope = virtualScope();
     return scope && typeof callback === 'function'
@@ -117,7 +120,12 @@ interface WaitOptions {
   signal?: AbortSignal;
 }
 
-function wait(scope: Scope, delayMs: unknown, value: unknown, { signal }: WaitOptions = {}): Promise<unknown> {
+function wait(
+  scope: Scope,
+  delayMs: unknown,
+  value: unknown,
+  { signal }: WaitOptions = {},
+): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const abort = () => {
       timer.close();

@@ -4,7 +4,10 @@ const CONTEXT_LENGTH = 30;
 const SHOWN_LENGTH = 100;
 
 /** Where a request first departs from the recorded one that is most like it. */
-export function nearestDifference(asked: Exchange['request'], recorded: readonly Exchange[]): string | undefined {
+export function nearestDifference(
+  asked: Exchange['request'],
+  recorded: readonly Exchange[],
+): string | undefined {
   const now = new Map(leaves(asked, ''));
   const [nearest] = recorded
     .map(({ request }) => {

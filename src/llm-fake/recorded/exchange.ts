@@ -42,7 +42,9 @@ export function isModelPath(pathname: string): boolean {
 /** The host is left out, so that a recording serves behind any proxy or port. */
 export function storedRequest(request: ModelRequest, secrets: readonly Secret[]): Exchange['request'] {
   const { pathname, searchParams } = new URL(request.url);
-  const query = new URLSearchParams([...searchParams].filter(([name]) => KEPT_QUERY.includes(name))).toString();
+  const query = new URLSearchParams(
+    [...searchParams].filter(([name]) => KEPT_QUERY.includes(name)),
+  ).toString();
   const path = withoutSecrets(query ? `${pathname}?${query}` : pathname, secrets);
   const text = withoutSecrets(request.body, secrets);
   try {
@@ -54,7 +56,10 @@ export function storedRequest(request: ModelRequest, secrets: readonly Secret[])
   }
 }
 
-export function storedReply({ status, type, body }: ModelReply, secrets: readonly Secret[]): Exchange['reply'] {
+export function storedReply(
+  { status, type, body }: ModelReply,
+  secrets: readonly Secret[],
+): Exchange['reply'] {
   try {
     const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(body);
     return { status, type, text: withoutSecrets(text, secrets) };

@@ -2,8 +2,23 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import { configError } from '../../errors/errors.ts';
 import { type Secret, secretsInEnvironment } from './secrets.ts';
 import { nearestDifference } from './difference.ts';
-import { type Exchange, keyOf, type ModelReply, type ModelRequest, replyOf, storedReply, storedRequest } from './exchange.ts';
-import { type Recording, readRecording, recordingFile, recordingFiles, repliesFolder, writeRecording } from './recording.ts';
+import {
+  type Exchange,
+  keyOf,
+  type ModelReply,
+  type ModelRequest,
+  replyOf,
+  storedReply,
+  storedRequest,
+} from './exchange.ts';
+import {
+  type Recording,
+  readRecording,
+  recordingFile,
+  recordingFiles,
+  repliesFolder,
+  writeRecording,
+} from './recording.ts';
 
 type ModelCall = Pick<HostedCall, 'id' | 'dir' | 'file' | 'record' | 'log' | 'usesFile'>;
 
@@ -24,7 +39,9 @@ export class OwnModel {
     const folder = repliesFolder(call);
     this.#call = call;
     this.#ownFile = recordingFile(folder, call.id);
-    this.#files = recordingFiles(folder).sort((a, b) => Number(b === this.#ownFile) - Number(a === this.#ownFile));
+    this.#files = recordingFiles(folder).sort(
+      (a, b) => Number(b === this.#ownFile) - Number(a === this.#ownFile),
+    );
     this.mode = call.record ? 'record' : this.#files.length > 0 ? 'replay' : 'live';
   }
 
@@ -47,7 +64,8 @@ export class OwnModel {
     const request = storedRequest(asked, secrets);
     if (this.mode === 'replay') return replyOf(this.#replay(request));
     for (const { name, value } of secrets) {
-      if ([asked.url, asked.body, ...asked.headers].some((part) => part.includes(value))) this.#keyNames.add(name);
+      if ([asked.url, asked.body, ...asked.headers].some((part) => part.includes(value)))
+        this.#keyNames.add(name);
     }
     return replyOf(await this.#record(request, send, secrets));
   }
@@ -70,7 +88,10 @@ export class OwnModel {
   /** A repeated request gets the first reply, as it will in a replay. A failure is passed on, and not kept. */
   async #record(request: Exchange['request'], send: () => Promise<ModelReply>, secrets: readonly Secret[]) {
     const key = keyOf(request);
-    const entry = this.#asked.get(key) ?? { request, reply: send().then((reply) => storedReply(reply, secrets)) };
+    const entry = this.#asked.get(key) ?? {
+      request,
+      reply: send().then((reply) => storedReply(reply, secrets)),
+    };
     this.#asked.set(key, entry);
     try {
       const reply = await entry.reply;
@@ -92,7 +113,9 @@ export class OwnModel {
     const known = this.#files.flatMap((file) => this.#recording(file).exchanges);
     const difference = nearestDifference(request, known);
     const { file } = this.#call;
-    const record = file ? `audiosim run ${/\s/.test(file) ? `'${file}'` : file} --record` : 'the option record: true';
+    const record = file
+      ? `audiosim run ${/\s/.test(file) ? `'${file}'` : file} --record`
+      : 'the option record: true';
     throw configError(
       [
         `${repliesFolder(this.#call)}  has no reply to this request to ${request.path}.`,
