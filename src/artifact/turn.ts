@@ -17,7 +17,31 @@ export const toolCallResult = z.object({
   error: z.string().optional(),
 });
 
-const ms = z.number().nullable();
+/** The parts sum to `latency_ms`. */
+const latencySplit = z.object({
+  endpointing_ms: z.number(),
+  recogniser_ms: z.number(),
+  llm_ms: z.number(),
+  tools_ms: z.number(),
+  speech_ms: z.number(),
+  line_ms: z.number(),
+});
+
+/** Null where the thing never happened, or the agent cannot show it. */
+const measured = z.number().nullable();
+
+const timing = z.object({
+  speech_start_ms: measured,
+  speech_end_ms: measured,
+  endpoint_ms: measured,
+  latency_ms: measured,
+  latency_split: latencySplit.nullable(),
+  yield_ms: measured,
+  talk_over_ms: measured,
+  dead_air_ms: measured,
+  early_cutoffs: measured,
+  false_interruptions: measured,
+});
 
 export const turnResult = z.object({
   sent: z.string(),
@@ -32,8 +56,13 @@ export const turnResult = z.object({
   reply: z.string().nullable(),
   reply_played: z.string().nullable(),
   tool_calls: z.array(toolCallResult),
-  timing: z.object({ speech_start_ms: ms, speech_end_ms: ms, endpoint_ms: ms, latency_ms: ms }),
+  timing,
+  /** Some of the reply never reached the caller. */
+  reply_cut_off: z.literal(true).optional(),
+  /** What the agent did, where the line began while it was speaking. */
+  barge_in: z.enum(['yields', 'continues', 'resumes']).optional(),
   skipped: z.literal(true).optional(),
+  /** The later line, from 1, whose commit holds this line's words too. */
   merged_into: z.int().optional(),
 });
 
@@ -44,7 +73,14 @@ export const checkResult = z.object({
   status: z.enum(['passed', 'failed', 'unobserved']),
   expected: z.string(),
   actual: z.string(),
+  /** The cause of a failure, where the trace shows one. */
+  why: z.string().optional(),
+  /** How far a passing timing check was from its nearer limit. */
+  margin_ms: z.number().optional(),
 });
 
 export type TurnResult = z.output<typeof turnResult>;
 export type CheckResult = z.output<typeof checkResult>;
+export type EditResult = z.output<typeof edit>;
+export type Timing = z.output<typeof timing>;
+export type ToolCallResult = z.output<typeof toolCallResult>;

@@ -1,0 +1,114 @@
+import { fromMs } from '../../clock/samples.ts';
+import { isMapping } from '../../scenario/merge.ts';
+import type { EndedBy } from '../../trace/events.ts';
+import type { CallFacts } from '../facts.ts';
+import { describeEdits } from '../hearing/explain.ts';
+import { whyUnplayed } from '../replying/explain.ts';
+import { json, plural, some } from '../wording.ts';
+import { type Outcome, outcome } from './check.ts';
+import { differences } from './subset.ts';
+
+/** Text written this near the end of the call had no time to be spoken. */
+const TIME_TO_SPEAK = fromMs(1000);
+
+/** A call can look healthy through an agent's text surface while no audio flows either way. */
+export function audio(call: CallFacts): Outcome {
+  const expected = 'audio both ways';
+  const deaf = whyDeaf(call);
+  const mute = whyMute(call);
+  const lacks = [
+    deaf && "the agent never took the caller's audio",
+    mute && 'the agent answered in text with nothing audible',
+  ];
+  return outcome(!deaf && !mute, expected, lacks.filter(Boolean).join(', and ') || expected, () =>
+    [deaf, mute].filter(Boolean).join('; '),
+  );
+}
+
+function whyDeaf({ timeline, turns }: CallFacts): string | undefined {
+  const spoken = turns.filter(({ line }) => line.spoken);
+  if (spoken.length === 0 || timeline.notes('audio_taken').length > 0) return undefined;
+  const { stt, agent } = timeline.scenario;
+  const wrote = spoken.some(({ hearing }) => hearing.finals.length > 0 || hearing.commits.length > 0);
+  // A module is handed our recogniser. Words that did not come from it prove nothing, unless it has its own.
+  if (wrote && stt !== 'own' && agent.module !== undefined && timeline.shows('transcripts')) {
+    return 'it reported words, but its recogniser was given no audio (if it has its own, set stt: own)';
+  }
+  const noticed = timeline.events('user_state_changed').length > 0;
+  const answered = spoken.some(({ reply, tools }) => reply.audio.length > 0 || tools.length > 0);
+  return wrote || noticed || answered
+    ? undefined
+    : 'no audio reached a recogniser, and nothing answered the speech';
+}
+
+function whyMute(call: CallFacts): string | undefined {
+  const { timeline, replies, turns } = call;
+  const answers = turns.map(({ reply }) => reply);
+  const due = (timeline.audible.length === 0 ? [replies.of(0), ...answers] : answers).filter(
+    ({ writtenAt }) => writtenAt !== undefined && writtenAt + TIME_TO_SPEAK <= timeline.end,
+  );
+  if (due.length === 0 || answers.some((reply) => reply.audio.length > 0)) return undefined;
+  const voiced = due.find(({ speeches }) => speeches.length > 0);
+  if (voiced) return whyUnplayed(voiced, call) ?? 'no audio reached the caller';
+  return 'its text never went to a voice, or the audio was never sent down the line';
+}
+
+export function state(call: CallFacts, stated: Record<string, unknown>): Outcome {
+  if (!isMapping(call.state)) {
+    return outcome(
+      false,
+      json(stated),
+      'no evidence',
+      () => 'this agent shows no state: return state from its module',
+    );
+  }
+  const actual = call.state;
+  const wrong = Object.keys(stated).filter((key) => differences({ [key]: stated[key] }, actual).length > 0);
+  const shown = wrong.length > 0 ? wrong : Object.keys(stated);
+  const pick = (from: Record<string, unknown>) =>
+    some(
+      shown.map((key) => (from[key] == null ? `no ${key}` : `${key}: ${json(from[key])}`)),
+      ', ',
+    ) || 'anything';
+  return outcome(wrong.length === 0, pick(stated), pick(actual), () => {
+    const edits = call.turns.flatMap(({ line, hearing }) =>
+      (hearing.compared?.edits ?? []).filter(({ turn }) => turn === line.number),
+    );
+    const nested = wrong.some(
+      (key) => typeof stated[key] === 'object' && stated[key] !== null && actual[key] != null,
+    );
+    return (
+      [nested && some(differences(stated, actual)), describeEdits(edits)].filter(Boolean).join('; ') ||
+      undefined
+    );
+  });
+}
+
+const ENDINGS: Record<EndedBy, string> = {
+  caller: 'the caller hanging up',
+  agent: 'the agent hanging up',
+  transfer: 'a transfer',
+};
+
+export function endedBy(call: CallFacts, stated: EndedBy): Outcome {
+  return outcome(
+    call.endedBy === stated,
+    ENDINGS[stated],
+    call.endedBy ? ENDINGS[call.endedBy] : 'no end to the call',
+  );
+}
+
+export function maxHandoffs({ timeline }: CallFacts): Outcome | undefined {
+  const limit = timeline.scenario.max_handoffs;
+  if (limit === undefined) return undefined;
+  const handoffs = timeline.events('agent_handoff');
+  return outcome(
+    handoffs.length <= limit,
+    `at most ${plural(limit, 'handoff')}`,
+    String(handoffs.length),
+    () => {
+      const path = [handoffs[0]!.from_agent, ...handoffs.slice(0, 6).map((handoff) => handoff.to_agent)];
+      return `the call went ${path.join(' → ')}${handoffs.length > 6 ? ' → …' : ''}`;
+    },
+  );
+}

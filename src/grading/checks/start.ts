@@ -1,0 +1,24 @@
+import type { Turn } from '../../scenario/schema/turn.ts';
+import type { CallFacts, TurnFacts } from '../facts.ts';
+import { ms } from '../wording.ts';
+import { type Outcome, outcome } from './check.ts';
+
+export function start({ line, call: { timeline } }: TurnFacts): Outcome | undefined {
+  const missed = timeline.notes('anchor_missed').find(({ turn }) => turn === line.number);
+  return (
+    missed &&
+    outcome(false, missed.waitedFor, `nothing within the timeout (${ms(timeline.scenario.timeout)})`)
+  );
+}
+
+/** For a line that the call never came to. Merely waiting or hanging up is no loss, unless it has checks. */
+export function unreached(script: Turn, { endedBy }: CallFacts): Outcome | undefined {
+  const idle = script.hangup || script.silence !== undefined || script.mute !== undefined;
+  if (endedBy === null || (idle && Object.keys(script.expect).length === 0)) return undefined;
+  const ending = {
+    agent: 'the agent hung up',
+    transfer: 'the call was transferred',
+    caller: 'the caller hung up',
+  };
+  return outcome(false, 'the line to be reached', 'the end of the call', () => `${ending[endedBy]} first`);
+}

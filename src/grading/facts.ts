@@ -1,0 +1,51 @@
+import type { EndedBy } from '../trace/events.ts';
+import { type Hearing, type Hearings, readHearings } from './hearing/hearing.ts';
+import { type BargeIn, readBargeIn } from './metrics/barge-in.ts';
+import { findOwners, type Owners } from './replying/owners.ts';
+import { type Replies, type Reply, readReplies } from './replying/replies.ts';
+import { readToolRuns, type ToolRun } from './replying/tool-calls.ts';
+import { groupBy, type Line, type Timeline } from './timeline.ts';
+
+/** What the trace shows of the call. Metrics and checks are functions of these facts. */
+export interface CallFacts {
+  readonly timeline: Timeline;
+  readonly hearings: Hearings;
+  readonly owners: Owners;
+  readonly replies: Replies;
+  readonly tools: readonly ToolRun[];
+  /** The lines that the caller began. */
+  readonly turns: readonly TurnFacts[];
+  readonly state: unknown;
+  readonly endedBy: EndedBy | null;
+}
+
+export interface TurnFacts {
+  readonly call: CallFacts;
+  readonly line: Line;
+  readonly hearing: Hearing;
+  readonly reply: Reply;
+  readonly tools: readonly ToolRun[];
+  /** Undefined unless the line began while the agent was speaking. */
+  readonly bargeIn: BargeIn | undefined;
+}
+
+export function gatherFacts(timeline: Timeline, state: unknown, endedBy: EndedBy | null): CallFacts {
+  const hearings = readHearings(timeline);
+  const owners = findOwners(timeline, hearings);
+  const replies = readReplies(timeline, owners);
+  const tools = readToolRuns(timeline, owners);
+  const toolsOf = groupBy(tools, (run) => run.turn);
+  const turns: TurnFacts[] = [];
+  const call = { timeline, hearings, owners, replies, tools, turns, state, endedBy };
+  for (const line of timeline.lines) {
+    turns.push({
+      call,
+      line,
+      hearing: hearings.byLine.get(line)!,
+      reply: replies.of(line.number),
+      tools: toolsOf.get(line.number) ?? [],
+      bargeIn: readBargeIn(timeline, replies, line),
+    });
+  }
+  return call;
+}

@@ -1,0 +1,61 @@
+import type { CheckResult, TurnResult } from '../artifact/turn.ts';
+import type { Scenario } from '../scenario/schema/scenario.ts';
+import { sentText } from '../scenario/speech.ts';
+import { unmet } from '../text/matcher.ts';
+import type { EndedBy, Evidence } from '../trace/events.ts';
+import type { Entry } from '../trace/recorder.ts';
+import { knownFailureMissed } from './checks/known-failure.ts';
+import { unreached } from './checks/start.ts';
+import { checkCall, checkTurn, toResult } from './checks/table.ts';
+import { gatherFacts } from './facts.ts';
+import { Timeline } from './timeline.ts';
+import { turnResult, unplayedResult } from './turn-result.ts';
+
+export interface GradeInput {
+  readonly scenario: Scenario;
+  readonly entries: readonly Entry[];
+  readonly observes: readonly Evidence[];
+  readonly state: unknown;
+  /** Null for a call that broke off or is still going: the lines that it never reached are not failed. */
+  readonly endedBy: EndedBy | null;
+}
+
+export interface Grade {
+  greeting: string | null;
+  turns: TurnResult[];
+  checks: CheckResult[];
+  status: 'passed' | 'failed' | 'known_failure';
+}
+
+/** Reads the turns, metrics and checks of a call from its trace alone. */
+export function grade({ scenario, entries, observes, state, endedBy }: GradeInput): Grade {
+  const timeline = new Timeline(scenario, entries, observes);
+  const call = gatherFacts(timeline, state, endedBy);
+  const begun = new Map(call.turns.map((turn) => [turn.line.number, turn]));
+  const skipped = new Set(timeline.notes('line_skipped').map(({ turn }) => turn));
+  const lastReply = call.turns.at(-1)?.reply.played ?? '';
+  const checks: CheckResult[] = [];
+
+  const turns = scenario.turns.map((script, index) => {
+    const turn = begun.get(index + 1);
+    if (turn) {
+      checks.push(...checkTurn(turn));
+      return turnResult(turn);
+    }
+    // A line that would have been skipped is not missed when the agent hangs up before it.
+    const skip =
+      skipped.has(index + 1) ||
+      (endedBy !== null && script.if !== undefined && unmet(script.if.reply, lastReply).length > 0);
+    const missed = skip ? undefined : unreached(script, call);
+    if (missed) checks.push(toResult('start', index + 1, missed));
+    return unplayedResult(sentText(script), skip);
+  });
+  checks.push(...checkCall(call));
+
+  const known = scenario.known_failure;
+  const surprise = known && knownFailureMissed(known.checks, checks);
+  if (surprise) checks.push(surprise);
+  const failed = checks.some((check) => check.status === 'failed');
+  const status = known && !surprise ? 'known_failure' : failed ? 'failed' : 'passed';
+  return { greeting: call.replies.of(0).text, turns, checks, status };
+}

@@ -1,0 +1,119 @@
+import type { EditResult } from '../../artifact/turn.ts';
+import type { WordRange } from '../../trace/notes.ts';
+import { touching } from '../spans.ts';
+import { groupBy, type Line, type LineFault, type Timeline } from '../timeline.ts';
+import { ms } from '../wording.ts';
+import type { Commit, Final } from './commits.ts';
+
+/** Why a word was not heard as it was sent. A null cause is a fault that has no name. */
+export interface Blame {
+  readonly cause: EditResult['cause'];
+  readonly detail?: string;
+}
+
+/** The causes that a scenario asks for, which the default `heard` check forgives. */
+export function askedFor(cause: EditResult['cause']): boolean {
+  return cause === 'scripted' || cause === 'noise' || cause === 'loss';
+}
+
+/** Where several causes overlap, the one that leaves the least of a word comes first. */
+const FAULTS: readonly LineFault[] = ['rate', 'clipped', 'loss', 'noise'];
+/** The recogniser's faults after which no final holds the words. */
+const LOSES_WORDS = /missing|empty|disconnect/;
+
+function holds(ranges: readonly WordRange[], turn: number, word: number): boolean {
+  return ranges.some((range) => range.turn === turn && range.from <= word && word < range.to);
+}
+
+/** Follows each word from the caller's mouth to a commit, and says where it went astray. */
+export class WordFates {
+  readonly #timeline: Timeline;
+  readonly #judged;
+  readonly #misheard;
+  readonly #faults;
+  readonly #finals;
+  readonly #committedIn = new Map<Final, Commit>();
+
+  constructor(timeline: Timeline, finals: readonly Final[], commits: readonly Commit[]) {
+    this.#timeline = timeline;
+    // With two streams, a word counts as heard if either heard it.
+    const judged = timeline.notes('word_judged').toSorted((a, b) => Number(a.heard) - Number(b.heard));
+    this.#judged = new Map(judged.map((note) => [`${note.turn} ${note.word}`, note]));
+    this.#misheard = groupBy(timeline.notes('misheard'), (note) => note.turn);
+    this.#faults = groupBy(timeline.notes('recogniser_fault'), (note) => note.turn);
+    const pairs = finals.flatMap((final) => final.holds.map(({ turn }) => ({ turn, final })));
+    this.#finals = groupBy(pairs, (pair) => pair.turn);
+    for (const commit of commits) for (const final of commit.finals) this.#committedIn.set(final, commit);
+  }
+
+  /** The finals that stand for any of the line's words. */
+  finalsOf(line: Line): Final[] {
+    return [...new Set((this.#finals.get(line.number) ?? []).map((pair) => pair.final))];
+  }
+
+  misheard(line: Line): readonly (WordRange & { text: string })[] {
+    return this.#misheard.get(line.number) ?? [];
+  }
+
+  faults(line: Line): string[] {
+    return (this.#faults.get(line.number) ?? []).map((note) => note.fault);
+  }
+
+  /** Undefined when the word reached one of `commits` as it was sent. */
+  blame(line: Line, word: number, commits: readonly Commit[]): Blame | undefined {
+    const finals = this.finalsOf(line).filter((final) => holds(final.holds, line.number, word));
+    const judged = this.#judged.get(`${line.number} ${word}`);
+    const ours = this.#timeline.scenario.stt !== 'own' && this.#timeline.notes('audio_taken').length > 0;
+    if (judged ? !judged.heard : ours && finals.length === 0) return this.#unheard(line, word, judged);
+    const scripted = holds(this.misheard(line), line.number, word);
+    const delivered = finals.some((final) => commits.includes(this.#committedIn.get(final)!));
+    if (scripted && (delivered || finals.length === 0)) return { cause: 'scripted' };
+    if (delivered) return undefined;
+    if (finals.length > 0) return this.#uncommitted(line, finals[0]!, commits);
+    if (!ours) return undefined;
+    return this.#scriptedLoss(line) ?? { cause: 'late', detail: 'no final came before the stream closed' };
+  }
+
+  #scriptedLoss(line: Line): Blame | undefined {
+    const fault = this.faults(line).find((name) => LOSES_WORDS.test(name));
+    return fault === undefined
+      ? undefined
+      : { cause: 'scripted', detail: `the recogniser's fault: ${fault}` };
+  }
+
+  #unheard(line: Line, word: number, judged: { silent: boolean } | undefined): Blame {
+    const span = line.words[word] ?? line;
+    const fault = FAULTS.find((cause) => touching(this.#timeline.faults('inbound', cause), span).length > 0);
+    // Noise garbles a word but does not remove it: a silent word on a noisy line was clipped.
+    if (fault && !(fault === 'noise' && judged?.silent)) return { cause: fault };
+    const scripted = this.#scriptedLoss(line);
+    if (scripted) return scripted;
+    if (!judged || judged.silent)
+      return { cause: 'clipped', detail: 'the audio never reached the recogniser' };
+    const besideSilence = [word - 1, word + 1].some((next) => {
+      const note = this.#judged.get(`${line.number} ${next}`);
+      return !note || (note.silent && !note.heard);
+    });
+    return besideSilence
+      ? { cause: 'clipped', detail: 'only part of the audio reached the recogniser' }
+      : { cause: null, detail: 'the audio was garbled between the line and the recogniser' };
+  }
+
+  #uncommitted(line: Line, final: Final, commits: readonly Commit[]): Blame {
+    const before = commits.findLast((commit) => commit.index < final.index);
+    const elsewhere = this.#committedIn.get(final);
+    if (before && before.at < line.end) {
+      return { cause: 'split', detail: 'the turn was committed before the caller had finished' };
+    }
+    if (before)
+      return { cause: 'late', detail: `the final came ${ms(final.at - before.at)} after the commit` };
+    if (elsewhere) return { cause: 'late', detail: `carried over into turn ${elsewhere.turn}` };
+    if (final.at >= this.#timeline.end) {
+      return {
+        cause: 'late',
+        detail: `the final came ${ms(final.at - this.#timeline.end)} after the hang-up`,
+      };
+    }
+    return { cause: 'late', detail: 'the recogniser delivered it, but the agent never committed it' };
+  }
+}

@@ -1,0 +1,86 @@
+import type { Timing } from '../../artifact/turn.ts';
+import { type Samples, toMs } from '../../clock/samples.ts';
+import type { TurnFacts } from '../facts.ts';
+import { whyNoReply } from '../replying/explain.ts';
+import { covered, firstIndex, joined } from '../spans.ts';
+import { awaitsAnswer } from './endpoint.ts';
+import type { Measure } from './measure.ts';
+
+/** When the caller first heard the reply after finishing the line. */
+function onset({ line, reply }: TurnFacts): Samples | undefined {
+  const first = reply.audio.findIndex(({ start }) => start >= line.end);
+  return reply.audio[first]?.start;
+}
+
+/**
+ * The wait as consecutive stretches: the line in, until the last final, until the commit, until the text
+ * went to the voice (tools, and the LLM for the rest), until playout, and the line out.
+ */
+export function latencySplit(turn: TurnFacts): Timing['latency_split'] {
+  const { line, hearing, reply, tools, call } = turn;
+  const { timeline } = call;
+  const heardAt = onset(turn);
+  if (heardAt === undefined || !timeline.shows('commits')) return null;
+  const commit = hearing.commits.findLast(({ at }) => at <= heardAt);
+  if (!commit) return null;
+
+  const between = (time: Samples, from: Samples, to: Samples) => Math.max(from, Math.min(time, to));
+  const arrived = between(line.end + timeline.delay('inbound'), line.end, heardAt);
+  const playouts = timeline.notes('playout_started');
+  const playout = playouts[firstIndex(playouts, ({ start }) => start > heardAt) - 1]?.start ?? -1;
+  const left = between(
+    playout >= commit.at ? playout : heardAt - timeline.delay('outbound'),
+    arrived,
+    heardAt,
+  );
+  const committed = between(commit.at, arrived, left);
+  const recognised = between(commit.finals.at(-1)?.at ?? arrived, arrived, committed);
+  const speech = reply.speeches.find(({ played }) => (played.at(-1)?.end ?? 0) > heardAt);
+  const asked = between(speech?.firstAskedAt ?? textReadyAt(turn, left), committed, left);
+  const inTools = covered(joined(tools), { start: committed, end: asked });
+
+  // Rounding each boundary, not each part, keeps the sum exact.
+  const since = (time: Samples) => toMs(time - line.end);
+  const toolsMs = Math.min(toMs(inTools), since(asked) - since(committed));
+  return {
+    endpointing_ms: since(committed) - since(recognised),
+    recogniser_ms: since(recognised) - since(arrived),
+    llm_ms: since(asked) - since(committed) - toolsMs,
+    tools_ms: toolsMs,
+    speech_ms: since(left) - since(asked),
+    line_ms: since(arrived) + since(heardAt) - since(left),
+  };
+}
+
+/** For an agent with its own voice. Without a sign of the text, the LLM gets the whole wait. */
+function textReadyAt({ line, call }: TurnFacts, playout: Samples): Samples {
+  const texts = call.timeline.during(line, call.timeline.events('llm_text'));
+  return texts.findLast(({ at }) => at <= playout)?.at ?? playout;
+}
+
+const PART_NAMES: Record<string, string> = { llm_ms: 'LLM' };
+
+export const latency: Measure = {
+  unit: 'time',
+  applies: (turn) => awaitsAnswer(turn) && (turn.reply.audio.length > 0 || !movedOn(turn)),
+  value(turn) {
+    const heardAt = onset(turn);
+    return heardAt === undefined ? null : heardAt - turn.line.end;
+  },
+  absent: ({ reply }) =>
+    reply.audio.length > 0 ? 'the reply began before the line ended' : 'no audible reply',
+  why(turn) {
+    if (turn.reply.audio.length === 0) return whyNoReply(turn);
+    const parts = Object.entries(latencySplit(turn) ?? {}).filter(([, value]) => value > 0);
+    const named = parts
+      .sort((a, b) => b[1] - a[1])
+      .map(([key, value]) => `${PART_NAMES[key] ?? key.replace('_ms', '')} ${value} ms`);
+    return named.join(', ') || undefined;
+  },
+};
+
+/** Whether the caller spoke again or hung up without waiting for an answer. */
+function movedOn({ line, call }: TurnFacts): boolean {
+  const next = call.timeline.nextLine(line, ({ spoken, script }) => spoken || script.hangup === true);
+  return next !== undefined && next.script.start.after !== 'agent_done';
+}

@@ -1,0 +1,98 @@
+import { fromMs } from '../../clock/samples.ts';
+import type { TurnFacts } from '../facts.ts';
+import { covered, joined, touching } from '../spans.ts';
+import type { Line } from '../timeline.ts';
+import { ms } from '../wording.ts';
+import type { Measure } from './measure.ts';
+
+/** The caller's gaps are bridged as the agent's are. */
+const BRIDGE = fromMs(150);
+/** How long after a sound an agent may still be reacting to it, and how stale its own audio may be. */
+const REACTION = fromMs(300);
+
+export function whyPlayedOn({ bargeIn, line }: TurnFacts): string | undefined {
+  if (!bargeIn) return undefined;
+  const { interruptedAt, quietAt, outcome } = bargeIn;
+  if (interruptedAt === undefined) {
+    return outcome === 'continues' ? `the agent spoke on for ${ms(quietAt - line.start)}` : undefined;
+  }
+  const stopped = `the agent stopped after ${ms(interruptedAt - line.start)}`;
+  return quietAt - interruptedAt > BRIDGE
+    ? `${stopped}, but audio already sent played on for ${ms(quietAt - interruptedAt)}`
+    : stopped;
+}
+
+export const NOT_SPEAKING = 'the agent was not speaking when the line began';
+
+export const timeToYield: Measure = {
+  unit: 'time',
+  applies: ({ line, bargeIn }) =>
+    line.spoken && bargeIn !== undefined && (line.script.expect.barge_in ?? 'yields') === 'yields',
+  value({ line, bargeIn }) {
+    if (!bargeIn || (bargeIn.outcome === 'continues' && bargeIn.interruptedAt === undefined)) return null;
+    return bargeIn.quietAt - line.start;
+  },
+  absent: ({ bargeIn }) => (bargeIn ? 'the agent never yielded' : NOT_SPEAKING),
+  why: whyPlayedOn,
+};
+
+export const talkOver: Measure = {
+  unit: 'time',
+  applies: ({ line }) => line.spoken,
+  value({ line, call }) {
+    if (!line.spoken) return null;
+    const voiced = line.words.length > 0 ? joined(line.words, BRIDGE) : [line];
+    return voiced.reduce((sum, span) => sum + covered(call.timeline.audible, span), 0);
+  },
+  absent: () => 'the line is not speech',
+  why(turn) {
+    const { line, bargeIn, call } = turn;
+    if (bargeIn) return whyPlayedOn(turn);
+    const [over] = touching(call.replies.stretches, line);
+    if (!over) return undefined;
+    const which = over.turn === 0 ? 'the greeting' : `the reply to turn ${over.turn}`;
+    const what = over.turn === line.number ? 'the agent' : which;
+    return `${what} began ${ms(Math.max(0, over.start - line.start))} into the line`;
+  },
+};
+
+/** The times that the agent stopped its audio during this line, when no turn of the caller's had cause. */
+function falseStops(turn: TurnFacts): number[] {
+  const { line, hearing, bargeIn, call } = turn;
+  const { timeline } = call;
+  const meant = (line.script.expect.barge_in ?? 'yields') === 'yields';
+  const isTurn = line.spoken && meant && (hearing.turns.length > 0 || !timeline.shows('commits'));
+  const overAt = Math.max(
+    line.end + timeline.delay('inbound') + REACTION,
+    hearing.turns.findLast((commit) => commit.finals.some(({ holds }) => holds.length > 0))?.at ?? 0,
+    bargeIn?.interruptedAt ?? 0,
+  );
+  const stops = timeline
+    .during(line, timeline.events('agent_interrupted'))
+    .map(({ at }) => at)
+    .filter((at) => at < timeline.end && covered(timeline.audible, { start: at - REACTION, end: at + 1 }) > 0)
+    .filter((at) => !isTurn || at > overAt);
+  const stopped = bargeIn && bargeIn.outcome !== 'continues';
+  return stops.length === 0 && stopped && !isTurn ? [bargeIn.quietAt] : stops;
+}
+
+export function describeLine({ script, spoken }: Line): string {
+  if (script.sound) return `the ${script.sound.kind}`;
+  if (script.dtmf) return 'the key tones';
+  if (script.phantom !== undefined) return 'a transcript with no speech behind it';
+  return spoken ? 'words that were no turn' : 'nothing that the caller did';
+}
+
+export const falseInterruptions: Measure = {
+  unit: 'count',
+  applies: () => true,
+  value: (turn) => falseStops(turn).length,
+  why(turn) {
+    const [at] = falseStops(turn);
+    if (at === undefined) return undefined;
+    if (turn.bargeIn && at <= turn.bargeIn.quietAt + REACTION)
+      return `the agent stopped for ${describeLine(turn.line)}`;
+    const { channel } = turn.call.timeline.scenario;
+    return `the agent stopped while the caller was silent${'echo' in channel && channel.echo ? ': it heard its own echo' : ''}`;
+  },
+};

@@ -1,0 +1,35 @@
+import type { CallFacts, TurnFacts } from '../facts.ts';
+import { whyNoTurn } from '../hearing/explain.ts';
+import type { Reply } from './replies.ts';
+
+/** Why the caller heard nothing in answer to this line. */
+export function whyNoReply(turn: TurnFacts): string | undefined {
+  const { hearing, reply, tools, call } = turn;
+  if (reply.text !== null) return whyUnplayed(reply, call);
+  if (hearing.mergedInto !== undefined)
+    return `the line ran on into turn ${hearing.mergedInto}, which has the reply`;
+  if (hearing.commits.length === 0) return call.timeline.shows('commits') ? whyNoTurn(turn) : undefined;
+  const stuck = tools.find(({ call: tool }) => tool.error !== undefined)?.call;
+  if (stuck) return `${stuck.name} failed: ${stuck.error}`;
+  const [error] = call.timeline.during(turn.line, call.timeline.events('error'));
+  return error ? `the agent reported an error from ${error.source}: ${error.message}` : undefined;
+}
+
+/** Why some or all of a reply's text never reached the caller. */
+export function whyUnplayed(reply: Reply, { timeline, turns, endedBy }: CallFacts): string | undefined {
+  const fault = reply.speeches.find((speech) => !speech.whole && speech.fault)?.fault;
+  if (fault) return `the voice ${fault === 'silent' ? 'gave only silence' : 'failed'} (scripted)`;
+  const last = reply.audio.at(-1);
+  const cutter =
+    last && turns.find(({ bargeIn }) => bargeIn?.over === last.turn && bargeIn.outcome === 'yields');
+  if (cutter) return `the agent stopped for turn ${cutter.line.number}`;
+  const from = last?.start ?? reply.writtenAt ?? 0;
+  if (timeline.events('agent_interrupted').some(({ at }) => at >= from && at < timeline.end)) {
+    return 'the agent took something for an interruption';
+  }
+  const isLast = !timeline.audible.some(({ start }) => start > (last?.end ?? from));
+  if (isLast && endedBy === 'transfer') return 'the call was transferred before it had been played';
+  if (isLast && endedBy === 'agent') return 'the agent hung up before it had been played';
+  if (isLast && timeline.lines.some(({ script }) => script.hangup)) return 'the caller hung up first';
+  return last ? undefined : 'the agent wrote a reply, but no audio reached the caller';
+}
