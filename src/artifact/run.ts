@@ -11,10 +11,12 @@ const frame = z.looseObject({
 
 const sessionEvent = z.looseObject({ event: z.string(), timestamp_ms: z.number() });
 
+const status = z.enum(['passed', 'failed', 'errored', 'known_failure']);
+
 const caseResult = z.object({
   id: z.string(),
   label: z.string(),
-  status: z.enum(['passed', 'failed', 'errored', 'known_failure']),
+  status,
   transport: z.string(),
   clock: z.enum(['virtual', 'wall']),
   seed: z.int(),
@@ -31,6 +33,14 @@ const caseResult = z.object({
   ended_by: z.enum(['caller', 'agent', 'transfer']).nullable(),
   error: z.object({ class: z.enum(['config', 'infra', 'agent']), message: z.string() }).nullable(),
   audio: z.string().optional(),
+  /** With `--repeat`. The rest of the case is the first attempt that had the case's outcome. */
+  repeats: z
+    .object({
+      pass_rate: z.number(),
+      min_pass_rate: z.number(),
+      attempts: z.array(z.object({ seed: z.int(), status, failed_checks: z.array(z.string()) })),
+    })
+    .optional(),
 });
 
 /** `turn` is the line that had started last; 0 before the first. */

@@ -2,6 +2,7 @@ import type { Manners } from '../caller/anchors.ts';
 import type { Awareness } from '../caller/awareness.ts';
 import { Caller } from '../caller/caller.ts';
 import type { ScriptLine } from '../caller/script.ts';
+import { sleep } from '../clock/clock.ts';
 import { fromMs, toMs } from '../clock/samples.ts';
 import type { HostedAgent, HostedCall, Running } from '../contracts/agent.ts';
 import type { Connection, Transport } from '../contracts/transport.ts';
@@ -14,6 +15,8 @@ import { type LoopParts, runLoop } from './loop.ts';
 
 /** Starting and stopping take real seconds that a caller's `timeout` is not meant to cover. */
 const SETUP_ALLOWANCE = fromMs(90_000);
+/** Long enough to clean up, short enough for someone who pressed Ctrl-C. */
+const GRACE_AFTER_FAILURE = fromMs(10_000);
 
 export interface Conversation extends Pick<LoopParts, 'clock' | 'channel' | 'ear' | 'tape' | 'ending'> {
   readonly call: HostedCall;
@@ -101,8 +104,13 @@ function mannersFor(scenario: Scenario, running: Running, isBuiltin: boolean): M
 }
 
 async function within<T>(conversation: Conversation, work: Promise<T>, complaint: string): Promise<T> {
-  const { clock, call } = conversation;
-  if (await clock.runUntil(work, call.scenario.timeout + SETUP_ALLOWANCE)) return work;
+  const { clock, call, ending } = conversation;
+  const outcome = Promise.race([
+    work.then((value) => ({ value })),
+    ending.failed.then(() => sleep(clock, GRACE_AFTER_FAILURE)),
+  ]);
+  const ended = (await clock.runUntil(outcome, call.scenario.timeout + SETUP_ALLOWANCE)) && (await outcome);
+  if (ended) return ended.value;
   throw hung(conversation, `it ${complaint}`);
 }
 

@@ -121,6 +121,10 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   const call: HostedCall = {
     id: testCase.id,
     scenario,
+    transport: testCase.transport,
+    get failed() {
+      return ending.error !== undefined;
+    },
     dir: testCase.dir,
     file: testCase.file,
     record: options.record ?? false,

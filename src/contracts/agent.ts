@@ -36,6 +36,8 @@ export interface Agent {
 export interface HostedCall extends Call {
   readonly id: string;
   readonly scenario: Scenario;
+  readonly transport: string;
+  readonly failed: boolean;
   /** The folder that the scenario's paths are relative to. */
   readonly dir: string;
   /** The scenario's file, if it has one. */

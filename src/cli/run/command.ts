@@ -9,6 +9,7 @@ export interface RunFlags extends SelectionFlags {
   readonly demo?: boolean;
   readonly clock?: 'wall';
   readonly record?: boolean;
+  readonly repeat?: number;
   readonly workers?: number;
   readonly verbose?: boolean;
 }
@@ -20,6 +21,7 @@ export function registerRun(program: Command): void {
     .option('--demo', 'run the scenarios that come with audiosim')
     .addOption(new Option('--clock <clock>', 'run a loopback call in real time').choices(['wall']))
     .option('--record', 'with llm: own, call the real model and keep its replies')
+    .option('--repeat <n>', 'make each call n times and hold it to min_pass_rate', wholeNumber(1, 1000))
     .option('--workers <n>', 'how many processes make calls at once', wholeNumber(1, 256))
     .option('--output <file>', 'write the run as JSON')
     .option('--audio <dir>', 'write each call as a WAV: the caller left, the agent right')

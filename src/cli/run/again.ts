@@ -1,0 +1,25 @@
+import { isAbsolute, relative } from 'node:path';
+import type { Case } from '../../scenario/case.ts';
+import type { RunFlags } from './command.ts';
+
+/** The command that makes this one call again. */
+export function commandToRepeat(testCase: Case, seed: number, flags: RunFlags): string {
+  const file = relative(process.cwd(), testCase.file ?? '.');
+  return [
+    'audiosim',
+    'run',
+    flags.demo ? '--demo' : isAbsolute(file) || !file.startsWith('-') ? file : `./${file}`,
+    ...(flags.transport === 'loopback' ? [] : ['--transport', flags.transport]),
+    ...(flags.clock ? ['--clock', flags.clock] : []),
+    ...(flags.set ?? []).flatMap((setting) => ['--set', setting]),
+    '--filter',
+    testCase.id,
+    ...(seed === 0 && flags.seed === undefined ? [] : ['--seed', String(seed)]),
+  ]
+    .map(shellWord)
+    .join(' ');
+}
+
+export function shellWord(word: string): string {
+  return /^[\w./=:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
