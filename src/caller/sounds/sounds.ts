@@ -11,7 +11,7 @@ type Sound = NonNullable<Turn['sound']>;
 
 interface Source {
   readonly ms: number;
-  /** RMS. The caller's voices speak at about −22 dBFS. */
+  /** RMS. The caller's voices speak at about −20 dBFS. */
   readonly dbfs: number;
   /** At any scale. */
   render(length: Samples, random: Random, speak: (text: string, voice: string) => Int16Array): Float64Array;
