@@ -107,3 +107,9 @@ export function opus(pcm: Int16Array, kbps: number): Int16Array {
   );
   return fromBytes(run('ffmpeg', `-v error -i - ${raw} -`, ogg));
 }
+
+/** A line that keeps the samples and one that does not, since the listener treats them differently. */
+export const BOTH_PATHS: [string, (pcm: Int16Array) => Int16Array][] = [
+  ['a clean line', (pcm) => pcm],
+  ['a line with hiss', (pcm) => mix(pcm, whiteNoise(pcm.length), 200)],
+];

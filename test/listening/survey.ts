@@ -1,8 +1,12 @@
-// Prints the table in docs/listening.md: npx jiti test/listening/survey.ts
+// Prints the figures in docs/listening.md: npx jiti test/listening/survey.ts
 import type { Utterance } from '../../src/contracts/speech.ts';
 import { concat } from '../../src/pcm/frames.ts';
 import { applyGain } from '../../src/pcm/levels.ts';
 import { resample } from '../../src/pcm/resample.ts';
+import { Listener } from '../../src/stt-fake/listening/listener.ts';
+import { speak } from '../../src/tts-fake/voice.ts';
+import { VOICES } from '../../src/tts-fake/voices.ts';
+import { humanSpeech } from './human.ts';
 import {
   clipped,
   heardIndexes,
@@ -14,6 +18,7 @@ import {
   noisy,
   opus,
   padded,
+  SENTENCES,
   silence,
   sox,
   whiteNoise,
@@ -28,7 +33,7 @@ const everyHalfSecond = (pcm: Int16Array, change: (piece: Int16Array) => Int16Ar
     ).flat(),
   );
 
-export const LINES: Record<string, Line> = {
+const LINES: Record<string, Line> = {
   clean: (pcm) => pcm,
   '−30 dB': (pcm) => applyGain(pcm, -30),
   'mu-law at 8 kHz': mulaw,
@@ -36,6 +41,7 @@ export const LINES: Record<string, Line> = {
   'through 48 kHz': (pcm) => resample(resample(pcm, 16_000, 48_000), 48_000, 16_000),
   'band-limited to 400–3000 Hz': (pcm) => sox(pcm, 'gain -3 highpass 400 lowpass 3000'),
   'reverb (sox `reverb 40 50 40`)': (pcm) => sox(pcm, 'gain -6 reverb 40 50 40'),
+  'clipped at 50% of the peak': (pcm) => clipped(pcm, 0.5),
   'clipped at 30% of the peak': (pcm) => clipped(pcm, 0.3),
   'other speech at −20 dB': (pcm, other) => mix(pcm, other, 0.1),
   '3% faster, same pitch': (pcm) => sox(pcm, 'tempo -s 1.03'),
@@ -52,7 +58,6 @@ export const LINES: Record<string, Line> = {
   'rate × 3': (pcm) => resample(pcm, 48_000, 16_000),
   'rate × 0.5': (pcm) => resample(pcm, 8000, 16_000),
   'noise alone': (pcm) => mix(new Int16Array(pcm.length), whiteNoise(pcm.length), 3000),
-  'another sentence': (_, other) => other,
 };
 
 /** Of all the words, how many are heard when each in turn has this share silenced from its start. */
@@ -66,7 +71,7 @@ function survivesSilencing(set: readonly Utterance[], share: number): number {
   return survivors.length;
 }
 
-export function survey(sets: Record<string, Utterance[]>): void {
+function survey(sets: Record<string, Utterance[]>): void {
   const row = (name: string, cell: (set: Utterance[]) => number): void =>
     console.log(`| ${name} | ${Object.values(sets).map(cell).join(' | ')} |`);
   console.log(
@@ -83,6 +88,51 @@ export function survey(sets: Record<string, Utterance[]>): void {
         }).length,
     );
   }
+  row(
+    'each of the other sentences in turn',
+    (set) =>
+      set.flatMap((sent) =>
+        set.flatMap((other) => (other === sent ? [] : heardIndexes(listen([sent], padded(other.pcm))))),
+      ).length,
+  );
   row('the word silenced', (set) => survivesSilencing(set, 1));
   row('its first half silenced', (set) => survivesSilencing(set, 0.5));
 }
+
+/** Seconds of audio per CPU second, for ten turns that are 40% speech, with `stale` expected and never played. */
+function speed(
+  turns: readonly Utterance[],
+  line: (pcm: Int16Array) => Int16Array,
+  stale: readonly Utterance[],
+): number {
+  const streams = turns.map(({ pcm }) =>
+    line(concat([silence(50), pcm, new Int16Array(Math.round(pcm.length * 1.5))])),
+  );
+  const calls = (count: number): void => {
+    for (let call = 0; call < count; call++) {
+      const listener = new Listener();
+      for (const [i, utterance] of stale.entries()) listener.expect(turns.length + i, utterance);
+      for (const [id, stream] of streams.entries()) {
+        listener.expect(id, turns[id]!);
+        listener.push(stream);
+        listener.forget(id);
+      }
+    }
+  };
+  calls(5);
+  const before = process.cpuUsage();
+  calls(30);
+  const { user, system } = process.cpuUsage(before);
+  return Math.round((30 * concat(streams).length) / 16_000 / ((user + system) / 1e6));
+}
+
+const spoken = (voice: string): Utterance[] => SENTENCES.map((text) => speak([text], { voice }));
+const human = humanSpeech();
+const turns = spoken('rms').slice(0, 10);
+const phone = (pcm: Int16Array): Int16Array => mulaw(noisy(pcm, 20));
+for (const stale of [[], human]) {
+  console.log(
+    `${stale.length} stale: clean ${speed(turns, (pcm) => pcm, stale)}, noisy mu-law ${speed(turns, phone, stale)}`,
+  );
+}
+survey({ human, ...Object.fromEntries(VOICES.map((voice) => [voice, spoken(voice)])) });

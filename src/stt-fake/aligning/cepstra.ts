@@ -11,8 +11,8 @@ const BLOCK = 512;
 const BANDS = 22;
 /** The bands that lie under 3.6 kHz, which are all that a telephone recording has. */
 const NARROW_BANDS = 16;
-/** Sounds more than 25 dB under a band's usual level count as silence. */
-const LOWEST_FLOOR = 0.003;
+/** Sounds more than 20 dB under a band's usual level count as silence. */
+const LOWEST_FLOOR = 0.01;
 const HIGHEST_FLOOR = 0.5;
 /** No sound of speech stays faint for this long, but one can trail this far into a pause. */
 const PAUSE_FRAMES = 40;

@@ -3,8 +3,9 @@ import { DIMENSIONS } from './cepstra.ts';
 /** A chain of sounds to be found in order. It starts and ends with a pause, and has one between any two words. */
 export type Chain = { readonly values: Float32Array; readonly isPause: Uint8Array };
 
-const STAY_COST = 0.4;
-const SKIP_COST = 0.4;
+/** In the unit of distances between frames. */
+const STAY_COST = 0.6;
+const SKIP_COST = 0.6;
 const PAUSE_COST = 2;
 
 /**

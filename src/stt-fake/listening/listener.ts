@@ -74,6 +74,8 @@ export class Listener {
         const end = Math.min(arrived, track.endFrame());
         if (lock.broken && lock.isMissing(end)) break;
         lock.recordUntil(end, this.unclaimed);
+        // The rest of a short word may yet come.
+        if (end < track.endFrame() && track.outcome() !== 'heard') break;
         track.judge(this.verdicts);
       }
     }
@@ -181,6 +183,10 @@ export class Listener {
   private take(): WordVerdict[] {
     const { verdicts } = this;
     if (verdicts.length > 0) this.tracks = this.tracks.filter((track) => !track.done);
+    for (const verdict of verdicts) {
+      verdict.start = Math.min(verdict.start, this.stream.length);
+      verdict.end = Math.min(verdict.end, this.stream.length);
+    }
     this.verdicts = [];
     return verdicts;
   }

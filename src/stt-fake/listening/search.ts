@@ -5,10 +5,11 @@ import { areTwins, byPriority, type Track } from './track.ts';
 
 type Match = Stretch & { readonly needed: number };
 
-/** How far ahead a match has to be of the best in another utterance. */
-const MARGIN = 1;
-/** A tie that lasts up to this score goes by priority. */
-const TIE_LIMIT = 60;
+/** Sentences that open alike score alike, but not equally: a rival with this share of the best score is awaited. */
+const RIVAL_SHARE = 0.75;
+/** From this score, or when the sound stops, the best wins, and scores this close go by priority. */
+const PATIENCE_SCORE = 60;
+const TIE_SHARE = 0.97;
 /** Tracing back stops once the score is this far under its best. */
 const GIVE_UP = 3;
 /** How far past the last known place audio is looked for: 30 s. */
@@ -33,12 +34,14 @@ export function search(scope: Scope, frame: number, tracks: readonly Track[]): S
     if (track.done) continue;
     const due = track.located ? frame - Math.round(track.delay / HOP_SAMPLES) : 0;
     const match = searchTrack(scope, frame, track, Math.min(due + AHEAD_FRAMES, track.template.frames));
+    if (match) track.likelyLag = match.lag;
     if (!match || matches.some((other) => other.lag === match.lag && areTwins(other.track, track))) continue;
     matches.push(match);
     top = Math.max(top, match.score);
   }
-  const close = matches.filter((match) => match.score > top - Math.min(MARGIN, top / 5));
-  if (close.length > 1 && !scope.final && top < TIE_LIMIT) return undefined;
+  const patient = !scope.final && top < PATIENCE_SCORE;
+  const close = matches.filter((match) => match.score >= top * (patient ? RIVAL_SHARE : TIE_SHARE));
+  if (patient && close.length > 1) return undefined;
   return close.find((match) => match.score >= match.needed || isBelievedWithPieces(scope, match));
 }
 
@@ -84,6 +87,7 @@ function searchTrack(scope: Scope, frame: number, track: Track, end: number): Ma
     return match?.score ?? 0;
   };
   if (track.located) consider(Math.round(track.delay / HOP_SAMPLES));
+  if (track.likelyLag !== undefined) consider(track.likelyLag);
   for (const back of scope.final ? FINAL_SEED_FRAMES : [0]) {
     if (scope.stream.level(frame - back) === 0) continue;
     pickSeeds(scope.stream, frame - back, track, end);

@@ -7,7 +7,7 @@ export type WordVerdict = {
   id: number;
   index: number;
   heard: boolean;
-  /** Positions in the pushed stream. For a lost word, where it was due. */
+  /** Positions in the pushed stream, never past its end. For a lost word, where it was due. */
   start: Samples;
   end: Samples;
   /** Not heard, and all or part of its audio was absent rather than garbled. */
@@ -38,6 +38,8 @@ export class Track {
   frontier = 0;
   /** Stream position minus position in the utterance, at the frontier. */
   delay: Samples = 0;
+  /** The lag that the last search found likeliest. The next tries it again, since its seeds can miss. */
+  likelyLag: number | undefined;
   /** The sample up to which the utterance arrived bit for bit. */
   exactUntil = 0;
   /** Audio that matched nothing has arrived while this was awaited. */
