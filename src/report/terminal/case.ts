@@ -1,0 +1,91 @@
+import type { CaseResult, LogLine } from '../../artifact/run.ts';
+import { describeDuration, plural } from '../wording/amounts.ts';
+import { knownFailureReason, tellingChecks } from '../wording/checks.ts';
+import { markTurns, scriptLine } from '../wording/marks.ts';
+import { hang, paint, type Screen, type Style, styled, unbroken } from './layout.ts';
+import { checkRows, errorRows, logRows, type Row, turnRows } from './rows.ts';
+
+export interface CaseOptions extends Screen {
+  readonly logs: readonly LogLine[];
+  /** The command that repeats the case. */
+  readonly again: string | null;
+  /** Whether a case that passed is shown turn by turn. */
+  readonly verbose: boolean;
+}
+
+export const STATUS: Record<CaseResult['status'], { sign: string; style: Style }> = {
+  passed: { sign: '✓', style: 'green' },
+  failed: { sign: '✗', style: 'red' },
+  errored: { sign: '!', style: 'red' },
+  known_failure: { sign: '~', style: 'yellow' },
+};
+
+const LABEL_COLUMNS = 'heard  '.length;
+
+/** Ends in a newline, and a case that is shown turn by turn in a blank line too. */
+export function renderCase(result: CaseResult, options: CaseOptions): string {
+  const head = heading(result, options);
+  if (result.status === 'passed' && !options.verbose) return `${head.join('\n')}\n`;
+
+  const sections = [...sectionsOf(result, options.logs)].filter(([, rows]) => rows.length > 0);
+  const reason = knownFailureReason(result);
+  if (reason !== undefined) sections.push(['known:', [{ body: [styled(reason, 'yellow')] }]]);
+  if (options.again !== null && (result.status === 'failed' || result.status === 'errored')) {
+    sections.push(['again:', [{ body: [styled(options.again)], verbatim: true }]]);
+  }
+  const gutter = Math.max(...sections.map(([name]) => name.length), 'again:'.length) + 2;
+  const lines = sections.flatMap(([name, rows]) =>
+    rows.flatMap(({ label, body, verbatim }, index) => {
+      const prefix = [styled('  '), styled((index === 0 ? name : '').padEnd(gutter), 'bold')];
+      if (label) prefix.push({ ...label, text: label.text.padEnd(LABEL_COLUMNS) });
+      if (verbatim) return [paint([...prefix, ...body], options).trimEnd()];
+      return hang(prefix, body, options, 2 + gutter + (label ? LABEL_COLUMNS : 2));
+    }),
+  );
+  return `${[...head, ...lines].join('\n')}\n\n`;
+}
+
+function heading(result: CaseResult, options: CaseOptions): string[] {
+  const { sign, style } = STATUS[result.status];
+  const unobserved = result.checks.filter(({ status }) => status === 'unobserved').length;
+  const facts = [
+    result.status === 'known_failure' && 'known failure',
+    result.simulated_ms > 0 && describeDuration(result.simulated_ms),
+    unobserved > 0 && `${plural(unobserved, 'check')} unobserved`,
+  ].filter(Boolean);
+  const brief = result.status === 'passed' && !options.verbose;
+  const title = brief ? styled(result.id) : styled(result.id, 'bold');
+  const screen = brief ? { ...options, width: Infinity } : options;
+  return hang(
+    [styled(`${sign} `, 'bold', style)],
+    [title, styled('  '), unbroken(facts.join(', '), 'dim')],
+    screen,
+  );
+}
+
+function* sectionsOf(result: CaseResult, logs: readonly LogLine[]): Generator<[string, Row[]]> {
+  const { turns, error, greeting } = result;
+  const known = result.status === 'known_failure';
+  const checks = tellingChecks(result);
+  const checksOf = (turn: number | null) => checks.filter((check) => check.turn === turn);
+  const begun = turns.findLastIndex(({ timing }) => timing.speech_start_ms !== null) + 1;
+  // An agent's chatter is shown only where it may explain something.
+  const troubleIn = (turn: number): Row[] => {
+    const failed = result.status === 'failed' && checksOf(turn).some(({ status }) => status === 'failed');
+    const own = logs.filter((line) => Math.min(line.turn, begun) === turn);
+    return [...(error && turn === begun ? errorRows(error) : []), ...(error || failed ? logRows(own) : [])];
+  };
+
+  const opening = greeting === null ? [] : [{ label: styled('agent', 'dim'), body: [styled(greeting)] }];
+  yield ['start', [...opening, ...troubleIn(0)]];
+  const marks = markTurns(result);
+  for (const [index, turn] of (error ? turns.slice(0, begun) : turns).entries()) {
+    const rows = turnRows(turn, marks[index]!, scriptLine(result, index));
+    yield [`turn ${index + 1}`, [...rows, ...checkRows(checksOf(index + 1), known), ...troubleIn(index + 1)]];
+  }
+  const ending = { agent: 'by the agent', transfer: 'in a transfer', caller: undefined }[
+    result.ended_by ?? 'caller'
+  ];
+  const ended = ending && !error ? [{ label: styled('ended', 'dim'), body: [styled(ending)] }] : [];
+  yield ['call', [...ended, ...checkRows(checksOf(null), known)]];
+}

@@ -1,0 +1,106 @@
+import type { CaseResult } from '../../artifact/run.ts';
+import type { TurnResult } from '../../artifact/turn.ts';
+import { valueAt } from '../../scenario/merge.ts';
+import { pausesAfter } from '../../scenario/speech.ts';
+import { compareTexts } from '../../text/compare.ts';
+import { joinWords, splitWords } from '../../text/words.ts';
+
+/** A run of words. `differs`: the other side lacks them. `unplayed`: they never reached the caller. */
+export interface Piece {
+  readonly kind: 'same' | 'differs' | 'pause' | 'unplayed';
+  readonly text: string;
+}
+
+export interface MarkedTurn {
+  readonly sent: readonly Piece[];
+  /** One list for each commit. */
+  readonly heard: readonly (readonly Piece[])[];
+}
+
+const PAUSE: Piece = { kind: 'pause', text: '‖' };
+
+/** The line as its author wrote it. */
+export function scriptLine({ scenario, transport }: CaseResult, index: number): unknown {
+  const turns = valueAt(scenario, ['transports', transport, 'turns']) ?? scenario.turns;
+  return valueAt(turns, [index]);
+}
+
+/** Every turn's sent and heard, with the words that differ and the pauses marked. */
+export function markTurns(result: CaseResult): MarkedTurn[] {
+  const { turns } = result;
+  const lastOf = turns.map((_, index) => index);
+  for (let index = turns.length - 1; index >= 0; index--) {
+    lastOf[index] = lastOf[(turns[index]!.merged_into ?? 0) - 1] ?? index;
+  }
+  const groups = new Map<number, number[]>();
+  lastOf.forEach((last, index) => groups.set(last, [...(groups.get(last) ?? []), index]));
+
+  const marked: MarkedTurn[] = [];
+  for (const indexes of groups.values()) {
+    const { sentMarks, heardMarks } = differing(indexes.map((index) => turns[index]!));
+    for (const index of indexes) {
+      const say = valueAt(scriptLine(result, index), ['say']);
+      const pauses = typeof say === 'string' ? pausesAfter(say) : [];
+      const { sent, heard } = turns[index]!;
+      marked[index] = {
+        sent: pieces(sent, sentMarks, pauses),
+        heard: heard.map((text) => pieces(text, heardMarks, [])),
+      };
+    }
+  }
+  return marked;
+}
+
+/** For each word in order, whether it differs. `pieces` uses the marks up as it goes. */
+function differing(turns: readonly TurnResult[]): { sentMarks: boolean[]; heardMarks: boolean[] } {
+  const sent = turns.map((turn) => turn.sent).join(' ');
+  const heard = turns.flatMap((turn) => turn.heard).join(' ');
+  const [sentMarks, heardMarks] = [splitWords(sent).map(() => false), splitWords(heard).map(() => false)];
+  if (turns.some(({ verdict }) => verdict === 'mismatch')) {
+    for (const { sentRange, heardRange } of compareTexts(sent, heard).edits) {
+      sentMarks.fill(true, ...sentRange);
+      heardMarks.fill(true, ...heardRange);
+    }
+  }
+  return { sentMarks, heardMarks };
+}
+
+function pieces(text: string, marks: boolean[], pauses: readonly number[]): Piece[] {
+  const words = splitWords(text);
+  const own = marks.splice(0, words.length);
+  if (!own.includes(true) && pauses.length === 0)
+    return text.trim() ? [{ kind: 'same', text: text.trim() }] : [];
+  const result: Piece[] = [];
+  let from = 0;
+  words.forEach((_, index) => {
+    const paused = pauses.includes(index);
+    if (!paused && index + 1 < words.length && own[index + 1] === own[index]) return;
+    result.push({ kind: own[index] ? 'differs' : 'same', text: joinWords(words.slice(from, index + 1)) });
+    if (paused) result.push(PAUSE);
+    from = index + 1;
+  });
+  return result;
+}
+
+/** The reply, split into what the caller heard and what was cut. */
+export function markReply({ reply, reply_played: played, reply_cut_off: cutOff }: TurnResult): Piece[] {
+  if (reply === null) return [];
+  if (!cutOff) return [{ kind: 'same', text: reply }];
+  const heard = splitWords(played ?? '');
+  const runs: { kind: Piece['kind']; words: string[] }[] = [];
+  let next = 0;
+  let inStep = true;
+  const words = splitWords(reply);
+  words.forEach((word, index) => {
+    // After a cut, one word in common is chance; the next sentence to be played matches for longer.
+    const match: boolean =
+      word === heard[next] && (inStep || (heard[next + 1] ?? words[index + 1]) === words[index + 1]);
+    inStep = match;
+    if (match) next++;
+    const kind = match ? 'same' : 'unplayed';
+    if (runs.at(-1)?.kind === kind) runs.at(-1)!.words.push(word);
+    else runs.push({ kind, words: [word] });
+  });
+  if (next < heard.length) return [{ kind: 'same', text: played ?? '' }];
+  return runs.map(({ kind, words: run }) => ({ kind, text: joinWords(run) }));
+}
