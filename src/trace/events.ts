@@ -24,6 +24,8 @@ export type AgentEvent =
   | { event: 'agent_resumed' }
   | { event: 'agent_handoff'; from_agent: string; to_agent: string }
   | { event: 'dtmf_received'; digit: string }
+  /** A LiveKit worker's own judgement of the call. */
+  | { event: 'agent_verdict'; passed: boolean; reason: string }
   /** A fault that the session outlived. */
   | { event: 'error'; source: string; message: string };
 
@@ -45,6 +47,7 @@ export const EVENT_NAMES = [
   'agent_resumed',
   'agent_handoff',
   'dtmf_received',
+  'agent_verdict',
   'error',
   'session_closed',
 ] as const satisfies readonly SessionEvent['event'][];
