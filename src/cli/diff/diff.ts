@@ -1,0 +1,53 @@
+import { configError } from '../../errors/errors.ts';
+import { compareTexts } from '../../text/compare.ts';
+import { EXIT } from '../exit.ts';
+import { printChunks, terminalStyle } from '../output.ts';
+import type { DiffFlags } from './command.ts';
+import type { Pair } from './pairs.ts';
+
+export async function diff(
+  sent: string | undefined,
+  heard: string | undefined,
+  flags: DiffFlags,
+): Promise<number> {
+  const pairs = await pairsFrom(sent, heard, flags);
+  const counts = { exact: 0, formatting: 0, mismatch: 0 };
+  const terminal = flags.json ? undefined : await import('../../report/terminal/diff.ts');
+  const screen = terminalStyle();
+
+  function* lines(): Iterable<string> {
+    for (const pair of pairs) {
+      const { verdict, wer, cer, edits } = compareTexts(pair.sent, pair.heard);
+      counts[verdict]++;
+      if (!terminal) {
+        const shown = edits.map(({ sentRange: _sent, heardRange: _heard, ...edit }) => edit);
+        yield `${JSON.stringify({ verdict, wer, cer, edits: shown })}\n`;
+      } else if (flags.pairs === undefined) {
+        yield terminal.renderDiff(pair.sent, pair.heard, screen);
+      } else if (verdict === 'mismatch') {
+        yield `${flags.pairs}:${pair.line}\n${terminal.renderDiff(pair.sent, pair.heard, screen)}\n`;
+      }
+    }
+    if (terminal && flags.pairs !== undefined) {
+      yield `${counts.exact} exact, ${counts.formatting} formatting, ${counts.mismatch} mismatch\n`;
+    }
+  }
+  await printChunks([...lines()]);
+  return counts.mismatch > 0 ? EXIT.failed : EXIT.held;
+}
+
+async function pairsFrom(
+  sent: string | undefined,
+  heard: string | undefined,
+  flags: DiffFlags,
+): Promise<Pair[]> {
+  const option = [sent, heard].find((text) => /^--[a-z-]+$/.test(text ?? ''));
+  if (option) throw configError(`${option} is not an option of diff: it has --pairs and --json`);
+  if (flags.pairs !== undefined && sent === undefined)
+    return (await import('./pairs.ts')).readPairs(flags.pairs);
+  if (flags.pairs === undefined && sent !== undefined && heard !== undefined)
+    return [{ sent, heard, line: 1 }];
+  throw configError(
+    'diff takes two texts, as in audiosim diff "fifteen tickets" "50 tickets", or else --pairs FILE',
+  );
+}
