@@ -17,8 +17,8 @@ export function audio(call: CallFacts): Outcome {
   const deaf = whyDeaf(call);
   const mute = whyMute(call);
   const lacks = [
-    deaf && "the agent never took the caller's audio",
-    mute && 'the agent answered in text with nothing audible',
+    deaf && "an agent that never took the caller's audio",
+    mute && 'an answer in text with nothing audible',
   ];
   return outcome(!deaf && !mute, expected, lacks.filter(Boolean).join(', and ') || expected, () =>
     [deaf, mute].filter(Boolean).join('; '),
@@ -111,4 +111,12 @@ export function maxHandoffs({ timeline }: CallFacts): Outcome | undefined {
       return `the call went ${path.join(' → ')}${handoffs.length > 6 ? ' → …' : ''}`;
     },
   );
+}
+
+/** A LiveKit worker may grade the call itself. */
+export function agentVerdict({ timeline }: CallFacts): Outcome | undefined {
+  const verdict = timeline.events('agent_verdict').at(-1);
+  if (!verdict) return undefined;
+  const actual = verdict.passed ? 'passed' : 'failed';
+  return outcome(verdict.passed, "the agent's own verdict to pass", actual, () => verdict.reason);
 }

@@ -68,12 +68,11 @@ export function greeting(call: CallFacts, stated: ExpectedReply | undefined): Ou
   });
 }
 
-const TO = { yields: 'yield', continues: 'continue', resumes: 'resume' };
-const DID = { yields: 'it yielded', continues: 'it continued', resumes: 'it paused and resumed' };
+const DID = { yields: 'yielded', continues: 'continued', resumes: 'paused and resumed' };
 
 export function bargeIn(turn: TurnFacts, stated: NonNullable<TurnExpect['barge_in']>): Outcome {
   const { line, bargeIn: seen } = turn;
-  const expected = `the agent to ${TO[stated]}`;
+  const expected = `an agent that ${stated}`;
   if (!seen) {
     return outcome(
       false,
@@ -82,7 +81,7 @@ export function bargeIn(turn: TurnFacts, stated: NonNullable<TurnExpect['barge_i
       () => `${NOT_SPEAKING}: start it after agent_speaking, inside a longer reply`,
     );
   }
-  return outcome(seen.outcome === stated, expected, DID[seen.outcome], () => {
+  return outcome(seen.outcome === stated, expected, `one that ${DID[seen.outcome]}`, () => {
     if (seen.outcome === 'continues') return whyPlayedOn(turn);
     const cause = line.spoken ? quoted(line.sent) : describeLine(line);
     const stopped = `${cause} stopped the reply after ${ms(seen.quietAt - line.start)}`;

@@ -1,14 +1,17 @@
 import type { Turn } from '../../scenario/schema/turn.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
+import { whyNoReply } from '../replying/explain.ts';
 import { ms } from '../wording.ts';
 import { type Outcome, outcome } from './check.ts';
 
-export function start({ line, call: { timeline } }: TurnFacts): Outcome | undefined {
+export function start({ line, call: { timeline, turns } }: TurnFacts): Outcome | undefined {
   const missed = timeline.notes('anchor_missed').find(({ turn }) => turn === line.number);
-  return (
-    missed &&
-    outcome(false, missed.waitedFor, `nothing within the timeout (${ms(timeline.scenario.timeout)})`)
-  );
+  if (!missed) return undefined;
+  return outcome(false, missed.waitedFor, `a timeout after ${ms(timeline.scenario.timeout)}`, () => {
+    const before = turns.findLast((turn) => turn.line.number < line.number && turn.line.spoken);
+    const why = before?.reply.audio.length === 0 ? whyNoReply(before) : undefined;
+    return why && `in turn ${before!.line.number}, ${why}`;
+  });
 }
 
 /** For a line that the call never came to. Merely waiting or hanging up is no loss, unless it has checks. */

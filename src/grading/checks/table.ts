@@ -7,7 +7,7 @@ import { latency } from '../metrics/latency.ts';
 import type { Measure } from '../metrics/measure.ts';
 import { falseInterruptions, talkOver, timeToYield } from '../metrics/overlap.ts';
 import { deadAir, replyGap, stateMismatch } from '../metrics/silence.ts';
-import { audio, endedBy, maxHandoffs, state } from './call.ts';
+import { agentVerdict, audio, endedBy, maxHandoffs, state } from './call.ts';
 import type { Outcome } from './check.ts';
 import { callDtmf, callOrder, requiredEvents, turnDtmf, turnOrder } from './events.ts';
 import { heard, maxWer, turns } from './hearing.ts';
@@ -56,7 +56,7 @@ const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start'> = {
   ...measures(onTurn),
 };
 
-const ON_A_CALL: Table<CallFacts, CallExpect, 'audio' | 'max_handoffs'> = {
+const ON_A_CALL: Table<CallFacts, CallExpect, 'audio' | 'max_handoffs' | 'agent_verdict'> = {
   audio,
   greeting,
   required_events: ifStated(requiredEvents),
@@ -67,6 +67,7 @@ const ON_A_CALL: Table<CallFacts, CallExpect, 'audio' | 'max_handoffs'> = {
   state: ifStated(state),
   ended_by: ifStated(endedBy),
   max_handoffs: maxHandoffs,
+  agent_verdict: agentVerdict,
   ...measures(onCall),
 };
 

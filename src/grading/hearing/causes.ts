@@ -1,6 +1,6 @@
 import type { EditResult } from '../../artifact/turn.ts';
 import type { WordRange } from '../../trace/notes.ts';
-import { touching } from '../spans.ts';
+import { covered, length } from '../spans.ts';
 import { groupBy, type Line, type LineFault, type Timeline } from '../timeline.ts';
 import { ms } from '../wording.ts';
 import type { Commit, Final } from './commits.ts';
@@ -18,6 +18,8 @@ export function askedFor(cause: EditResult['cause']): boolean {
 
 /** Where several causes overlap, the one that leaves the least of a word comes first. */
 const FAULTS: readonly LineFault[] = ['rate', 'clipped', 'loss', 'noise'];
+/** A fault that touches less of a word than this gives way to one that covers more. */
+const TELLING_SHARE = 0.25;
 /** The recogniser's faults after which no final holds the words. */
 const LOSES_WORDS = /missing|empty|disconnect/;
 
@@ -83,7 +85,10 @@ export class WordFates {
 
   #unheard(line: Line, word: number, judged: { silent: boolean } | undefined): Blame {
     const span = line.words[word] ?? line;
-    const fault = FAULTS.find((cause) => touching(this.#timeline.faults('inbound', cause), span).length > 0);
+    const share = (cause: LineFault) => covered(this.#timeline.faults('inbound', cause), span) / length(span);
+    const overlapping = FAULTS.filter((cause) => share(cause) > 0);
+    const fault =
+      overlapping.find((cause) => judged?.silent || share(cause) >= TELLING_SHARE) ?? overlapping[0];
     // Noise garbles a word but does not remove it: a silent word on a noisy line was clipped.
     if (fault && !(fault === 'noise' && judged?.silent)) return { cause: fault };
     const scripted = this.#scriptedLoss(line);

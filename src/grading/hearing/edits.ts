@@ -8,6 +8,8 @@ import type { Commit, Final } from './commits.ts';
 export interface BlamedEdit extends EditResult {
   readonly detail?: string;
   readonly turn: number;
+  /** Whether it follows the edit before it with no word between. */
+  readonly adjoins: boolean;
 }
 
 export interface Compared extends Omit<Comparison, 'edits'> {
@@ -63,10 +65,11 @@ export function compareLines(lines: readonly Line[], commits: readonly Commit[],
     return { cause: null };
   };
 
-  const edits = comparison.edits.map((edit) => {
+  const edits = comparison.edits.map((edit, place) => {
     const { op, entity, sentRange } = edit;
     const line = sent[sentRange[0]]?.line ?? lines.at(-1)!;
-    return { op, sent: edit.sent, heard: edit.heard, entity, ...blameFor(edit), turn: line.number };
+    const adjoins = comparison.edits[place - 1]?.sentRange[1] === sentRange[0];
+    return { op, adjoins, sent: edit.sent, heard: edit.heard, entity, ...blameFor(edit), turn: line.number };
   });
   return { ...comparison, edits, strays: strays.filter((blame) => blame !== undefined).length };
 }

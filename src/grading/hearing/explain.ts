@@ -2,7 +2,7 @@ import { fromMs, type Samples } from '../../clock/samples.ts';
 import { turnTakingOf } from '../../endpointing/profiles.ts';
 import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { speechParts } from '../../scenario/speech.ts';
-import { splitWords, trimPunctuation } from '../../text/words.ts';
+import { joinWords, splitWords, trimPunctuation } from '../../text/words.ts';
 import type { TurnFacts } from '../facts.ts';
 import type { Line } from '../timeline.ts';
 import { ms, quoted, shortened, some } from '../wording.ts';
@@ -15,8 +15,20 @@ const MIN_PAUSE = fromMs(150);
 const VAD_ONSET = fromMs(250);
 
 export function describeEdits(edits: readonly BlamedEdit[]): string {
+  const runs: BlamedEdit[] = [];
+  for (const edit of edits) {
+    const run = runs.at(-1);
+    const alike = run?.op === edit.op && run.cause === edit.cause && run.detail === edit.detail;
+    if (!alike || !edit.adjoins) runs.push(edit);
+    else
+      runs[runs.length - 1] = {
+        ...run,
+        sent: joinWords([run.sent, edit.sent]),
+        heard: joinWords([run.heard, edit.heard]),
+      };
+  }
   return some(
-    edits.map(({ op, sent, heard, cause, detail }) => {
+    runs.map(({ op, sent, heard, cause, detail }) => {
       const what = {
         replace: `${shortened(sent)} was heard as ${shortened(heard)}`,
         delete: `${quoted(sent)} was lost`,

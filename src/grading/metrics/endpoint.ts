@@ -66,6 +66,6 @@ export const earlyCutoffs: Measure = {
   applies: ({ line }) => line.spoken,
   value: (turn) =>
     turn.line.spoken && turn.call.timeline.shows('commits') ? earlyCommits(turn).length : null,
-  absent: () => 'the line is not speech',
+  absent: () => 'a line that is not speech',
   why: (turn) => earlyCommits(turn).map((commit) => whySplit(turn, commit))[0],
 };

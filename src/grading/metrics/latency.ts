@@ -8,8 +8,7 @@ import type { Measure } from './measure.ts';
 
 /** When the caller first heard the reply after finishing the line. */
 function onset({ line, reply }: TurnFacts): Samples | undefined {
-  const first = reply.audio.findIndex(({ start }) => start >= line.end);
-  return reply.audio[first]?.start;
+  return reply.audio.find(({ start }) => start >= line.end)?.start;
 }
 
 /**
@@ -36,7 +35,9 @@ export function latencySplit(turn: TurnFacts): Timing['latency_split'] {
   const committed = between(commit.at, arrived, left);
   const recognised = between(commit.finals.at(-1)?.at ?? arrived, arrived, committed);
   const speech = reply.speeches.find(({ played }) => (played.at(-1)?.end ?? 0) > heardAt);
-  const asked = between(speech?.firstAskedAt ?? textReadyAt(turn, left), committed, left);
+  // A retry after a failed voice is time spent on speech. The same words for an earlier commit are not.
+  const askedAt = speech && (speech.firstAskedAt >= commit.at ? speech.firstAskedAt : speech.at);
+  const asked = between(askedAt ?? textReadyAt(turn, left), committed, left);
   const inTools = covered(joined(tools), { start: committed, end: asked });
 
   // Rounding each boundary, not each part, keeps the sum exact.
@@ -58,6 +59,7 @@ function textReadyAt({ line, call }: TurnFacts, playout: Samples): Samples {
   return texts.findLast(({ at }) => at <= playout)?.at ?? playout;
 }
 
+const MIN_NAMED_MS = 5;
 const PART_NAMES: Record<string, string> = { llm_ms: 'LLM' };
 
 export const latency: Measure = {
@@ -68,10 +70,10 @@ export const latency: Measure = {
     return heardAt === undefined ? null : heardAt - turn.line.end;
   },
   absent: ({ reply }) =>
-    reply.audio.length > 0 ? 'the reply began before the line ended' : 'no audible reply',
+    reply.audio.length > 0 ? 'a reply that began before the line ended' : 'no audible reply',
   why(turn) {
     if (turn.reply.audio.length === 0) return whyNoReply(turn);
-    const parts = Object.entries(latencySplit(turn) ?? {}).filter(([, value]) => value > 0);
+    const parts = Object.entries(latencySplit(turn) ?? {}).filter(([, value]) => value >= MIN_NAMED_MS);
     const named = parts
       .sort((a, b) => b[1] - a[1])
       .map(([key, value]) => `${PART_NAMES[key] ?? key.replace('_ms', '')} ${value} ms`);

@@ -10,11 +10,15 @@ const BRIDGE = fromMs(150);
 /** How long after a sound an agent may still be reacting to it, and how stale its own audio may be. */
 const REACTION = fromMs(300);
 
-export function whyPlayedOn({ bargeIn, line }: TurnFacts): string | undefined {
+export function whyPlayedOn({ bargeIn, line, call }: TurnFacts): string | undefined {
   if (!bargeIn) return undefined;
   const { interruptedAt, quietAt, outcome } = bargeIn;
   if (interruptedAt === undefined) {
-    return outcome === 'continues' ? `the agent spoke on for ${ms(quietAt - line.start)}` : undefined;
+    if (outcome !== 'continues') return undefined;
+    const ended = quietAt < line.end && !call.replies.of(bargeIn.over).cutOff;
+    return ended
+      ? `the reply ran to its end, ${ms(quietAt - line.start)} into the line`
+      : `the agent spoke on for ${ms(quietAt - line.start)}`;
   }
   const stopped = `the agent stopped after ${ms(interruptedAt - line.start)}`;
   return quietAt - interruptedAt > BRIDGE
@@ -32,8 +36,8 @@ export const timeToYield: Measure = {
     if (!bargeIn || (bargeIn.outcome === 'continues' && bargeIn.interruptedAt === undefined)) return null;
     return bargeIn.quietAt - line.start;
   },
-  absent: ({ bargeIn }) => (bargeIn ? 'the agent never yielded' : NOT_SPEAKING),
-  why: whyPlayedOn,
+  absent: ({ bargeIn }) => (bargeIn ? 'no yield' : 'no barge-in'),
+  why: (turn) => whyPlayedOn(turn) ?? (turn.bargeIn ? undefined : NOT_SPEAKING),
 };
 
 export const talkOver: Measure = {
@@ -44,7 +48,7 @@ export const talkOver: Measure = {
     const voiced = line.words.length > 0 ? joined(line.words, BRIDGE) : [line];
     return voiced.reduce((sum, span) => sum + covered(call.timeline.audible, span), 0);
   },
-  absent: () => 'the line is not speech',
+  absent: () => 'a line that is not speech',
   why(turn) {
     const { line, bargeIn, call } = turn;
     if (bargeIn) return whyPlayedOn(turn);
@@ -92,7 +96,8 @@ export const falseInterruptions: Measure = {
     if (at === undefined) return undefined;
     if (turn.bargeIn && at <= turn.bargeIn.quietAt + REACTION)
       return `the agent stopped for ${describeLine(turn.line)}`;
-    const { channel } = turn.call.timeline.scenario;
-    return `the agent stopped while the caller was silent${'echo' in channel && channel.echo ? ': it heard its own echo' : ''}`;
+    const { echo, preset } = turn.call.timeline.scenario.channel;
+    const echoes = echo ? echo !== 'none' : preset === 'speakerphone';
+    return `the agent stopped while the caller was silent${echoes ? ', on a line that echoes its own voice' : ''}`;
   },
 };

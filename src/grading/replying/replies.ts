@@ -94,7 +94,7 @@ function joinTexts(texts: readonly { text: string }[]): string {
 }
 
 function readSpeeches(timeline: Timeline, owners: Owners): Speech[] {
-  const played = groupBy(timeline.notes('word_played'), (note) => note.speech);
+  const played = wordsPlayed(timeline);
   const faults = new Map(timeline.notes('speech_ready').map((note) => [note.speech, note.fault]));
   return timeline.notes('speech_requested').flatMap(({ speech, text, at, index }) => {
     const count = splitWords(text).length;
@@ -115,6 +115,23 @@ function readSpeeches(timeline: Timeline, owners: Owners): Speech[] {
       },
     ];
   });
+}
+
+/** The ear cannot tell two requests for the same text apart: one playing of it goes to the later. */
+function wordsPlayed(timeline: Timeline) {
+  const played = groupBy(timeline.notes('word_played'), (note) => note.speech);
+  for (const requests of groupBy(timeline.notes('speech_requested'), ({ text }) => text).values()) {
+    requests.slice(1).forEach((later, before) => {
+      const earlier = requests[before]!.speech;
+      const [words, own] = [played.get(earlier) ?? [], played.get(later.speech)];
+      const from = words.findLastIndex((word, place) => word.word <= (words[place - 1]?.word ?? Infinity));
+      const start = words[from]?.start ?? -1;
+      if (start < later.at || (own && Math.abs(own[0]!.start - start) > BREATH)) return;
+      played.set(earlier, words.slice(0, from));
+      played.set(later.speech, own ?? words.slice(from));
+    });
+  }
+  return played;
 }
 
 function textKey(text: string): string {

@@ -1,6 +1,6 @@
 import type { CaseResult, LogLine } from '../../artifact/run.ts';
 import { describeDuration, plural } from '../wording/amounts.ts';
-import { knownFailureReason, tellingChecks } from '../wording/checks.ts';
+import { describeRepeats, knownFailureReason, tellingChecks } from '../wording/checks.ts';
 import { markTurns, scriptLine } from '../wording/marks.ts';
 import { hang, paint, type Screen, type Style, styled, unbroken } from './layout.ts';
 import { checkRows, errorRows, logRows, type Row, turnRows } from './rows.ts';
@@ -50,6 +50,7 @@ function heading(result: CaseResult, options: CaseOptions): string[] {
   const unobserved = result.checks.filter(({ status }) => status === 'unobserved').length;
   const facts = [
     result.status === 'known_failure' && 'known failure',
+    describeRepeats(result),
     result.simulated_ms > 0 && describeDuration(result.simulated_ms),
     unobserved > 0 && `${plural(unobserved, 'check')} unobserved`,
   ].filter(Boolean);

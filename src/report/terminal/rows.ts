@@ -4,7 +4,7 @@ import { describeCheck, describeError } from '../wording/checks.ts';
 import { type MarkedTurn, markReply, type Piece } from '../wording/marks.ts';
 import {
   describeAction,
-  describeEdit,
+  describeEdits,
   describeLatencySplit,
   describeTiming,
   describeToolCall,
@@ -29,7 +29,7 @@ function row(label: string, ...body: Segment[]): Row {
 }
 
 /** Brackets carry the mark where there is no colour. */
-function marked(pieces: readonly Piece[], differs: Style): Segment[] {
+export function marked(pieces: readonly Piece[], differs: Style): Segment[] {
   const segments = pieces.map(({ kind, text }) => {
     if (kind === 'differs') return styled(`[${text}]`, 'bold', differs);
     if (kind === 'unplayed') return styled(`[cut off: ${text}]`, 'dim');
@@ -80,7 +80,7 @@ function heardRows(turn: TurnResult, marks: MarkedTurn): Row[] {
         'diff',
         ...between(
           GAP,
-          turn.edits.map((edit) => unbroken(describeEdit(edit), 'yellow')),
+          describeEdits(turn.edits).map((edit) => unbroken(edit, 'yellow')),
         ),
       ),
     );

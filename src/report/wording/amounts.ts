@@ -10,3 +10,7 @@ export function describeDuration(ms: number): string {
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
   return `${Math.floor(seconds / 3600)} h ${Math.floor((seconds % 3600) / 60)} min`;
 }
+
+export function percent(share: number): string {
+  return `${Number((share * 100).toFixed(1))}%`;
+}

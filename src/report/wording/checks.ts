@@ -1,6 +1,7 @@
 import type { CaseResult } from '../../artifact/run.ts';
 import type { CheckResult } from '../../artifact/turn.ts';
 import { valueAt } from '../../scenario/merge.ts';
+import { percent } from './amounts.ts';
 
 /** `expected 1 turn, got 2: the 900 ms pause outlasted min_delay (500 ms)` */
 export function describeCheck({ status, expected, actual, why }: CheckResult): string {
@@ -37,4 +38,11 @@ export function knownFailureReason({ scenario, transport }: CaseResult): string 
   const path = ['known_failure', 'reason'];
   const reason = valueAt(scenario, ['transports', transport, ...path]) ?? valueAt(scenario, path);
   return typeof reason === 'string' ? reason : undefined;
+}
+
+/** `9 of 10 passed (90%)`, for a case that was run more than once. */
+export function describeRepeats({ repeats }: CaseResult): string | undefined {
+  if (!repeats) return undefined;
+  const { attempts, pass_rate: rate } = repeats;
+  return `${Math.round(rate * attempts.length)} of ${attempts.length} passed (${percent(rate)})`;
 }

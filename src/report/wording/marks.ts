@@ -2,7 +2,7 @@ import type { CaseResult } from '../../artifact/run.ts';
 import type { TurnResult } from '../../artifact/turn.ts';
 import { valueAt } from '../../scenario/merge.ts';
 import { pausesAfter } from '../../scenario/speech.ts';
-import { compareTexts } from '../../text/compare.ts';
+import { compareTexts, type Edit } from '../../text/compare.ts';
 import { joinWords, splitWords } from '../../text/words.ts';
 
 /** A run of words. `differs`: the other side lacks them. `unplayed`: they never reached the caller. */
@@ -37,7 +37,7 @@ export function markTurns(result: CaseResult): MarkedTurn[] {
 
   const marked: MarkedTurn[] = [];
   for (const indexes of groups.values()) {
-    const { sentMarks, heardMarks } = differing(indexes.map((index) => turns[index]!));
+    const { sentMarks, heardMarks } = differingTurns(indexes.map((index) => turns[index]!));
     for (const index of indexes) {
       const say = valueAt(scriptLine(result, index), ['say']);
       const pauses = typeof say === 'string' ? pausesAfter(say) : [];
@@ -51,16 +51,29 @@ export function markTurns(result: CaseResult): MarkedTurn[] {
   return marked;
 }
 
-/** For each word in order, whether it differs. `pieces` uses the marks up as it goes. */
-function differing(turns: readonly TurnResult[]): { sentMarks: boolean[]; heardMarks: boolean[] } {
+/** Two texts with the words that differ marked. */
+export function markTexts(
+  sent: string,
+  heard: string,
+  edits: readonly Edit[],
+): { sent: Piece[]; heard: Piece[] } {
+  const { sentMarks, heardMarks } = differing(sent, heard, edits);
+  return { sent: pieces(sent, sentMarks, []), heard: pieces(heard, heardMarks, []) };
+}
+
+function differingTurns(turns: readonly TurnResult[]) {
   const sent = turns.map((turn) => turn.sent).join(' ');
   const heard = turns.flatMap((turn) => turn.heard).join(' ');
+  const differs = turns.some(({ verdict }) => verdict === 'mismatch');
+  return differing(sent, heard, differs ? compareTexts(sent, heard).edits : []);
+}
+
+/** For each word in order, whether it differs. `pieces` uses the marks up as it goes. */
+function differing(sent: string, heard: string, edits: readonly Edit[]) {
   const [sentMarks, heardMarks] = [splitWords(sent).map(() => false), splitWords(heard).map(() => false)];
-  if (turns.some(({ verdict }) => verdict === 'mismatch')) {
-    for (const { sentRange, heardRange } of compareTexts(sent, heard).edits) {
-      sentMarks.fill(true, ...sentRange);
-      heardMarks.fill(true, ...heardRange);
-    }
+  for (const { sentRange, heardRange } of edits) {
+    sentMarks.fill(true, ...sentRange);
+    heardMarks.fill(true, ...heardRange);
   }
   return { sentMarks, heardMarks };
 }

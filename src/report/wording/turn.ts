@@ -3,6 +3,8 @@ import { isMapping } from '../../scenario/merge.ts';
 import { plural } from './amounts.ts';
 
 const MAX_DATA = 200;
+/** Less than this is where in its first sound a word was noticed. */
+const MIN_PART_MS = 5;
 
 function data(value: unknown): string {
   const characters = Array.from((JSON.stringify(value) ?? 'null').slice(0, 2 * MAX_DATA + 1));
@@ -26,11 +28,20 @@ export function describeAction(line: unknown): string | undefined {
   return line.hangup ? 'hangs up' : undefined;
 }
 
-/** `fifteen → fifty (number, scripted)` */
-export function describeEdit({ op, sent, heard, entity, cause }: EditResult): string {
-  const change = { replace: `${sent} → ${heard}`, delete: `lost ${sent}`, insert: `added ${heard}` }[op];
-  const notes = [entity, cause].filter(Boolean).join(', ');
-  return notes ? `${change} (${notes})` : change;
+/** `fifteen → fifty (number, scripted)`. Words lost or added one after another for one reason are listed together. */
+export function describeEdits(edits: readonly (Omit<EditResult, 'cause'> & Partial<EditResult>)[]): string[] {
+  const runs: { op: EditResult['op']; notes: string; texts: string[] }[] = [];
+  for (const { op, sent, heard, entity, cause } of edits) {
+    const notes = [entity, cause].filter(Boolean).join(', ');
+    const text = op === 'replace' ? `${sent} → ${heard}` : sent + heard;
+    const run = runs.at(-1);
+    if (op !== 'replace' && run?.op === op && run.notes === notes) run.texts.push(text);
+    else runs.push({ op, notes, texts: [text] });
+  }
+  return runs.map(({ op, notes, texts }) => {
+    const verb = { replace: '', delete: 'lost ', insert: 'added ' }[op];
+    return `${verb}${texts.join(', ')}${notes ? ` (${notes})` : ''}`;
+  });
 }
 
 /** `reserve(count: 50) → {"reference":"A7"}` */
@@ -55,7 +66,7 @@ export const LATENCY_PARTS = {
 export function describeLatencySplit({ latency_split: split }: Timing): string[] {
   return Object.entries(LATENCY_PARTS).flatMap(([key, name]) => {
     const ms = split?.[key as keyof typeof LATENCY_PARTS];
-    return ms ? [`${name} ${ms}`] : [];
+    return ms !== undefined && ms >= MIN_PART_MS ? [`${name} ${ms}`] : [];
   });
 }
 

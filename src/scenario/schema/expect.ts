@@ -74,6 +74,7 @@ const CHECK_NAMES = [
   'start',
   'audio',
   'max_handoffs',
+  'agent_verdict',
 ];
 
 const checkName = z.string().superRefine((name, context) => {

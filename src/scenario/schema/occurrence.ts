@@ -17,6 +17,7 @@ export const EVENTS = [
   'agent_resumed',
   'agent_handoff',
   'dtmf_received',
+  'agent_verdict',
   'error',
   'session_closed',
 ];
