@@ -15,6 +15,14 @@ describe.for(BOTH_PATHS)('on %s', ([, line]) => {
     expect(heardIndexes(listen([fives], line(padded(stream))))).toEqual([0, 2, 3, 4, 5]);
   });
 
+  test('a long utterance that repeats itself is followed from its first copy', () => {
+    const sent = speak(
+      Array.from({ length: 10 }, () => SENTENCES[0]!),
+      { voice: 'rms' },
+    );
+    expect(heardIndexes(listen([sent], line(padded(sent.pcm))))).toEqual(upTo(140));
+  });
+
   test('an utterance expected twice goes to the earlier id, and to the later when played again', () => {
     const listener = new Listener();
     listener.expect(1, say('Yes.'));

@@ -14,6 +14,7 @@ const TIE_SHARE = 0.97;
 const GIVE_UP = 3;
 /** How far past the last known place audio is looked for: 30 s. */
 const AHEAD_FRAMES = 3000;
+const NEAR_FRAMES = 100;
 const SEEDS = 4;
 /** The last frame of a sound is faint, so a final search also takes seeds from this many frames earlier. */
 const FINAL_SEED_FRAMES = [0, 6, 12, 20, 30];
@@ -88,9 +89,9 @@ function searchTrack(scope: Scope, frame: number, track: Track, end: number): Ma
   };
   if (track.located) consider(Math.round(track.delay / HOP_SAMPLES));
   if (track.likelyLag !== undefined) consider(track.likelyLag);
-  for (const back of scope.final ? FINAL_SEED_FRAMES : [0]) {
-    if (scope.stream.level(frame - back) === 0) continue;
-    pickSeeds(scope.stream, frame - back, track, end);
+  const trySeeds = (back: number, until: number): void => {
+    if (scope.stream.level(frame - back) === 0) return;
+    pickSeeds(scope.stream, frame - back, track, until);
     for (let seed = 0; seed < SEEDS && seedLikeness[seed]! > 0; seed++) {
       const lag = frame - back - seedFrames[seed]!;
       const middle = consider(lag);
@@ -101,7 +102,10 @@ function searchTrack(scope: Scope, frame: number, track: Track, end: number): Ma
           last = score;
       }
     }
-  }
+  };
+  for (const back of scope.final ? FINAL_SEED_FRAMES : [0]) trySeeds(back, end);
+  // In a long track that repeats itself, later copies could crowd out the seeds of the one that is due.
+  if (end > track.frontier + 5 * NEAR_FRAMES) trySeeds(0, track.frontier + NEAR_FRAMES);
   return best;
 }
 
