@@ -25,8 +25,6 @@ export interface Channel {
 export interface ChannelContext {
   readonly random: Streams;
   readonly trace: Recorder;
-  /** When the line opened. Default: the start of the first frame. */
-  readonly start?: Samples;
   /** The speech that noise is set against. */
   readonly callerSpeech: readonly Int16Array[];
   readonly agentSpeech: () => Int16Array;
@@ -34,7 +32,7 @@ export interface ChannelContext {
 }
 
 export async function createChannel(settings: ChannelSettings, context: ChannelContext): Promise<Channel> {
-  let start = context.start;
+  let start: Samples | undefined;
   const opened = () => start ?? 0;
   const toAgent = await openPath('inbound', settings, context, opened);
   const toCaller = await openPath('outbound', settings.outbound ?? {}, context, opened);

@@ -6,7 +6,9 @@ const LOW_HZ = 300;
 const HIGH_HZ = 3400;
 const BLOCK = 512;
 /** Squared Hann windows that are a third of their length apart add up to a constant. */
-const HOP = 171;
+const EXACT_HOP = 171;
+/** Over more than a second the gaps between sparser windows average out. */
+const SPARSE_HOP = 397;
 const HANN_ENERGY = (3 * BLOCK) / 8;
 /** A frame this far below the loudest is not speech. */
 const ACTIVE_RANGE_DB = 35;
@@ -17,22 +19,27 @@ const NOMINAL_POWER = (FULL_SCALE * gainFromDb(-26)) ** 2;
 
 const spectrum = new PowerSpectrum(BLOCK);
 /** How much of each bin lies in the band. */
-const SHARES = Float64Array.from({ length: BLOCK / 2 }, (_, bin) => {
+const SHARES = Float64Array.from({ length: Math.ceil((HIGH_HZ * BLOCK) / RATE_HZ) + 1 }, (_, bin) => {
   const binHz = RATE_HZ / BLOCK;
   return Math.max(0, Math.min(bin + 0.5, HIGH_HZ / binHz) - Math.max(bin - 0.5, LOW_HZ / binHz));
 });
 
 /** The sum of squares that the samples would have if only 300 to 3400 Hz were left. */
-export function bandEnergy(samples: Int16Array | Float64Array): number {
+export function bandEnergy(samples: Int16Array | Float64Array, hop = EXACT_HOP): number {
   const block = new Float64Array(BLOCK);
   let energy = 0;
-  for (let at = HOP - BLOCK; at < samples.length; at += HOP) {
+  for (let at = hop - BLOCK; at < samples.length; at += hop) {
     if (at < 0 || at + BLOCK > samples.length) block.fill(0);
     block.set(samples.subarray(Math.max(0, at), at + BLOCK), Math.max(0, -at));
     const power = spectrum.of(block);
-    for (let bin = 0; bin < power.length; bin++) energy += SHARES[bin]! * power[bin]!;
+    for (let bin = 0; bin < SHARES.length; bin++) energy += SHARES[bin]! * power[bin]!;
   }
-  return (2 * energy * HOP) / (BLOCK * HANN_ENERGY);
+  return (2 * energy * hop) / (BLOCK * HANN_ENERGY);
+}
+
+/** The same for speech or noise, which unlike an impulse response have no one moment that matters. */
+export function steadyBandEnergy(samples: Int16Array | Float64Array): number {
+  return bandEnergy(samples, samples.length > RATE_HZ ? SPARSE_HOP : EXACT_HOP);
 }
 
 /** The mean power in the band while there is speech. Pauses do not lower it. */
@@ -41,7 +48,7 @@ export function activeSpeechPower(speech: readonly Int16Array[]): number {
   let samples = 0;
   for (const pcm of speech) {
     for (const [from, to] of activeStretches(pcm)) {
-      energy += bandEnergy(pcm.subarray(from, to));
+      energy += steadyBandEnergy(pcm.subarray(from, to));
       samples += to - from;
     }
   }

@@ -4,7 +4,7 @@ import { FRAME_SAMPLES } from '../../pcm/frames.ts';
 import { clampSample } from '../../pcm/levels.ts';
 import type { Fault, FaultContext } from '../fault.ts';
 import { NOISE_KINDS } from '../noise-kinds.ts';
-import { activeSpeechPower, bandEnergy } from '../speech-band.ts';
+import { activeSpeechPower, steadyBandEnergy } from '../speech-band.ts';
 
 /** Noise is a loop, so its level is measured once and exactly. This one holds whole cycles of mains hum. */
 const LOOP = fromMs(8000);
@@ -21,7 +21,7 @@ export const noise: Fault = async ({ noise: asked }, context) => {
       : NOISE_KINDS[asked.kind ?? 'white'](LOOP + SEAM, random),
   );
   const wantedPower = activeSpeechPower(context.speech()) / 10 ** ((asked.snr_db ?? 20) / 10);
-  const gain = Math.sqrt((wantedPower * loop.length) / bandEnergy(loop));
+  const gain = Math.sqrt((wantedPower * loop.length) / steadyBandEnergy(loop));
   let at = Math.floor(random() * loop.length);
   return {
     apply(parcel) {
@@ -43,7 +43,7 @@ async function recorded(file: string, context: FaultContext): Promise<Float64Arr
   const refuse = (fault: string) =>
     configError(`${context.key}.file ${file} ${fault}: give a recording of noise`);
   if (wave.length < fromMs(100)) throw refuse('is shorter than 100ms');
-  if (bandEnergy(wave) < 0.1 * wave.length) throw refuse('is silent between 300 and 3400 Hz');
+  if (steadyBandEnergy(wave) < 0.1 * wave.length) throw refuse('is silent between 300 and 3400 Hz');
   return wave;
 }
 
