@@ -1,2 +1,11 @@
 export { type AgentContext, type AgentSession, defineAgent } from './agents/define.ts';
+export { runScenario, runSuite, type ScenarioOptions, type SuiteInput, type SuiteOptions } from './api/run.ts';
+export type { CaseResult, Run } from './artifact/run.ts';
+export type { CheckResult, TurnResult } from './artifact/turn.ts';
+export type { Agent } from './contracts/agent.ts';
+export type { Packet } from './contracts/line.ts';
 export { AudiosimError } from './errors/errors.ts';
+export type { ScenarioInput } from './scenario/schema/scenario.ts';
+export { type Comparison, compareTexts as diff } from './text/compare.ts';
+export type { AgentEvent } from './trace/events.ts';
+export { expandFrames } from './trace/frames.ts';

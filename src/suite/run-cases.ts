@@ -22,6 +22,8 @@ export interface RunOptions {
   readonly record?: boolean;
   /** Where to write a WAV for each case. */
   readonly audioDir?: string;
+  /** The WAV's name less its extension, where cases share an id. */
+  readonly audioName?: (testCase: Case) => string;
   /** Ends the iteration early. Calls in flight clean up, and are not reported. */
   readonly signal?: AbortSignal;
   /** Takes the place of every scenario's own, and runs in this process, one call at a time. */
@@ -33,7 +35,7 @@ export async function* runCases(
   cases: readonly Case[],
   options: RunOptions = {},
 ): AsyncGenerator<CaseOutcome> {
-  const { agent, audioDir, clock, record } = options;
+  const { agent, audioDir, clock, record, audioName = ({ id }) => fileNameFor(id) } = options;
   const workers = Math.min(checkedWorkers(options.workers ?? 1), agent ? 1 : cases.length);
   const watchdogMs = watchdogLimitMs();
   for (const name of new Set(cases.map(({ transport }) => transport))) transportNamed(name).preflight?.();
@@ -42,7 +44,7 @@ export async function* runCases(
   const over = new AbortController();
   const run = async (testCase: Case): Promise<CaseOutcome> => {
     const audioFile =
-      audioDir === undefined ? undefined : resolve(audioDir, `${fileNameFor(testCase.id)}.wav`);
+      audioDir === undefined ? undefined : resolve(audioDir, `${audioName(testCase)}.wav`);
     const job = { testCase, options: { clock, record, audioFile }, watchdogMs };
     if (!agent && (workers > 1 || hostsModule(testCase))) return pool.run(job);
     // A virtual call may never yield to the event loop, and signals would go unseen.

@@ -35,7 +35,7 @@ export function useOwnLlm(scope: Scope, environment: Environment): () => void {
     call.fail(configError(`POST ${pathname} was made with node:http, which cannot be recorded: ${fix}`));
   };
   return () => {
-    if (!(call as { failed?: boolean }).failed) model.save();
+    if (!call.failed) model.save();
   };
 }
 
@@ -55,7 +55,7 @@ async function ask(scope: Scope, model: OwnModel, request: Request, send: () => 
       if (error instanceof AudiosimError) call.fail(error);
       throw error;
     });
-  const latency = (call.scenario as { llm_latency?: number }).llm_latency ?? DEFAULT_LATENCY;
+  const latency = call.scenario.llm_latency ?? DEFAULT_LATENCY;
   const held = call.clock.hold(describeRequest('POST', url), answer, latency);
   const timed =
     !scope.virtual && model.mode === 'replay' ? held.finally(() => sleep(call.clock, latency)) : held;

@@ -14,7 +14,7 @@ import {
 import {
   type Recording,
   readRecording,
-  recordingFile,
+  recordingStem,
   recordingFiles,
   repliesFolder,
   writeRecording,
@@ -27,7 +27,7 @@ export class OwnModel {
   readonly mode: 'live' | 'record' | 'replay';
   readonly #call: ModelCall;
   readonly #ownFile: string;
-  /** This case's file first. The others serve a case that was renamed or derived from another. */
+  /** This case's file first. The others serve another seed, or a case that was renamed or derived. */
   readonly #files: string[];
   readonly #read = new Map<string, Recording>();
   readonly #asked = new Map<string, { request: Exchange['request']; reply: Promise<Exchange['reply']> }>();
@@ -38,10 +38,11 @@ export class OwnModel {
   constructor(call: ModelCall) {
     const folder = repliesFolder(call);
     this.#call = call;
-    this.#ownFile = recordingFile(folder, call.id);
-    this.#files = recordingFiles(folder).sort(
-      (a, b) => Number(b === this.#ownFile) - Number(a === this.#ownFile),
-    );
+    const stem = recordingStem(folder, call.id);
+    const { seed } = call as { seed?: number };
+    this.#ownFile = seed ? `${stem}.seed-${seed}.yaml` : `${stem}.yaml`;
+    const nearness = (file: string) => Number(file === this.#ownFile) + Number(file.startsWith(stem));
+    this.#files = recordingFiles(folder).sort((a, b) => nearness(b) - nearness(a));
     this.mode = call.record ? 'record' : this.#files.length > 0 ? 'replay' : 'live';
   }
 

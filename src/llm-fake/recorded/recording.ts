@@ -27,8 +27,9 @@ export function repliesFolder(call: { id: string; dir: string; file: string | un
   return join(call.dir, `${name}.replies`);
 }
 
-export function recordingFile(folder: string, caseId: string): string {
-  return join(folder, `${fileNameFor(caseId)}.yaml`);
+/** What the paths of one case's recordings start with, whatever their seed. */
+export function recordingStem(folder: string, caseId: string): string {
+  return join(folder, fileNameFor(caseId));
 }
 
 export function recordingFiles(folder: string): string[] {
