@@ -1,5 +1,11 @@
 export { type AgentContext, type AgentSession, defineAgent } from './agents/define.ts';
-export { runScenario, runSuite, type ScenarioOptions, type SuiteInput, type SuiteOptions } from './api/run.ts';
+export {
+  runScenario,
+  runSuite,
+  type ScenarioOptions,
+  type SuiteInput,
+  type SuiteOptions,
+} from './api/run.ts';
 export type { CaseResult, Run } from './artifact/run.ts';
 export type { CheckResult, TurnResult } from './artifact/turn.ts';
 export type { Agent } from './contracts/agent.ts';

@@ -23,7 +23,13 @@ function misused(matcher: string, wanted: string, received: unknown): TypeError 
 function verdict(context: Context, pass: boolean, expectation: string, cases: readonly CaseResult[]) {
   const errored = cases.some(({ status }) => status === 'errored');
   const show = (result: CaseResult) =>
-    renderCase(result, { width: WIDTH, color: false, verbose: true, again: null, logs: logsOf.get(result) ?? [] });
+    renderCase(result, {
+      width: WIDTH,
+      color: false,
+      verbose: true,
+      again: null,
+      logs: logsOf.get(result) ?? [],
+    });
   const message = () => {
     const head = `expected ${context.isNot ? 'not ' : ''}${expectation}${errored ? ', but the call errored' : ''}`;
     const rest = cases.length > MAX_CASES_SHOWN ? `and ${cases.length - MAX_CASES_SHOWN} more cases` : '';
@@ -45,7 +51,8 @@ function toBeHeardAsSent(this: Context, received: unknown, turn?: number) {
   if (turn !== undefined && !turns[turn - 1] && status !== 'errored') {
     throw new RangeError(`there is no turn ${turn}: this call has turns 1 to ${turns.length}`);
   }
-  const asked = turn === undefined ? turns.filter(({ sent, skipped }) => sent && !skipped) : turns.slice(turn - 1, turn);
+  const asked =
+    turn === undefined ? turns.filter(({ sent, skipped }) => sent && !skipped) : turns.slice(turn - 1, turn);
   // Lines that ended in one commit are compared together.
   const verdicts = asked.map((line) => line.verdict ?? turns[(line.merged_into ?? 0) - 1]?.verdict);
   const expectation = `${turn === undefined ? 'every line' : `turn ${turn}`} to be heard as sent`;
@@ -56,7 +63,12 @@ function toBeHeardAsSent(this: Context, received: unknown, turn?: number) {
   return verdict(this, !verdicts.includes('mismatch'), expectation, [received]);
 }
 
-function toHaveCalledTool(this: Context, received: unknown, name: string, args: Record<string, unknown> = {}) {
+function toHaveCalledTool(
+  this: Context,
+  received: unknown,
+  name: string,
+  args: Record<string, unknown> = {},
+) {
   if (!isCase(received)) throw misused('toHaveCalledTool', 'runScenario', received);
   const calls = received.session_events.filter(({ event }) => event === 'tool_execution_started');
   const pass = calls.some((call) => call.name === name && differences(args, call.arguments).length === 0);

@@ -46,13 +46,14 @@ type Settings = Partial<ScenarioInput> & { matrix?: Record<string, unknown[]> };
 /** What a scenario file holds. */
 export type SuiteInput = Settings & { name?: string; scenarios?: Settings[] };
 
-const OPTIONS = [
-  ...['agent', 'transport', 'clock', 'seed', 'set', 'filter', 'tags', 'record', 'audio', 'cwd', 'signal'],
-  ...['repeat', 'workers', 'onCase'],
-];
+const OPTIONS =
+  'agent transport clock seed set filter tags record repeat workers audio cwd signal onCase'.split(' ');
 
 /** Makes one call. A failed check or a crashed agent is in the result; a wrong scenario rejects. */
-export async function runScenario(scenario: ScenarioInput | string, options: ScenarioOptions = {}): Promise<CaseResult> {
+export async function runScenario(
+  scenario: ScenarioInput | string,
+  options: ScenarioOptions = {},
+): Promise<CaseResult> {
   const cases = load(scenario, options);
   if (cases.length !== 1) {
     const ids = cases.slice(0, 5).map(({ id }) => `"${id}"`);
@@ -64,7 +65,10 @@ export async function runScenario(scenario: ScenarioInput | string, options: Sce
 }
 
 /** Makes every call in these files and folders, and gives what `audiosim run --json` prints. */
-export async function runSuite(suite: string | readonly string[] | SuiteInput, options: SuiteOptions = {}): Promise<Run> {
+export async function runSuite(
+  suite: string | readonly string[] | SuiteInput,
+  options: SuiteOptions = {},
+): Promise<Run> {
   return run(load(suite, options), options);
 }
 
@@ -92,10 +96,13 @@ function checkOptions(options: SuiteOptions): void {
   const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
   if (stray) throw configError(`${stray} is not an option: ${suggest(stray, OPTIONS)}`);
   if (agent !== undefined && typeof agent?.start !== 'function') {
-    throw configError('the option agent takes what defineAgent returns; name a file with agent.module in the scenario');
+    throw configError(
+      'the option agent takes what defineAgent returns; name a file with agent.module in the scenario',
+    );
   }
   if (clock !== undefined && clock !== 'wall') throw configError("the option clock can only be 'wall'");
-  if (seed !== undefined && !Number.isSafeInteger(seed)) throw configError('the option seed must be a whole number');
+  if (seed !== undefined && !Number.isSafeInteger(seed))
+    throw configError('the option seed must be a whole number');
   if (set !== undefined && (typeof set !== 'object' || Array.isArray(set))) {
     throw configError("the option set takes an object, such as { 'stt.latency': '100ms' }");
   }
@@ -121,6 +128,7 @@ async function run(cases: readonly Case[], options: SuiteOptions): Promise<Run> 
 }
 
 function inline(agent: Agent): HostedAgent {
-  const why = "unknown. An inline agent must wait with sleep or clock.hold; for setTimeout and fetch, use agent.module or clock: 'wall'";
+  const why =
+    "unknown. An inline agent must wait with sleep or clock.hold; for setTimeout and fetch, use agent.module or clock: 'wall'";
   return { start: (line, call) => agent.start(line, call), pending: () => [why] };
 }

@@ -43,8 +43,7 @@ export async function* runCases(
   const pool = new Pool();
   const over = new AbortController();
   const run = async (testCase: Case): Promise<CaseOutcome> => {
-    const audioFile =
-      audioDir === undefined ? undefined : resolve(audioDir, `${audioName(testCase)}.wav`);
+    const audioFile = audioDir === undefined ? undefined : resolve(audioDir, `${audioName(testCase)}.wav`);
     const job = { testCase, options: { clock, record, audioFile }, watchdogMs };
     if (!agent && (workers > 1 || hostsModule(testCase))) return pool.run(job);
     // A virtual call may never yield to the event loop, and signals would go unseen.

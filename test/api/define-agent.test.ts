@@ -5,13 +5,23 @@ import { clerk, ORDER } from './rig.ts';
 test('a defined agent hears, calls a tool and is heard', async () => {
   expect(await runScenario(ORDER, { agent: clerk() })).toMatchObject({
     status: 'passed',
-    turns: [{ heard: ['I need fifteen tickets'], reply_played: 'From real', tool_calls: [{ arguments: { count: 15 } }] }],
+    turns: [
+      {
+        heard: ['I need fifteen tickets'],
+        reply_played: 'From real',
+        tool_calls: [{ arguments: { count: 15 } }],
+      },
+    ],
   });
 });
 
 test.each([
   ["the agent's mock replaces the real tool", {}, 'From mock'],
-  ["the scenario's mock replaces the agent's", { reserve: { returns: { from: 'scenario' } } }, 'From scenario'],
+  [
+    "the scenario's mock replaces the agent's",
+    { reserve: { returns: { from: 'scenario' } } },
+    'From scenario',
+  ],
   ["null clears the agent's mock", { reserve: null }, 'From real'],
 ])('%s', async (_, tools, reply) => {
   const agent = clerk(() => ({ tools: { reserve: () => ({ from: 'mock' }) } }));
@@ -21,7 +31,10 @@ test.each([
 test('turn-taking keys reach the agent in milliseconds, and one that it never reads is refused by name', async () => {
   const agent = clerk(({ endpointing: { min_delay_ms } }) => ({ state: () => ({ min_delay_ms }) }));
   const scenario = { ...ORDER, endpointing: { min_delay: '1.2s' } };
-  expect(await runScenario(scenario, { agent })).toMatchObject({ status: 'passed', state: { min_delay_ms: 1200 } });
+  expect(await runScenario(scenario, { agent })).toMatchObject({
+    status: 'passed',
+    state: { min_delay_ms: 1200 },
+  });
   expect((await runScenario({ ...scenario, interruption: { min_words: 2 } }, { agent })).error).toEqual({
     class: 'config',
     message: expect.stringContaining('sets interruption.min_words, which the agent never read'),
@@ -30,7 +43,8 @@ test('turn-taking keys reach the agent in milliseconds, and one that it never re
 
 test('a speech-to-speech agent passes on its audio, with its hearing unobserved', async () => {
   const agent = defineAgent(({ line, vad, tts }) => {
-    const reply = async () => line.send({ kind: 'audio', pcm: (await tts.say('Got it')).pcm, rateHz: 16_000 });
+    const reply = async () =>
+      line.send({ kind: 'audio', pcm: (await tts.say('Got it')).pcm, rateHz: 16_000 });
     const detector = vad.open(({ kind }) => void (kind === 'speech_stopped' && reply()));
     line.onPacket((packet) => packet.kind === 'audio' && detector.push(packet.pcm));
   });
@@ -45,9 +59,18 @@ test('an agent that does nothing does not pass', async () => {
 });
 
 test.each<[string, (context: AgentContext) => unknown]>([
-  ['pcm must be an Int16Array of mono samples (got Float32Array)', ({ line }) => line.send({ kind: 'audio', pcm: new Float32Array(1), rateHz: 16_000 } as never)],
-  ['does not know turn_commited: did you mean turn_committed?', ({ emit }) => emit({ event: 'turn_commited' } as never)],
-  ['to_state must be one of', ({ emit }) => emit({ event: 'agent_state_changed', to_state: 'idle' } as never)],
+  [
+    'pcm must be an Int16Array of mono samples (got Float32Array)',
+    ({ line }) => line.send({ kind: 'audio', pcm: new Float32Array(1), rateHz: 16_000 } as never),
+  ],
+  [
+    'does not know turn_commited: did you mean turn_committed?',
+    ({ emit }) => emit({ event: 'turn_commited' } as never),
+  ],
+  [
+    'to_state must be one of',
+    ({ emit }) => emit({ event: 'agent_state_changed', to_state: 'idle' } as never),
+  ],
   ['state must be a function', () => ({ state: {} })],
 ])('a misuse is explained: %s', async (message, start) => {
   const { error } = await runScenario(ORDER, { agent: defineAgent(start as never) });

@@ -2,7 +2,15 @@ import { type AgentContext, type AgentSession, defineAgent, type ScenarioInput }
 
 export const ORDER = {
   first_speaker: 'caller',
-  llm: { rules: [{ when: '{count:number} tickets', call: { name: 'reserve', args: { count: '{count}' } }, say: 'From {result.from}' }] },
+  llm: {
+    rules: [
+      {
+        when: '{count:number} tickets',
+        call: { name: 'reserve', args: { count: '{count}' } },
+        say: 'From {result.from}',
+      },
+    ],
+  },
   turns: [{ say: 'I need fifteen tickets' }],
 } satisfies ScenarioInput;
 

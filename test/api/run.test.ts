@@ -10,7 +10,10 @@ const dir = project({
   'agent.ts': replier('await new Promise((resolve) => setTimeout(resolve, 500));'),
   'two.json': { ...ORDER, scenarios: [{ label: 'a' }, { label: 'b' }] },
 });
-const MISHEARD = { 'turns.1.mishear': [{ replace: 'fifteen', with: 'fifty' }], 'turns.1.expect.heard': 'as_sent' };
+const MISHEARD = {
+  'turns.1.mishear': [{ replace: 'fifteen', with: 'fifty' }],
+  'turns.1.expect.heard': 'as_sent',
+};
 
 afterEach(() => void vi.useRealTimers());
 

@@ -11,20 +11,31 @@ const CONNECT = "import { connect } from 'node:net';";
 const ASK = `await new Promise((resolve) => connect(${port}, '127.0.0.1').on('data', resolve).write('?'));`;
 
 const dir = project(
-  suiteOf({
-    'timer.ts': replier("console.log('about to'); setTimeout(function fuse() { throw new Error('bang'); }, 5);"),
-    'rejection.ts': replier("void Promise.reject(new Error('nobody caught this'));"),
-    'exit.ts': replier('try { process.exit(7); } catch {}'),
-    'killed.ts': replier("console.log('last words'); await new Promise(setImmediate); process.kill(process.pid, 'SIGKILL');"),
-    'promise.ts': replier('await new Promise(() => {});'),
-    'socket.ts': replier(ASK, CONNECT),
-    'quiet socket.ts': replier(`emit({ event: 'agent_state_changed', to_state: 'listening' }); ${ASK}`, CONNECT),
-    'loop.ts': replier('for (;;);'),
-    'held.ts': replier(`await fetch('http://127.0.0.1:${port}/never?key=1');`),
-    'no delay.ts': replier('const again = () => context.clock.at(0, again); again();'),
-    'busy.ts': replier('const again = () => setTimeout(again, 0); again();'),
-    'sound.ts': replier(''),
-  }, {}, { 'quiet socket': { turns: [{ say: 'Hello', expect: { reply: { contains: 'Okay' } } }] } }),
+  suiteOf(
+    {
+      'timer.ts': replier(
+        "console.log('about to'); setTimeout(function fuse() { throw new Error('bang'); }, 5);",
+      ),
+      'rejection.ts': replier("void Promise.reject(new Error('nobody caught this'));"),
+      'exit.ts': replier('try { process.exit(7); } catch {}'),
+      'killed.ts': replier(
+        "console.log('last words'); await new Promise(setImmediate); process.kill(process.pid, 'SIGKILL');",
+      ),
+      'promise.ts': replier('await new Promise(() => {});'),
+      'socket.ts': replier(ASK, CONNECT),
+      'quiet socket.ts': replier(
+        `emit({ event: 'agent_state_changed', to_state: 'listening' }); ${ASK}`,
+        CONNECT,
+      ),
+      'loop.ts': replier('for (;;);'),
+      'held.ts': replier(`await fetch('http://127.0.0.1:${port}/never?key=1');`),
+      'no delay.ts': replier('const again = () => context.clock.at(0, again); again();'),
+      'busy.ts': replier('const again = () => setTimeout(again, 0); again();'),
+      'sound.ts': replier(''),
+    },
+    {},
+    { 'quiet socket': { turns: [{ say: 'Hello', expect: { reply: { contains: 'Okay' } } }] } },
+  ),
 );
 
 let outcomes: Awaited<ReturnType<typeof outcomesOf>>;
@@ -42,7 +53,10 @@ test.each([
   ['socket', /Pending: the socket to 127\.0\.0\.1:\d+\..*--clock wall/],
   ['quiet socket', /Pending: the socket to 127\.0\.0\.1:\d+\..*--clock wall/],
   ['loop', /busy for 2 s of real time.*AUDIOSIM_WATCHDOG/],
-  ['held', /stood still for 2 s of real time\. Pending: GET http:\/\/127\.0\.0\.1:\d+\/never\. .*--clock wall/],
+  [
+    'held',
+    /stood still for 2 s of real time\. Pending: GET http:\/\/127\.0\.0\.1:\d+\/never\. .*--clock wall/,
+  ],
   ['no delay', /Pending: timers that fire again and again/],
 ])('the agent "%s" costs its own case, and is told why', (label, message) => {
   expect(outcomes[label]!.result).toMatchObject({

@@ -38,7 +38,8 @@ const dir = project({
         return seen;`,
         "import { setTimeout as wait, setInterval as every } from 'timers/promises'; import { promisify } from 'node:util';",
       ),
-      'monotonic.ts': probe(`const [a, b, from] = [process.hrtime.bigint(), process.hrtime.bigint(), performance.now()];
+      'monotonic.ts':
+        probe(`const [a, b, from] = [process.hrtime.bigint(), process.hrtime.bigint(), performance.now()];
         await context.sleep(2000);
         return [b > a, performance.now() - from, Number(process.hrtime.bigint() - a)];`),
       'context.ts': probe(
@@ -58,7 +59,9 @@ const dir = project({
         return { order, at: elapsed() };`,
         "import { get } from 'node:http'; import { text } from 'node:stream/consumers'; import { readFile } from 'node:fs/promises'; import { createGunzip } from 'node:zlib';",
       ),
-      'leaks.ts': probe("setInterval(() => console.log('leaked'), 50); setTimeout(() => { throw new Error('late'); }, 5000);"),
+      'leaks.ts': probe(
+        "setInterval(() => console.log('leaked'), 50); setTimeout(() => { throw new Error('late'); }, 5000);",
+      ),
       'after leaks.ts': probe('await context.sleep(10_000);'),
       'output.ts': probe(
         `console.log('key', process.env.SOME_API_KEY); process.stderr.write('two '); process.stderr.write('writes\\n');

@@ -22,7 +22,8 @@ const dir = project({
     {
       'first.ts': COUNTS,
       'second.mjs': COUNTS,
-      'common.cjs': "module.exports = require('audiosim').defineAgent(() => ({ state: () => require('./lib/ts.ts').next() }));",
+      'common.cjs':
+        "module.exports = require('audiosim').defineAgent(() => ({ state: () => require('./lib/ts.ts').next() }));",
       'waits.ts': probe('return elapsed();', 'await new Promise((resolve) => setTimeout(resolve, 40));'),
       'no import.ts': "import './absent.js';",
       'no package.ts': "import 'absent';",

@@ -20,7 +20,10 @@ export function project(files: Record<string, string | object>): string {
 }
 
 /** Runs `suite.json`. Outcomes are keyed by label. */
-export async function outcomesOf(dir: string, options: RunOptions & { set?: string[]; filter?: string } = {}) {
+export async function outcomesOf(
+  dir: string,
+  options: RunOptions & { set?: string[]; filter?: string } = {},
+) {
   const cases = loadCheckedCases(['suite.json'], { transport: 'loopback', cwd: dir, ...options });
   const outcomes: Record<string, CaseOutcome> = {};
   for await (const outcome of runCases(cases, options)) outcomes[outcome.result.label] = outcome;
@@ -56,7 +59,11 @@ export default defineAgent((context) => {
 }
 
 /** A suite with a case for each module, labelled with its name less the extension. */
-export function suiteOf(modules: Record<string, string>, settings: object = {}, own: Record<string, object> = {}) {
+export function suiteOf(
+  modules: Record<string, string>,
+  settings: object = {},
+  own: Record<string, object> = {},
+) {
   const scenarios = Object.keys(modules).map((file) => {
     const label = file.replace(/\.\w+$/, '');
     return { label, agent: { module: file }, ...own[label] };

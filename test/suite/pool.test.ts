@@ -38,7 +38,10 @@ const leaky = project(
     Object.fromEntries(
       ['a.ts', 'b.ts'].map((name) => [
         name,
-        probe("return [process.pid, spawn(process.execPath, ['-e', 'setTimeout(() => {}, 90000)']).pid];", "import { spawn } from 'node:child_process';"),
+        probe(
+          "return [process.pid, spawn(process.execPath, ['-e', 'setTimeout(() => {}, 90000)']).pid];",
+          "import { spawn } from 'node:child_process';",
+        ),
       ]),
     ),
     HANG_UP,
@@ -88,7 +91,10 @@ test('on abort a call in flight cleans up, and is not reported', async () => {
 test('a worker in an endless loop ends when its parent is killed', async () => {
   const api = pathToFileURL(join(PACKAGE_ROOT, 'dist/index.js')).href;
   const script = `import('${api}').then((api) => api.runSuite('suite.json', { filter: 'loop' }))`;
-  const parent = spawn(process.execPath, ['-e', script], { cwd: stuck, env: { ...process.env, AUDIOSIM_WATCHDOG: '0' } });
+  const parent = spawn(process.execPath, ['-e', script], {
+    cwd: stuck,
+    env: { ...process.env, AUDIOSIM_WATCHDOG: '0' },
+  });
   const pid = () => Number(readFileSync(join(stuck, 'looping'), 'utf8'));
   await waitFor(() => expect(pid()).toBeGreaterThan(0)).finally(() => parent.kill('SIGKILL'));
   await waitFor(() => expect(isAlive(pid())).toBe(false));

@@ -15,7 +15,7 @@ const oneOf = (...names: string[]): Rule => [
 const optional = ([what, holds]: Rule): Rule => [what, (value) => value === undefined || holds(value)];
 const evidence = oneOf('transcripts', 'commits', 'states', 'tools');
 
-const EVENTS: Record<AgentEvent['event'], Fields> = {
+const EVENTS: Record<Exclude<AgentEvent['event'], 'agent_verdict'>, Fields> = {
   agent_state_changed: { to_state: oneOf('initializing', 'listening', 'thinking', 'speaking') },
   user_state_changed: { to_state: oneOf('speaking', 'listening') },
   transcript_interim: { role: oneOf('user'), transcript: text },

@@ -41,8 +41,7 @@ export function moduleAgent(path: string): HostedAgent {
       const environment = new Environment();
       started = { scope };
       const hideCloud = () => {
-        if (call.transport === 'loopback')
-          environment.hideLiveKit(call.scenario.required_env);
+        if (call.transport === 'loopback') environment.hideLiveKit(call.scenario.required_env);
       };
       takeOver(scope, environment);
       hideCloud();

@@ -11,14 +11,14 @@ export function nearestDifference(
   const now = new Map(leaves(asked, ''));
   const [nearest] = recorded
     .map(({ request }) => {
-      const then = new Map(leaves(request, ''));
-      const places = [...new Set([...now.keys(), ...then.keys()])];
-      return { then, differing: places.filter((place) => now.get(place) !== then.get(place)) };
+      const before = new Map(leaves(request, ''));
+      const places = [...new Set([...now.keys(), ...before.keys()])];
+      return { before, differing: places.filter((place) => now.get(place) !== before.get(place)) };
     })
     .sort((a, b) => a.differing.length - b.differing.length);
   const place = nearest?.differing[0];
   if (place === undefined) return undefined;
-  const [was = '(absent)', is = '(absent)'] = [nearest!.then.get(place), now.get(place)];
+  const [was = '(absent)', is = '(absent)'] = [nearest!.before.get(place), now.get(place)];
   let same = 0;
   while (same < was.length && was[same] === is[same]) same++;
   const from = Math.max(0, same - CONTEXT_LENGTH);
