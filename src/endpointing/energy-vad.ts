@@ -2,6 +2,7 @@ import type { Samples } from '../clock/samples.ts';
 import type { Vad, VadStream } from '../contracts/parts.ts';
 import { Framer } from '../pcm/frames.ts';
 import { HISTORY_BLOCKS, NoiseFloor } from './noise-floor.ts';
+import { isPeriodic, PERIODICITY_SAMPLES } from './periodicity.ts';
 import { SpeechGate } from './speech-gate.ts';
 
 /** 10 ms. */
@@ -16,7 +17,9 @@ export const energyVad: Vad = {
 
 class EnergyStream implements VadStream {
   readonly #gate: SpeechGate;
-  readonly #floor = new NoiseFloor();
+  /** A ring of the latest audio, filtered. */
+  readonly #recent = new Float32Array(PERIODICITY_SAMPLES);
+  readonly #floor = new NoiseFloor(() => isPeriodic(this.#recent, this.#recentAt));
   readonly #framer = new Framer(BLOCK);
   /** Where each block that the floor remembers ended. */
   readonly #ends = new Float64Array(HISTORY_BLOCKS);
@@ -38,6 +41,10 @@ class EnergyStream implements VadStream {
     return this.#gate.silenceDuration;
   }
 
+  get #recentAt(): number {
+    return (this.#blocks * BLOCK) % PERIODICITY_SAMPLES;
+  }
+
   push(pcm: Int16Array): void {
     const inPlace = this.#given % BLOCK === 0 && pcm.length % BLOCK === 0;
     this.#given += pcm.length;
@@ -49,8 +56,9 @@ class EnergyStream implements VadStream {
     const start = this.#position;
     this.#position += BLOCK;
     const energy = this.#energy(pcm, from);
-    if (energy === 0) this.#floor.digitalSilence();
-    else {
+    if (energy === 0) {
+      if (this.#floor.digitalSilence()) this.#judgeAgain();
+    } else {
       this.#ends[this.#blocks++ % HISTORY_BLOCKS] = this.#position;
       if (this.#floor.add(energy)) this.#judgeAgain();
       const threshold = this.#floor.threshold;
@@ -72,10 +80,13 @@ class EnergyStream implements VadStream {
     let input = this.#lastIn;
     let output = this.#lastOut;
     let sum = 0;
+    const recent = this.#recent;
+    const offset = this.#recentAt - from;
     for (let i = from; i < to; i++) {
       output = pcm[i]! - input + POLE * output;
       input = pcm[i]!;
       sum += output * output;
+      recent[offset + i] = output;
     }
     this.#lastIn = input;
     // On a constant input the output would decay into denormals, which are slow.

@@ -2,6 +2,7 @@
 export const HISTORY_BLOCKS = 200;
 const SHORT_STEADY_BLOCKS = 20;
 const LONG_STEADY_BLOCKS = 100;
+const CLOSING_BLOCKS = 8;
 const FALL_BLOCKS = 10;
 /** Packet loss leaves shorter runs of zeros than this. A longer one means that the noise has gone. */
 const FORGET_BLOCKS = 15;
@@ -16,6 +17,9 @@ const PEAK_DECAY = ratio(-0.1);
 const RANGE_ON_SILENCE = ratio(-48);
 const RANGE_IN_NOISE = ratio(-28);
 const WELL_UNDER_PEAK = ratio(-6);
+const FAR_UNDER_PEAK = ratio(-18);
+/** No voice holds its level this closely for a second. */
+const HUM_SPREAD = 0.08;
 
 interface Steady {
   readonly mean: number;
@@ -34,6 +38,14 @@ export class NoiseFloor {
   #peak = 0;
   #zeroBlocks = 0;
   #opening = true;
+  readonly #hasPitch: () => boolean;
+  /** The count at which a pitch was last found. */
+  #pitchAt = -Infinity;
+
+  /** `hasPitch` judges the latest audio. It is costly, and is asked only about a steady sound. */
+  constructor(hasPitch: () => boolean) {
+    this.#hasPitch = hasPitch;
+  }
 
   get threshold(): number {
     const margin = Math.min(Math.max(1 + 9 * this.#spread, 2), 6);
@@ -56,14 +68,18 @@ export class NoiseFloor {
     return Math.min(this.#count, HISTORY_BLOCKS);
   }
 
-  digitalSilence(): void {
+  /** Returns true as `add` does. */
+  digitalSilence(): boolean {
     this.#peak *= PEAK_DECAY;
     this.#zeroBlocks++;
     if (this.#count > 0 || this.#zeroBlocks > OPENING_BLOCKS) this.#opening = false;
-    if (this.#zeroBlocks !== FORGET_BLOCKS) return;
+    if (this.#zeroBlocks === 1) return this.#raise(this.#closingNoise());
+    if (this.#zeroBlocks !== FORGET_BLOCKS) return false;
     // A long-standing floor is likely to come back, as after a mute.
     if (this.#count >= LONG_STEADY_BLOCKS) this.#forgotten = this.#floor;
     this.#floor = this.#count = 0;
+    this.#pitchAt = -Infinity;
+    return false;
   }
 
   /** Returns true when the floor has jumped up, so that the latest blocks were judged wrongly. */
@@ -79,7 +95,10 @@ export class NoiseFloor {
       this.#follow(energy);
       return false;
     }
-    const found = this.#opening ? this.#openingNoise() : (this.#pauseNoise() ?? this.#lastingNoise());
+    return this.#raise(this.#opening ? this.#openingNoise() : (this.#pauseNoise() ?? this.#lastingNoise()));
+  }
+
+  #raise(found: Steady | undefined): boolean {
     if (!found || found.mean <= this.#floor) return false;
     this.#floor = found.mean;
     this.#spread = found.spread;
@@ -100,29 +119,52 @@ export class NoiseFloor {
     // The first block may be only partly filled.
     if (this.#count < 3) return undefined;
     const steady = this.#steady(this.#count - 1);
-    this.#opening = steady !== undefined && this.#count <= SHORT_STEADY_BLOCKS;
-    return this.#opening ? undefined : steady;
+    const noise = this.#count % 4 === 0 && steady && this.#heardPitch(0) ? undefined : steady;
+    this.#opening = noise !== undefined && this.#count < SHORT_STEADY_BLOCKS;
+    return this.#opening ? undefined : noise;
   }
 
-  /** A held "m" or "s" is steady too, but it is not the quietest thing around. */
   #pauseNoise(): Steady | undefined {
     const steady = this.#steady(SHORT_STEADY_BLOCKS);
     if (!steady || steady.mean > this.#peak * WELL_UNDER_PEAK) return undefined;
+    return this.#isQuietest(steady) && !this.#heardPitch(SHORT_STEADY_BLOCKS) ? steady : undefined;
+  }
+
+  /** A recording ends on its room, where a synthetic voice fades out. */
+  #closingNoise(): Steady | undefined {
+    if (this.known < LONG_STEADY_BLOCKS / 2) return undefined;
+    const steady = this.#steady(CLOSING_BLOCKS, 10, 1);
+    return steady && steady.mean < this.#peak * FAR_UNDER_PEAK && this.#isQuietest(steady)
+      ? steady
+      : undefined;
+  }
+
+  /** A held "s" is steady too, but it is not the quietest thing around. */
+  #isQuietest(steady: Steady): boolean {
     let quieter = 0;
     for (let age = 0; age < this.known; age++) if (this.energyAt(age) < steady.mean / 4) quieter++;
-    return quieter <= 2 + this.known / 50 ? steady : undefined;
+    return quieter <= 2 + this.known / 50;
   }
 
   #lastingNoise(): Steady | undefined {
-    return this.#count % 5 === 0 ? this.#steady(LONG_STEADY_BLOCKS, 25) : undefined;
+    const steady = this.#count % 5 === 0 ? this.#steady(LONG_STEADY_BLOCKS, 25) : undefined;
+    if (!steady) return undefined;
+    return steady.spread < HUM_SPREAD || !this.#heardPitch(LONG_STEADY_BLOCKS / 2) ? steady : undefined;
+  }
+
+  #heardPitch(withinBlocks: number): boolean {
+    if (this.#count - this.#pitchAt < withinBlocks) return true;
+    if (!this.#hasPitch()) return false;
+    this.#pitchAt = this.#count;
+    return true;
   }
 
   /** The level of the latest blocks, if the loudest is at most `range` times the quietest. */
-  #steady(blocks: number, range = 10): Steady | undefined {
-    if (blocks > this.known) return undefined;
+  #steady(blocks: number, range = 10, skip = 0): Steady | undefined {
+    if (skip + blocks > this.known) return undefined;
     let [sum, least, most] = [0, Infinity, 0];
     for (let age = 0; age < blocks; age++) {
-      const energy = this.energyAt(age);
+      const energy = this.energyAt(skip + age);
       sum += energy;
       least = Math.min(least, energy);
       most = Math.max(most, energy);
@@ -130,7 +172,7 @@ export class NoiseFloor {
     }
     const mean = sum / blocks;
     let deviation = 0;
-    for (let age = 0; age < blocks; age++) deviation += Math.abs(this.energyAt(age) - mean);
+    for (let age = 0; age < blocks; age++) deviation += Math.abs(this.energyAt(skip + age) - mean);
     const spread = deviation / sum;
     return spread < 0.36 ? { mean, spread } : undefined;
   }

@@ -50,7 +50,6 @@ export class Recognition {
     const stream = parts.stt.open((event) => {
       if (event.kind === 'disconnected') {
         this.#stream = undefined;
-        this.#call.emit({ event: 'error', source: 'stt', message: 'the recogniser disconnected' });
         clock.at(openedAt + LEAST_BETWEEN_OPENS, () => this.#open());
         return;
       }

@@ -1,4 +1,4 @@
-import { splitWords } from '../../text/words.ts';
+import { splitWords, wordKey } from '../../text/words.ts';
 import type { Span } from '../../trace/notes.ts';
 import type { Transcript } from './recognition.ts';
 
@@ -7,13 +7,15 @@ interface Piece extends Span {
 }
 
 /**
- * The words of the turn so far. Repeats are told by where they lie in the audio, never by their text,
+ * The words of the turn so far. Repeats are told by where they lie in the audio, not by their text alone,
  * so a final that comes twice counts once and a caller who says "yes" twice is heard twice.
  */
 export class TurnText {
   readonly #taken: Piece[] = [];
   #finals: Piece[] = [];
   #interim: Piece | undefined;
+  /** The latest final, with whatever it repeated. */
+  #lastFinal: Piece | undefined;
 
   get wordCount(): number {
     return countWords(this.#finals) + (this.#interim?.words.length ?? 0);
@@ -29,9 +31,10 @@ export class TurnText {
 
   /** Returns whether it brought any words. */
   add(transcript: Transcript): boolean {
-    const { kind, start, end } = transcript;
+    const { kind, end } = transcript;
     const words = splitWords(transcript.text);
     if (words.length === 0) return kind === 'final' && this.settleForInterim();
+    const start = kind === 'final' ? this.#startOf(words, transcript) : transcript.start;
     const covers = (piece: Span) => start <= middle(piece) && middle(piece) <= end;
     const latest = this.#finals.at(-1) ?? this.#taken.at(-1);
     if (latest && end <= latest.end && [...this.#taken, ...this.#finals].some(covers)) return false;
@@ -43,6 +46,7 @@ export class TurnText {
     const piece = { start: repeated.at(-1)?.end ?? start, end, words: words.slice(countWords(repeated)) };
     if (piece.words.length === 0) return false;
     if (kind === 'final') this.#finals = [...this.#finals.filter((final) => !covers(final)), piece];
+    if (kind === 'final') this.#lastFinal = { start, end, words };
     this.#interim = kind === 'final' ? undefined : piece;
     return true;
   }
@@ -60,6 +64,14 @@ export class TurnText {
     const finals = this.#finals.splice(0);
     this.#taken.push(...finals);
     return finals.flatMap((piece) => piece.words);
+  }
+
+  /** A cumulative final may give the place of its new words only. Its interim shows how many those are. */
+  #startOf(words: readonly string[], { start }: Span): number {
+    const last = this.#lastFinal;
+    if (!last || !this.#interim || words.length < last.words.length + this.#interim.words.length)
+      return start;
+    return last.words.every((word, i) => wordKey(word) === wordKey(words[i]!)) ? last.start : start;
   }
 }
 
