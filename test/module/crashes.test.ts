@@ -27,9 +27,6 @@ const dir = project(
         `emit({ event: 'agent_state_changed', to_state: 'listening' }); ${ASK}`,
         CONNECT,
       ),
-      'loop.ts': replier('for (;;);'),
-      'held.ts': replier(`await fetch('http://127.0.0.1:${port}/never?key=1');`),
-      'no delay.ts': replier('const again = () => context.clock.at(0, again); again();'),
       'busy.ts': replier('const again = () => setTimeout(again, 0); again();'),
       'sound.ts': replier(''),
     },
@@ -38,10 +35,19 @@ const dir = project(
   ),
 );
 
+const stalling = project(
+  suiteOf({
+    'loop.ts': replier('for (;;);'),
+    'held.ts': replier(`await fetch('http://127.0.0.1:${port}/never?key=1');`),
+    'no delay.ts': replier('const again = () => context.clock.at(0, again); again();'),
+  }),
+);
+
 let outcomes: Awaited<ReturnType<typeof outcomesOf>>;
 beforeAll(async () => {
+  outcomes = await outcomesOf(dir);
   vi.stubEnv('AUDIOSIM_WATCHDOG', '2s');
-  outcomes = await outcomesOf(dir, { workers: 3 });
+  Object.assign(outcomes, await outcomesOf(stalling, { workers: 3 }));
 });
 
 test.each([

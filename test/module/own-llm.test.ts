@@ -1,84 +1,90 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { PACKAGE_ROOT } from '../../src/files/package.ts';
-import { logText, outcomesOf, project, replier, serve } from './rig.ts';
+import { logText, outcomesOf, project, replier, serve, suiteOf } from './rig.ts';
 
 const KEY = 'sk-test-0123456789abcdef';
-let requests = 0;
+const NUMBERS = ['one', 'two', 'three', 'four'];
 
 /** Streams a different reply each time, as a real model does. */
 const server = await serve((request, response) => {
-  void json(request).then(() => {
-    response.setHeader('content-type', 'text/event-stream').setHeader('set-cookie', 'session=crumb');
-    const chunk = (content: string) => `data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`;
-    response.write(chunk('Reply '));
-    const number = ['one', 'two', 'three', 'four'][requests++]!;
-    setTimeout(() => response.end(`${chunk(number)}data: [DONE]\n\n`), 30);
-  });
+  if (request.method === 'GET') return void response.end('{"data":[]}');
+  response.setHeader('content-type', 'text/event-stream').setHeader('set-cookie', 'session=crumb');
+  const chunk = (content: string) =>
+    `data: ${JSON.stringify({ id: 'a', choices: [{ delta: { content } }] })}\n\n`;
+  response.write(chunk('Reply '));
+  setTimeout(() => response.end(`${chunk(NUMBERS.shift()!)}data: [DONE]\n\n`), 30);
 });
 
-const dir = project({
-  'agent.ts': replier(
-    `const from = Date.now();
-    const messages = [{ role: 'user', content: text }];
-    const stream = await client.chat.completions.create({ model: 'any', messages, stream: true });
-    let reply = '';
-    for await (const chunk of stream) reply += chunk.choices[0].delta.content;
-    console.log('took', Date.now() - from);
-    return reply;`,
-    `import OpenAI from 'openai';
-    const client = new OpenAI({ baseURL: '${server.url}/v1', defaultQuery: { sig: 'query-secret' } });`,
-  ),
+const SETTINGS = { llm: 'own', llm_latency: '640ms', first_speaker: 'caller' };
+
+const livekit = project({
+  'agent.ts': `import { voice } from '@livekit/agents';
+    import { LLM } from '@livekit/agents-plugin-openai';
+    import { livekitAgent } from 'audiosim/livekit';
+    export default livekitAgent(({ stt, tts, vad }) => ({
+      session: new voice.AgentSession({ stt, tts, vad, llm: new LLM({ baseURL: '${server.url}/v1' }) }),
+      agent: new voice.Agent({ instructions: 'Today is ' + new Date() }),
+    }));`,
   'suite.json': {
+    ...SETTINGS,
     agent: { module: 'agent.ts' },
-    llm: 'own',
-    llm_latency: '640ms',
-    first_speaker: 'caller',
-    scenarios: ['first', 'second'].map((label) => ({ label, turns: [{ say: 'Hello there' }] })),
+    scenarios: [
+      { label: 'kept first', turns: [{ say: 'Hello there' }] },
+      { label: 'kept second', turns: [{ say: 'Hello there' }] },
+      { label: 'new', turns: [{ say: 'Hello again' }] },
+    ],
   },
 });
-symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(dir, 'node_modules'));
+symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(livekit, 'node_modules'));
+
+const ASK = `const from = Date.now();
+  await fetch('${server.url}/v1/chat/completions?sig=query-secret', {
+    method: 'POST',
+    headers: { authorization: process.env.OPENAI_API_KEY },
+    body: JSON.stringify({ prompt: text + ' ' + process.env.OPENAI_API_KEY, api_key: 'body-secret' }),
+  });
+  console.log('took', Date.now() - from);`;
+const plain = project(suiteOf({ 'plain.ts': replier(ASK) }, SETTINGS));
 
 type Outcomes = Awaited<ReturnType<typeof outcomesOf>>;
 let live: Outcomes, recorded: Outcomes, replayed: Outcomes;
 
 beforeAll(async () => {
   vi.stubEnv('OPENAI_API_KEY', KEY);
-  live = await outcomesOf(dir, { filter: 'first' });
-  recorded = await outcomesOf(dir, { record: true, workers: 2 });
+  recorded = await outcomesOf(livekit, { record: true, filter: 'kept' });
+  live = await outcomesOf(plain);
+  await outcomesOf(plain, { record: true });
   server.close();
   vi.stubEnv('OPENAI_API_KEY', undefined);
-  replayed = await outcomesOf(dir);
+  replayed = await outcomesOf(livekit);
 });
 
 test('with nothing recorded the real model answers, in the declared time, and the log says so', () => {
-  expect(live.first!.result.turns[0]!.reply).toBe('Reply one');
-  expect(logText(live.first!)).toMatch(/the real model answers.*\ntook 640$/);
+  expect(logText(live.plain!)).toMatch(/the real model answers.*\ntook 640$/);
 });
 
-test('each case replays its own replies byte for byte, with the server off and no key', () => {
-  const replies = Object.values(replayed).map(({ result }) => result.turns[0]!.reply!);
-  expect(replies.sort()).toEqual(['Reply three', 'Reply two']);
-  expect(JSON.stringify(replayed)).toBe(JSON.stringify(recorded));
+test("LiveKit's OpenAI plugin replays each case's own replies byte for byte, with the server off and no key", () => {
+  const kept = (outcomes: Outcomes) => [outcomes['kept first']!.result, outcomes['kept second']!.result];
+  expect(kept(replayed).map(({ turns }) => turns[0]!.reply_played)).toEqual(['Reply one', 'Reply two']);
+  expect(JSON.stringify(kept(replayed))).toBe(JSON.stringify(kept(recorded)));
 });
 
 test('a recording can be read, and holds no key, header or query', () => {
-  const folder = join(dir, 'suite.replies');
+  const folder = join(plain, 'suite.replies');
   const text = readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8');
-  expect(text).toContain('content: Hello there');
+  expect(text).toContain('prompt: Hello [OPENAI_API_KEY]');
   expect(text).toMatch(/^ +data: \[DONE]$/m);
-  for (const secret of [KEY, 'query-secret', 'crumb']) expect(text).not.toContain(secret);
+  for (const secret of [KEY, 'query-secret', 'body-secret', 'crumb']) expect(text).not.toContain(secret);
 });
 
-test('a request that was never recorded shows what differs and how to record it', async () => {
-  const { first } = await outcomesOf(dir, { filter: 'first', set: ['turns.1.say=Hello again'] });
-  expect(first!.result.error).toEqual({
+test('a request that was never recorded shows what differs and how to record it', () => {
+  expect(replayed.new!.result.error).toEqual({
     class: 'config',
     message: [
       'suite.replies  has no reply to this request to /v1/chat/completions.',
-      'The nearest recorded request differs at body.messages[0].content',
+      'The nearest recorded request differs at body.messages[1].content',
       '  recorded  "Hello there"',
       '  now       "Hello again"',
       'Record it with: audiosim run suite.json --record',
