@@ -23,7 +23,7 @@ interface Segment {
 }
 
 /** Sends the agent's audio down the line, and tells the session how much of it was played. */
-export function createAudioOutput(rig: Rig, line: Line): LineOutput {
+export function createAudioOutput(rig: Rig, line: Line, onDetached: () => void): LineOutput {
   const { call } = rig;
   const { voice, USERDATA_TIMED_TRANSCRIPT } = rig.sdk.agents;
 
@@ -94,6 +94,10 @@ export function createAudioOutput(rig: Rig, line: Line): LineOutput {
         line.send({ kind: 'resume' });
         this.#startPlaying();
       });
+    }
+
+    override onDetached(): void {
+      onDetached();
     }
 
     resumedReply(): void {

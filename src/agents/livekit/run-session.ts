@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { voice } from '@livekit/agents';
 import type { HostedCall, Running } from '../../contracts/agent.ts';
 import type { Line } from '../../contracts/line.ts';
+import { inRealTime } from '../module/scope.ts';
 import { createAudioInput } from './audio-input.ts';
 import { createAudioOutput } from './audio-output.ts';
 import { followHandoffs } from './handoffs.ts';
@@ -19,7 +20,8 @@ import { refuseOtherProfiles, TurnTaking } from './turn-taking.ts';
 /** Builds the user's session, puts it on the line and starts it. */
 export async function runSession(factory: LiveKitFactory, line: Line, call: HostedCall): Promise<Running> {
   refuseOtherProfiles(call.scenario);
-  const sdk = await call.clock.hold(`loading ${SDK_NAME}`, loadSdk(moduleDir(call)));
+  const loading = inRealTime(() => loadSdk(moduleDir(call)));
+  const sdk = await call.clock.hold(`loading ${SDK_NAME}`, loading);
   call.usesPackage(SDK_NAME, sdk.version);
   const rig = new Rig(sdk, call);
   rig.onRestore(logTo((text) => call.log(text)));
@@ -45,7 +47,8 @@ async function start(rig: Rig, line: Line, models: Models, setup: LiveKitSetup):
   const { session, agent } = setup;
   const Events = rig.sdk.agents.voice.AgentSessionEventTypes;
   const input = createAudioInput(rig);
-  const output = createAudioOutput(rig, line);
+  // A closing session lets go of its output after its last word, and half a second before it says `close`.
+  const output = createAudioOutput(rig, line, () => internalsOf(session)._closing && hangUp());
   const turnTaking = new TurnTaking(rig, session);
   const trace = new SessionTrace(rig, session);
   const tools = new ToolRouter(rig, session, setup.tools ?? {});
