@@ -14,6 +14,10 @@ const MAX_FRAMES = 10;
 const pulse = workerData as Int32Array;
 const parentPid = process.ppid;
 
+function isAgents(url: string): boolean {
+  return !url.startsWith('node:') && !url.startsWith(new URL('..', import.meta.url).href);
+}
+
 /** Empty when the thread is inside a native call, such as `execSync`. */
 async function mainThreadStack(): Promise<string> {
   const { Session } = await import('node:inspector');
@@ -28,6 +32,7 @@ async function mainThreadStack(): Promise<string> {
   session.post('Debugger.pause');
   const frames = await Promise.race([paused, setTimeout(PAUSE_WAIT_MS, [])]);
   return frames
+    .filter(({ location }) => isAgents(urls.get(location.scriptId) ?? ''))
     .slice(0, MAX_FRAMES)
     .map(({ functionName, location: { scriptId, lineNumber } }) => {
       return `    at ${functionName || '<anonymous>'} (${urls.get(scriptId)}:${lineNumber + 1})`;

@@ -17,6 +17,11 @@ function startThread(): Int32Array {
   return shared;
 }
 
+/** Call it once the outcome is ready: until then, what a call left behind can still block the process. */
+export function stopWatching(): void {
+  if (pulse) Atomics.store(pulse, 1, 0);
+}
+
 /** Ends a call whose virtual clock stands still, and a process whose event loop is blocked. */
 export function watch(call: HostedCall, limitMs: number): void {
   const shared = (pulse ??= startThread());
@@ -44,6 +49,5 @@ export function watch(call: HostedCall, limitMs: number): void {
     );
     clock.stop();
   }, BEAT_MS);
-  // The limit stays in force, since what a call leaves behind can block the process too.
   call.signal.addEventListener('abort', () => real.clearInterval(timer));
 }

@@ -5,7 +5,7 @@ import { nextTurn, real } from '../clock/real.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { killWorker } from './kill.ts';
 import { CLEAN_UP_MS, type FromWorker, type Job, type ToWorker } from './messages.ts';
-import { watch } from './watchdog.ts';
+import { stopWatching, watch } from './watchdog.ts';
 
 const MAX_UNSENT_LOGS = 500;
 
@@ -52,6 +52,7 @@ async function run({ testCase, options, watchdogMs }: Job): Promise<void> {
   if (!isModule) return send({ kind: 'done', outcome, spent });
   // Twice: sockets take a turn to close.
   await nextTurn().then(nextTurn);
+  stopWatching();
   const { clock, error } = outcome.result;
   // On the wall clock an agent's timers are real, and cannot be taken back.
   spent ||= clock === 'wall' || error?.class === 'agent';
