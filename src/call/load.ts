@@ -5,7 +5,7 @@ import type { Refusal } from '../contracts/transport.ts';
 import { ruleProblems } from '../llm-fake/rule-problems.ts';
 import type { Case } from '../scenario/case.ts';
 import { fileKeys } from '../scenario/file-keys.ts';
-import { casesFrom, loadCases, type Selection } from '../scenario/load.ts';
+import { casesFrom, loadCases, type Origin, type Selection } from '../scenario/load.ts';
 import { withValueAt } from '../scenario/merge.ts';
 import { type Problem, under } from '../scenario/problem.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
@@ -26,7 +26,7 @@ export function loadCheckedCases(paths: readonly string[], options: LoadOptions)
 }
 
 /** The same for a suite or scenario given as an object. */
-export function checkedCasesFrom(value: unknown, options: LoadOptions & { readonly dir: string }): Case[] {
+export function checkedCasesFrom(value: unknown, options: LoadOptions & Origin): Case[] {
   return casesFrom(value, withRules(options));
 }
 

@@ -76,7 +76,7 @@ export async function runCase(testCase: Case, options: CaseOptions = {}): Promis
 
 async function prepare(testCase: Case, options: CaseOptions): Promise<Prepared> {
   const scenario = scenarioOf(testCase);
-  const random = randomStreams(testCase.seed, testCase.id);
+  const random = randomStreams(testCase.seed, scenario.draws_from ?? testCase.id);
   const inputs = new Inputs(testCase);
   const lines: ScriptLine[] = [];
   for (const line of scenario.turns) {
@@ -122,6 +122,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     id: testCase.id,
     scenario,
     transport: testCase.transport,
+    seed: testCase.seed,
     get failed() {
       return ending.error !== undefined;
     },

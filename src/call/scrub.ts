@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { PACKAGE_ROOT } from '../files/package.ts';
 
 const SECRET_NAME = /KEY|SECRET|TOKEN|PASSW|CREDENTIAL/i;
@@ -14,7 +14,7 @@ export class Scrubber {
 
   constructor(root: string) {
     const folders: [string, string][] = [
-      [root + sep, ''],
+      [join(root, sep), ''],
       [PACKAGE_ROOT, `audiosim${sep}`],
       [homedir() + sep, `~${sep}`],
     ];

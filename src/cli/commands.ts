@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { registerDiff } from './diff/command.ts';
 import { registerInit } from './init/command.ts';
+import { registerRegression } from './regression/command.ts';
 import { registerRun } from './run/command.ts';
 import { registerSchema } from './schema/command.ts';
 
@@ -10,4 +11,5 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   registerInit,
   registerDiff,
   registerSchema,
+  registerRegression,
 ];

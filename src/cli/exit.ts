@@ -1,3 +1,4 @@
+import type { CaseResult } from '../artifact/run.ts';
 import { AudiosimError, type ErrorClass, messageOf } from '../errors/errors.ts';
 
 export const EXIT = { held: 0, failed: 1, misuse: 2, couldNotRun: 3, interrupted: 130 } as const;
@@ -9,7 +10,12 @@ export function worst(...statuses: readonly number[]): number {
   return BY_RANK.find((status) => statuses.includes(status)) ?? EXIT.held;
 }
 
-export function statusOfError(errorClass: ErrorClass): number {
+export function statusOfCase({ status, error }: Pick<CaseResult, 'status' | 'error'>): number {
+  if (error) return statusOfError(error.class);
+  return status === 'failed' ? EXIT.failed : EXIT.held;
+}
+
+function statusOfError(errorClass: ErrorClass): number {
   return errorClass === 'config' ? EXIT.misuse : EXIT.couldNotRun;
 }
 

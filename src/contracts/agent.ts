@@ -37,6 +37,7 @@ export interface HostedCall extends Call {
   readonly id: string;
   readonly scenario: Scenario;
   readonly transport: string;
+  readonly seed: number;
   readonly failed: boolean;
   /** The folder that the scenario's paths are relative to. */
   readonly dir: string;

@@ -3,6 +3,7 @@ import { AudiosimError, configError } from '../errors/errors.ts';
 import { packageRootOf } from '../files/paths.ts';
 import { MEGABYTE, readText } from '../files/read.ts';
 import type { Case } from './case.ts';
+import { matchingFilter } from './filter.ts';
 import { faultsOf, type Rules } from './loading/check.ts';
 import { parseSource, type Source } from './loading/document.ts';
 import { findScenarioFiles } from './loading/find.ts';
@@ -42,9 +43,16 @@ export function loadCases(paths: readonly string[], options: Selection & Rules):
   return checked(drafts, options, faults);
 }
 
-/** The same for a suite or scenario given as an object. Its paths are relative to `dir`. */
-export function casesFrom(value: unknown, options: Selection & Rules & { readonly dir: string }): Case[] {
-  const source: Source = { value, place: () => 'scenario' };
+export interface Origin {
+  /** What the paths in it are relative to. */
+  readonly dir: string;
+  /** How errors name it. */
+  readonly shownAs?: string;
+}
+
+/** The same for a suite or scenario given as an object. */
+export function casesFrom(value: unknown, options: Selection & Rules & Origin): Case[] {
+  const source: Source = { value, place: () => options.shownAs ?? 'scenario' };
   return checked(draftsOf(source, { dir: options.dir, name: 'scenario' }, options), options, []);
 }
 
@@ -89,12 +97,8 @@ function checked(drafts: readonly Draft[], options: Selection & Rules, earlier: 
   return [...chosen].map((draft) => draft.testCase);
 }
 
-function select(drafts: readonly Draft[], { filter = '', tags = [] }: Selection): Set<Draft> {
-  const exact = drafts.filter(({ testCase }) => testCase.id === filter);
-  const named =
-    exact.length > 0
-      ? exact
-      : drafts.filter(({ testCase }) => testCase.id.toLowerCase().includes(filter.toLowerCase()));
+function select(drafts: readonly Draft[], { filter, tags = [] }: Selection): Set<Draft> {
+  const named = matchingFilter(drafts, ({ testCase }) => testCase.id, filter);
   const isTagged = ({ testCase }: Draft) => tags.some((tag) => [testCase.written.tags].flat().includes(tag));
   return new Set(tags.length > 0 ? named.filter(isTagged) : named);
 }

@@ -10,7 +10,7 @@ import { framesAsJsonLines } from '../../report/frames.ts';
 import { renderCase } from '../../report/terminal/case.ts';
 import { renderSummary } from '../../report/terminal/summary.ts';
 import { streamSuite } from '../../suite/run.ts';
-import { EXIT, statusOfError, worst } from '../exit.ts';
+import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { selectionOf } from '../flags.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printChunks, printLine, terminalStyle } from '../output.ts';
@@ -38,8 +38,7 @@ export async function run(paths: readonly string[], flags: RunFlags): Promise<nu
         signal,
         onCase({ result, logs }) {
           if (flags.output ?? flags.frames ?? flags.json) spool.add(result);
-          if (result.error) status = worst(status, statusOfError(result.error.class));
-          if (result.status === 'failed') status = worst(status, EXIT.failed);
+          status = worst(status, statusOfCase(result));
           if (flags.json) return;
           const again = commandToRepeat(byId.get(result.id)!, result.seed, flags);
           process.stdout.write(renderCase(result, { ...screen, logs, again, verbose }));

@@ -4,6 +4,8 @@ import { printJson } from '../output.ts';
 const SCHEMAS = {
   scenario: async () => (await import('../../scenario/json-schema.ts')).scenarioJsonSchema(),
   run: async () => (await import('zod')).toJSONSchema((await import('../../artifact/run.ts')).run),
+  baseline: async () =>
+    (await import('zod')).toJSONSchema((await import('../../artifact/baseline.ts')).baseline),
 };
 
 export function registerSchema(program: Command): void {

@@ -24,6 +24,7 @@ export const scenario = keys({
   label: text.min(1).optional(),
   tags: oneOrMany(z.string()).default([]),
   seed: z.int().default(0),
+  draws_from: z.string().optional().describe('The id of the case whose random draws this one repeats'),
   now: z.string().default('2026-01-01T12:00:00Z'),
   timezone: z.string().default('UTC'),
   required_env: oneOrMany(z.string()).default([]),

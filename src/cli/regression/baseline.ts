@@ -1,0 +1,17 @@
+import { baselineAsJson, baselineOf } from '../../artifact/baseline.ts';
+import { readRun } from '../../artifact/read.ts';
+import { writeWhole } from '../../files/write.ts';
+import { plural } from '../../report/wording/amounts.ts';
+import { printJson, printLine } from '../output.ts';
+import { refuseToReplace } from './stored-cases.ts';
+
+export function saveBaseline(runFile: string, { output, json }: { output: string; json?: boolean }): void {
+  const { cases, summary } = readRun(runFile);
+  refuseToReplace(runFile, output);
+  writeWhole(output, baselineAsJson(baselineOf(cases)));
+  if (json) return printJson({ written: output, cases: cases.length });
+  const unsound = summary.failed + summary.errored;
+  printLine(
+    `Wrote ${output}: ${plural(cases.length, 'case')}${unsound > 0 ? `, of which ${unsound} did not pass` : ''}`,
+  );
+}

@@ -1,0 +1,53 @@
+import type { CaseResult } from '../../artifact/run.ts';
+import { configError } from '../../errors/errors.ts';
+import { whereabouts } from '../../regression/project.ts';
+import { promote } from '../../regression/promote.ts';
+import { plural } from '../../report/wording/amounts.ts';
+import { describeFailures } from '../../report/wording/checks.ts';
+import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
+import { printJson, printLine } from '../output.ts';
+import { shellWord } from '../run/again.ts';
+import type { StoredCaseFlags } from './command.ts';
+import { refuseToReplace, someIds, storedCases } from './stored-cases.ts';
+
+export function promoteRun(runFile: string, flags: StoredCaseFlags & { output: string }): void {
+  const { output } = flags;
+  refuseToReplace(runFile, output);
+  const results = worthPromoting(storedCases(runFile, flags.filter), runFile, flags.filter !== undefined);
+  const promoted = results.map((result) => {
+    const { scenario, remarks } = promote(result);
+    const labelled = results.length > 1 ? { ...scenario, label: result.id } : scenario;
+    return {
+      result,
+      remarks,
+      scenario: movedTo(output, labelled, whereabouts(result, runFile, flags.project).dir),
+    };
+  });
+
+  const comments = promoted.flatMap(({ result, remarks }) => [
+    `From ${result.id}, on ${result.transport}.`,
+    ...[...describeFailures(result), ...remarks].map((line) => `  ${line}`),
+  ]);
+  const scenarios = promoted.map(({ scenario }) => scenario);
+  writeScenarioFile(output, scenarios.length > 1 ? { scenarios } : scenarios[0]!, comments);
+
+  const remarks = [...new Set(promoted.flatMap((each) => each.remarks))];
+  if (flags.json) return printJson({ written: output, cases: results.map(({ id }) => id), remarks });
+  printLine(
+    [
+      `Wrote ${output}: ${plural(results.length, 'scenario')}`,
+      ...remarks,
+      `Next: audiosim run ${shellWord(output)}`,
+    ].join('\n'),
+  );
+}
+
+/** The failures; else what was asked for by name, the known failures, or the only case. */
+function worthPromoting(cases: CaseResult[], runFile: string, byName: boolean): CaseResult[] {
+  const failed = cases.filter(({ status }) => status === 'failed' || status === 'errored');
+  const known = cases.filter(({ status }) => status === 'known_failure');
+  if (failed.length > 0) return failed;
+  if (byName || cases.length === 1) return cases;
+  if (known.length > 0) return known;
+  throw configError(`${runFile}  has no failed case: choose one with --filter. It has:${someIds(cases)}`);
+}

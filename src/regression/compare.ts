@@ -1,0 +1,170 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Baseline, BaselineCase, BaselineTurn } from '../artifact/baseline.ts';
+import type { Comparison, Drift, Finding } from '../artifact/comparison.ts';
+import { isMapping } from '../scenario/merge.ts';
+import { type Change, turnChanges } from './turn-changes.ts';
+
+/** Two and a half frames: a line that starts elsewhere in its frame can move a virtual time by one. */
+const VIRTUAL_TOLERANCE_MS = 50;
+/** A room adds up to 100 ms each way, and a busy machine the rest. */
+const WALL_TOLERANCE_MS = 350;
+
+export interface CompareOptions {
+  readonly toleranceMs?: number;
+  /** The run left cases out on purpose, so a missing one is no finding. */
+  readonly partial?: boolean;
+}
+
+export function compare(baseline: Baseline, current: Baseline, options: CompareOptions = {}): Comparison {
+  const before = new Map(baseline.cases.map((each) => [each.id, each]));
+  const findings: Finding[] = [];
+  const drift: Drift[] = [];
+  for (const now of current.cases) {
+    const was = before.get(now.id);
+    before.delete(now.id);
+    if (!was) {
+      const message = `is new, with the status ${now.status}`;
+      findings.push(
+        finding(now, null, {
+          type: 'case_added',
+          baseline: null,
+          current: now.status,
+          regression: !holds(now),
+          message,
+        }),
+      );
+      continue;
+    }
+    findings.push(...caseFindings(was, now, options));
+    if (was.transport !== now.transport || was.clock !== now.clock) drift.push(...driftOf(was, now));
+  }
+  for (const was of options.partial ? [] : before.values()) {
+    const message = 'is in the baseline, but did not run';
+    findings.push(
+      finding(was, null, {
+        type: 'case_gone',
+        baseline: was.status,
+        current: null,
+        regression: true,
+        message,
+      }),
+    );
+  }
+  return { findings, drift };
+}
+
+export function hasRegression({ findings }: Comparison): boolean {
+  return findings.some(({ regression }) => regression);
+}
+
+function finding({ id }: BaselineCase, turn: number | null, { type, ...change }: Change): Finding {
+  return { type, case: id, turn, ...change };
+}
+
+function holds({ status }: BaselineCase): boolean {
+  return status === 'passed' || status === 'known_failure';
+}
+
+function caseFindings(was: BaselineCase, now: BaselineCase, options: CompareOptions): Finding[] {
+  // A call that broke off differs everywhere, for that one reason.
+  if (was.status === 'errored' || now.status === 'errored') return statusFindings(was, now);
+
+  const isVirtual = was.clock === 'virtual' && now.clock === 'virtual';
+  const toleranceMs = options.toleranceMs ?? (isVirtual ? VIRTUAL_TOLERANCE_MS : WALL_TOLERANCE_MS);
+  const gotFixed = was.status !== 'passed' && now.status === 'passed';
+  const findings = [
+    ...pairTurns(was, now).flatMap(({ before, after, turn }) =>
+      turnChanges(before, after, toleranceMs).map((change) => finding(now, turn, change)),
+    ),
+    ...callChanges(was, now).map((change) => finding(now, null, change)),
+  ].map((found) => {
+    const followsFix = gotFixed && ['tool_calls', 'state', 'ended_by'].includes(found.type);
+    return followsFix ? { ...found, regression: false } : found;
+  });
+  // A check or a status is a finding only when nothing above accounts for it.
+  if (findings.some(({ regression }) => regression)) return findings;
+  const broken = holds(now) ? [] : newlyFailed(was, now);
+  if (broken.length > 0) return [...findings, ...broken];
+  return findings.length > 0 && holds(now) ? findings : [...findings, ...statusFindings(was, now)];
+}
+
+function newlyFailed(was: BaselineCase, now: BaselineCase): Finding[] {
+  return now.failed_checks
+    .filter((check) => !was.failed_checks.some((old) => isDeepStrictEqual(old, check)))
+    .map(({ name, turn }) => {
+      const message = `the check ${name} fails, and did not before`;
+      return finding(now, turn, {
+        type: 'check',
+        baseline: 'passed',
+        current: 'failed',
+        regression: true,
+        message,
+      });
+    });
+}
+
+function statusFindings(was: BaselineCase, now: BaselineCase): Finding[] {
+  if (was.status === now.status) return [];
+  const message = `the status is ${now.status}, and was ${was.status}`;
+  return [
+    finding(now, null, {
+      type: 'status',
+      baseline: was.status,
+      current: now.status,
+      regression: !holds(now),
+      message,
+    }),
+  ];
+}
+
+function callChanges(was: BaselineCase, now: BaselineCase): Change[] {
+  const changed = (
+    type: Change['type'],
+    name: string,
+    baseline: unknown = null,
+    current: unknown = null,
+  ): Change[] => {
+    if (isDeepStrictEqual(baseline, current)) return [];
+    const message = `${name} is ${JSON.stringify(current)}, and was ${JSON.stringify(baseline)}`;
+    return [{ type, baseline, current, regression: true, message }];
+  };
+  const [before, after] = [was.state, now.state];
+  const state =
+    isMapping(before) && isMapping(after)
+      ? Object.keys({ ...before, ...after }).flatMap((key) =>
+          changed('state', `state.${key}`, before[key], after[key]),
+        )
+      : changed('state', 'state', before, after);
+  return [...state, ...changed('ended_by', 'ended_by', was.ended_by, now.ended_by)];
+}
+
+interface TurnPair {
+  readonly before: BaselineTurn | undefined;
+  readonly after: BaselineTurn | undefined;
+  readonly turn: number | null;
+}
+
+/** Lines are matched by their text, so that adding one does not make every later turn differ. */
+function pairTurns(was: BaselineCase, now: BaselineCase): TurnPair[] {
+  const left = [...was.turns];
+  const pairs = now.turns.flatMap((after, index): TurnPair[] => {
+    const turn = index + 1;
+    const isStillToCome = (old: BaselineTurn) => now.turns.slice(index).some(({ sent }) => sent === old.sent);
+    const match = left.findIndex(({ sent }) => sent === after.sent);
+    if (match < 0)
+      return [{ before: left[0] && !isStillToCome(left[0]) ? left.shift() : undefined, after, turn }];
+    const removed = left.splice(0, match).map((before) => ({ before, after: undefined, turn: null }));
+    return [...removed, { before: left.shift(), after, turn }];
+  });
+  return [...pairs, ...left.map((before) => ({ before, after: undefined, turn: null }))];
+}
+
+function driftOf(was: BaselineCase, now: BaselineCase): Drift[] {
+  return pairTurns(was, now).flatMap(({ before, after, turn }) => {
+    if (!before || !after || turn === null) return [];
+    const later = (key: 'endpoint_ms' | 'latency_ms') =>
+      before[key] === null || after[key] === null ? null : after[key] - before[key];
+    const drift = { case: now.id, turn, endpoint_ms: later('endpoint_ms'), latency_ms: later('latency_ms') };
+    return drift.endpoint_ms === null && drift.latency_ms === null ? [] : [drift];
+  });
+}
