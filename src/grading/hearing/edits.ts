@@ -1,6 +1,6 @@
 import type { EditResult } from '../../artifact/turn.ts';
 import { type Comparison, compareTexts, type Edit } from '../../text/compare.ts';
-import { joinWords, splitWords } from '../../text/words.ts';
+import { joinWords, splitWords, wordKey } from '../../text/words.ts';
 import type { Line } from '../timeline.ts';
 import { askedFor, type Blame, type WordFates } from './causes.ts';
 import type { Commit, Final } from './commits.ts';
@@ -54,11 +54,12 @@ export function compareLines(lines: readonly Line[], commits: readonly Commit[],
     // Among repeated words, the alignment may pick another copy than the one that was lost or added.
     const stray = op === 'insert' ? strays.find((blame) => blame !== undefined) : undefined;
     if (stray) return stray;
-    const nearby = nearestBlame(sent, from);
+
     asScripted ??= compareTexts(foretold(lines, sent, fates), heard).verdict !== 'mismatch';
-    if (asScripted) return nearby ?? { cause: 'scripted' };
-    if (op === 'delete' && nearby) return nearby;
-    if (op !== 'delete' && touchesMishearing(sent, from, to, fates)) return { cause: 'scripted' };
+    if (asScripted) return nearestBlame(sent, from) ?? { cause: 'scripted' };
+    const twin = op === 'delete' ? blameOfTwin(sent, from) : undefined;
+    if (twin) return twin;
+    if (op === 'insert' && touchesMishearing(sent, from, fates)) return { cause: 'scripted' };
     if (op === 'replace' && new Set(origins.slice(...heardRange)).size > 1) {
       return { cause: 'split', detail: 'its parts were written out in separate finals' };
     }
@@ -109,12 +110,21 @@ function nearestBlame(sent: readonly SentWord[], from: number): Blame | undefine
   return undefined;
 }
 
-function touchesMishearing(sent: readonly SentWord[], from: number, to: number, fates: WordFates): boolean {
-  return sent
-    .slice(Math.max(0, from - 1), to + 1)
-    .some(({ line, index }) =>
-      fates.misheard(line).some((note) => note.from - 1 <= index && index <= note.to),
-    );
+/** The blame of another copy of this word, in the run of repeats that it stands in. */
+function blameOfTwin(sent: readonly SentWord[], at: number): Blame | undefined {
+  const key = wordKey(sent[at]!.text);
+  for (const step of [1, -1]) {
+    for (let next = at + step; sent[next] && wordKey(sent[next]!.text) === key; next += step) {
+      if (sent[next]!.blame) return sent[next]!.blame;
+    }
+  }
+  return undefined;
+}
+
+/** Whether words inserted before this one lie at the edge of a mishearing. */
+function touchesMishearing(sent: readonly SentWord[], before: number, fates: WordFates): boolean {
+  const { line, index } = sent[before] ?? { ...sent.at(-1)!, index: sent.at(-1)!.index + 1 };
+  return fates.misheard(line).some(({ from, to }) => from <= index && index <= to);
 }
 
 /** The text that the known faults alone would have left. */
