@@ -1,10 +1,14 @@
 import type { Transport } from '../contracts/transport.ts';
 import { configError } from '../errors/errors.ts';
 import { suggest } from '../scenario/schema/values.ts';
+import { livekit } from './livekit/livekit.ts';
 import { loopback } from './loopback/loopback.ts';
 
 /** Each entry is light. A transport imports what is heavy when it opens. */
-const TRANSPORTS = new Map<string, Transport>([['loopback', loopback]]);
+const TRANSPORTS = new Map<string, Transport>([
+  ['loopback', loopback],
+  ['livekit', livekit],
+]);
 
 export const TRANSPORT_NAMES = [...TRANSPORTS.keys()];
 

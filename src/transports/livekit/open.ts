@@ -1,0 +1,86 @@
+import { resolve } from 'node:path';
+import { withPreset } from '../../channel/presets.ts';
+import type { HostedAgent, HostedCall } from '../../contracts/agent.ts';
+import type { Connection } from '../../contracts/transport.ts';
+import { RATE_HZ } from '../../pcm/frames.ts';
+import { Inbox } from '../line-pair.ts';
+import type { Credentials } from './credentials.ts';
+import type { FarEnd } from './far-end.ts';
+import { type Guest, HiredRoom } from './hired-room.ts';
+import { LocalAgent } from './local-agent.ts';
+import { CUSHION } from './microphone.ts';
+import { borrowRtc } from './rtc.ts';
+import { Seat } from './seat.ts';
+import { SpeechGate } from './speech-gate.ts';
+import { Worker } from './worker.ts';
+
+/** Makes the room, seats the caller and then the agent, and removes it all again whatever happens. */
+export async function openRoom(
+  call: HostedCall,
+  local: HostedAgent | null,
+  credentials: Credentials,
+): Promise<Connection> {
+  const hired = new HiredRoom(credentials);
+  const undo: (() => Promise<unknown>)[] = [];
+  let closing: Promise<void> | undefined;
+  const close = () => (closing ??= undoAll(undo));
+  undo.push(async () => {
+    const problem = await hired.delete();
+    if (problem) call.log(`audiosim: ${problem}`);
+  });
+  // A module that hangs as it starts or stops is given up on, and never lets the code below go on.
+  call.signal.addEventListener('abort', () => void close(), { once: true });
+  try {
+    await hired.create();
+    const { agent, channel } = call.scenario;
+    const borrowed = await borrowRtc(local && agent.module ? resolve(call.dir, agent.module) : undefined);
+    undo.unshift(() => borrowed.giveBack());
+    const venue = { call, hired, rtc: borrowed.rtc };
+
+    const caller = new Seat(venue, CUSHION + (withPreset(channel).jitter ?? 0));
+    const far: FarEnd = local ? new LocalAgent(venue, caller, local) : new Worker(venue, caller);
+    const inbox = new Inbox();
+    undo.push(() => Promise.all([far.leave(), caller.leave()]));
+    const gate = new SpeechGate();
+    caller.onAudio = (frame) => {
+      const pcm = gate.push(frame, far.isPaused);
+      if (pcm) inbox.deliver({ kind: 'audio', pcm, rateHz: RATE_HZ });
+    };
+    caller.room.on(venue.rtc.RoomEvent.DtmfReceived, (_code, digit) =>
+      inbox.deliver({ kind: 'dtmf', digit }),
+    );
+    // The caller is there first, so that nothing the agent says or reports is missed.
+    await caller.join(callerOf(call));
+    await far.join(inbox.deliver);
+    return {
+      line: {
+        onPacket: inbox.onPacket,
+        send(packet) {
+          if (packet.kind === 'audio') caller.microphone.send(packet.pcm);
+          if (packet.kind === 'dtmf') caller.press(packet.digit);
+        },
+      },
+      get observes() {
+        return far.observes;
+      },
+      stop: () => far.stop().finally(close),
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function undoAll(steps: (() => Promise<unknown>)[]): Promise<void> {
+  for (const step of steps.toReversed()) await step().catch(() => {});
+}
+
+/** A worker ends its job when the participant marked `lk.simulator` leaves. */
+function callerOf({ caller: { attributes } }: HostedCall): Guest {
+  const isPhone = Object.keys(attributes).some((name) => name.startsWith('sip.'));
+  return {
+    identity: 'audiosim-caller',
+    kind: isPhone ? 'sip' : 'standard',
+    attributes: { ...attributes, 'lk.simulator': 'true' },
+  };
+}

@@ -1,0 +1,40 @@
+const PYTHON_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|\b(?:True|False|None)\b|,?\s*\)|\(/gs;
+const PYTHON_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|(.))/gs;
+const IN_JSON: Record<string, string> = { True: 'true', False: 'false', None: 'null', '(': '[' };
+const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+
+/** A model may write arguments that are not an object. They are kept, under `raw`. */
+export function toolArguments(json: string): Record<string, unknown> {
+  const value = json.trim() === '' ? {} : parsed(json);
+  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isObject ? (value as Record<string, unknown>) : { raw: json };
+}
+
+/** The Node SDK sends a result as JSON, and the Python SDK as `str()` of it. Anything else stays text. */
+export function toolResult(text: string): unknown {
+  const json = parsed(text);
+  if (json !== undefined) return json;
+  const looksLikePython = /^[[{(]|^(True|False|None)$/.test(text);
+  const python = looksLikePython ? parsed(text.replace(PYTHON_TOKEN, asJson)) : undefined;
+  return python === undefined ? text : python;
+}
+
+function asJson(token: string, single: string | undefined, double: string | undefined): string {
+  const quoted = single ?? double;
+  if (quoted === undefined) return IN_JSON[token] ?? ']';
+  return JSON.stringify(
+    quoted.replace(PYTHON_ESCAPE, (escape, byte?: string, short?: string, long?: string, letter?: string) => {
+      if (letter !== undefined) return ESCAPED[letter] ?? letter;
+      const point = Number.parseInt(byte ?? short ?? long!, 16);
+      return point > 0x10ffff ? escape : String.fromCodePoint(point);
+    }),
+  );
+}
+
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
