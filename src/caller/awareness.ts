@@ -66,6 +66,9 @@ export class Awareness {
     } else if (event.event === 'tool_execution_completed') {
       this.lastToolEnd = at;
       this.runningTools.delete(event.call_id);
+    } else if (event.event === 'agent_handoff') {
+      // A tool that awaits a task stays running while the task's agent holds the conversation.
+      this.runningTools.clear();
     }
     if (event.event === 'turn_committed' || event.event === 'tool_execution_completed')
       this.lastActivity = at;
