@@ -61,15 +61,20 @@ class EnergyStream implements VadStream {
     } else {
       this.#ends[this.#blocks++ % HISTORY_BLOCKS] = this.#position;
       if (this.#floor.add(energy)) this.#judgeAgain();
-      const threshold = this.#floor.threshold;
-      if (energy > threshold) {
-        let [first, last] = [0, BLOCK - 1];
-        while (first < last && pcm[from + first]! ** 2 < threshold) first++;
-        while (last > first && pcm[from + last]! ** 2 < threshold) last--;
-        this.#gate.sound(start + first, start + last + 1);
-      }
+      this.#findSound(pcm, from, energy, start);
     }
     this.#gate.advance(this.#position, !this.#floor.undecided);
+  }
+
+  #findSound(pcm: Int16Array, from: number, energy: number, start: Samples): void {
+    const { threshold, isSilent } = this.#floor;
+    if (energy <= threshold && !isSilent) return;
+    // On a silent line the edge of a sound is its first or last sample, however little of a block it fills.
+    const edge = isSilent ? 1 : threshold;
+    let [first, last] = [0, BLOCK - 1];
+    while (first < last && pcm[from + first]! ** 2 < edge) first++;
+    while (last > first && pcm[from + last]! ** 2 < edge) last--;
+    if (energy * BLOCK > threshold * (last + 1 - first)) this.#gate.sound(start + first, start + last + 1);
   }
 
   #energy(pcm: Int16Array, from: number): number {

@@ -3,6 +3,7 @@ export const HISTORY_BLOCKS = 200;
 const SHORT_STEADY_BLOCKS = 20;
 const LONG_STEADY_BLOCKS = 100;
 const CLOSING_BLOCKS = 8;
+const FAINT_TAIL_BLOCKS = 15;
 const FALL_BLOCKS = 10;
 /** Packet loss leaves shorter runs of zeros than this. A longer one means that the noise has gone. */
 const FORGET_BLOCKS = 15;
@@ -18,6 +19,8 @@ const RANGE_ON_SILENCE = ratio(-48);
 const RANGE_IN_NOISE = ratio(-28);
 const WELL_UNDER_PEAK = ratio(-6);
 const FAR_UNDER_PEAK = ratio(-18);
+/** Rumble swings this much from block to block, and speech more. */
+const MOST_SPREAD = 0.36;
 /** No voice holds its level this closely for a second. */
 const HUM_SPREAD = 0.08;
 
@@ -51,6 +54,11 @@ export class NoiseFloor {
     const margin = Math.min(Math.max(1 + 9 * this.#spread, 2), 6);
     const range = this.#floor > 0 ? RANGE_IN_NOISE : RANGE_ON_SILENCE;
     return Math.max(QUIETEST_SPEECH, this.#floor * margin, this.#peak * range);
+  }
+
+  /** No noise has been found. */
+  get isSilent(): boolean {
+    return this.#floor === 0;
   }
 
   /** The stream opened on a level sound, and it is too soon to tell a hiss from an "s". */
@@ -133,6 +141,11 @@ export class NoiseFloor {
   /** A recording ends on its room, where a synthetic voice fades out. */
   #closingNoise(): Steady | undefined {
     if (this.known < LONG_STEADY_BLOCKS / 2) return undefined;
+    const loudest = Math.max(...this.#energies.subarray(0, this.known));
+    let [faint, sum] = [0, 0];
+    while (faint < this.known && this.energyAt(faint) < loudest * RANGE_IN_NOISE)
+      sum += this.energyAt(faint++);
+    if (faint >= FAINT_TAIL_BLOCKS) return { mean: sum / faint, spread: MOST_SPREAD };
     const steady = this.#steady(CLOSING_BLOCKS, 10, 1);
     return steady && steady.mean < this.#peak * FAR_UNDER_PEAK && this.#isQuietest(steady)
       ? steady
@@ -174,6 +187,6 @@ export class NoiseFloor {
     let deviation = 0;
     for (let age = 0; age < blocks; age++) deviation += Math.abs(this.energyAt(skip + age) - mean);
     const spread = deviation / sum;
-    return spread < 0.36 ? { mean, spread } : undefined;
+    return spread < MOST_SPREAD ? { mean, spread } : undefined;
   }
 }

@@ -26,7 +26,8 @@ export function parsePattern(when: string): Token[] {
 
 /** The captures of the leftmost match. Each token is tried once at each word, so time stays polynomial. */
 export function matchPattern(tokens: readonly Token[], heard: string): Captures | undefined {
-  const words = splitWords(heard);
+  // The key that ends an entry on a keypad is a word of its own.
+  const words = splitWords(heard.replace(/(?<=\d)[#*](?!\S)/g, ' $&'));
   const keys = words.map(wordKey);
   const isSaid = (token: Token) =>
     token.kind === 'capture' ||

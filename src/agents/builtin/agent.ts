@@ -24,13 +24,5 @@ export function builtinRefuses(scenario: Scenario): Refusal[] {
   if (scenario.endpointing.turn_detector === 'own')
     lacks('endpointing.turn_detector', 'turn detector of its own');
   if (scenario.expect.state !== undefined) lacks('expect.state', 'state');
-  const scripted = scenario.turns.some((line) => line.end_of_turn !== undefined);
-  if (scripted && (scenario.endpointing.turn_detector ?? 'none') === 'none') {
-    refusals.push({
-      key: 'endpointing.turn_detector',
-      why: "nothing reads a line's end_of_turn unless the turn detector is scripted",
-      instead: 'scripted',
-    });
-  }
   return refusals;
 }

@@ -21,6 +21,8 @@ import { TurnText } from './turn-text.ts';
 const REPROMPT = 'Sorry, I did not catch that. Could you say it again?';
 /** A shorter sound with no words is a click, and is not asked about. */
 const LEAST_SPEECH = fromMs(150);
+/** An agent that hears its own echo would otherwise ask for ever. */
+const MAX_REPROMPTS = 3;
 const FLUSH_LIMIT = fromMs(3000);
 
 /** One call of the built-in agent: who has the floor, and when a turn ends. */
@@ -43,6 +45,7 @@ export class Session {
   /** The caller spoke to an agent that was listening, or cut it off, and is owed an answer. */
   #answerOwed = false;
   #endedOverReply = false;
+  #reprompts = 0;
   #closing: Promise<void> | undefined;
   #closed = false;
 
@@ -173,7 +176,9 @@ export class Session {
       this.#replies.interrupt();
       this.#interruption.turnEnded();
       this.#commit(joinWords(words), reason);
-    } else if (this.#answerOwed && !this.#replies.busy) this.#replies.say(REPROMPT);
+    } else if (this.#answerOwed && !this.#replies.busy && this.#reprompts++ < MAX_REPROMPTS) {
+      this.#replies.say(REPROMPT);
+    }
     this.#answerOwed = this.#endedOverReply = false;
     this.#speech.aside = true;
     this.#endpointer.ended(this.#now, this.#text.hasInterim);
@@ -182,6 +187,7 @@ export class Session {
 
   #commit(transcript: string, reason: CommitReason): void {
     this.#call.emit({ event: 'turn_committed', transcript, reason });
+    this.#reprompts = 0;
     if (!this.#closed) this.#replies.answer(transcript);
     this.#update();
   }
