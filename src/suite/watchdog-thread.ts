@@ -12,7 +12,8 @@ const ORPHAN_LIMIT_MS = 1000;
 const MAX_FRAMES = 10;
 
 const pulse = workerData as Int32Array;
-const parentPid = process.ppid;
+// From the parent itself, which may be gone before this thread is up.
+const parentPid = Number(process.argv[2]);
 
 function isAgents(url: string): boolean {
   return !url.startsWith('node:') && !url.startsWith(new URL('..', import.meta.url).href);

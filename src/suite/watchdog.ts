@@ -12,7 +12,10 @@ let pulse: Int32Array | undefined;
 
 function startThread(): Int32Array {
   const shared = new Int32Array(new SharedArrayBuffer(8));
-  new Worker(new URL('watchdog-thread.js', import.meta.url), { workerData: shared }).unref();
+  new Worker(new URL('watchdog-thread.js', import.meta.url), {
+    workerData: shared,
+    argv: process.argv.slice(2),
+  }).unref();
   real.setInterval(() => Atomics.add(shared, 0, 1), BEAT_MS).unref();
   return shared;
 }

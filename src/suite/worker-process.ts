@@ -40,7 +40,7 @@ export class WorkerProcess {
   #lastWords = '';
 
   constructor() {
-    const child = fork(WORKER_FILE, [], {
+    const child = fork(WORKER_FILE, [String(process.pid)], {
       // Its own process group: Ctrl-C reaches it through the pool, and its children end with it.
       detached: process.platform !== 'win32',
       execArgv: [],

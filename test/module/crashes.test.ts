@@ -1,6 +1,6 @@
 import { createServer, type AddressInfo } from 'node:net';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { logText, outcomesOf, project, replier, suiteOf } from './rig.ts';
+import { logText, outcomesOf, project, replier, suiteOf, uncompiled } from './rig.ts';
 
 const mute = createServer((socket) => socket.on('error', () => {}).resume());
 await new Promise<void>((resolve) => mute.listen(0, '127.0.0.1', resolve));
@@ -12,35 +12,37 @@ const ASK = `await new Promise((resolve) => connect(${port}, '127.0.0.1').on('da
 
 const dir = project(
   suiteOf(
-    {
-      'timer.ts': replier(
+    uncompiled({
+      'timer.cjs': replier(
         "console.log('about to'); setTimeout(function fuse() { throw new Error('bang'); }, 5);",
       ),
-      'rejection.ts': replier("void Promise.reject(new Error('nobody caught this'));"),
-      'exit.ts': replier('try { process.exit(7); } catch {}'),
-      'killed.ts': replier(
+      'rejection.cjs': replier("void Promise.reject(new Error('nobody caught this'));"),
+      'exit.cjs': replier('try { process.exit(7); } catch {}'),
+      'killed.cjs': replier(
         "console.log('last words'); await new Promise(setImmediate); process.kill(process.pid, 'SIGKILL');",
       ),
-      'promise.ts': replier('await new Promise(() => {});'),
-      'socket.ts': replier(ASK, CONNECT),
-      'quiet socket.ts': replier(
+      'promise.cjs': replier('await new Promise(() => {});'),
+      'socket.cjs': replier(ASK, CONNECT),
+      'quiet socket.cjs': replier(
         `emit({ event: 'agent_state_changed', to_state: 'listening' }); ${ASK}`,
         CONNECT,
       ),
-      'busy.ts': replier('const again = () => setTimeout(again, 0); again();'),
-      'sound.ts': replier(''),
-    },
+      'busy.cjs': replier('const again = () => setTimeout(again, 0); again();'),
+      'sound.cjs': replier(''),
+    }),
     {},
     { 'quiet socket': { turns: [{ say: 'Hello', expect: { reply: { contains: 'Okay' } } }] } },
   ),
 );
 
 const stalling = project(
-  suiteOf({
-    'loop.ts': replier('for (;;);'),
-    'held.ts': replier(`await fetch('http://127.0.0.1:${port}/never?key=1');`),
-    'no delay.ts': replier('const again = () => context.clock.at(0, again); again();'),
-  }),
+  suiteOf(
+    uncompiled({
+      'loop.cjs': replier('for (;;);'),
+      'held.cjs': replier(`await fetch('http://127.0.0.1:${port}/never?key=1');`),
+      'no delay.cjs': replier('const again = () => context.clock.at(0, again); again();'),
+    }),
+  ),
 );
 
 let outcomes: Awaited<ReturnType<typeof outcomesOf>>;
@@ -80,7 +82,7 @@ test("a crash keeps the turn so far, with the agent's output and its own stack u
   expect(result.turns[0]!.heard).toEqual(['Hello']);
   expect(logs).toEqual([
     { turn: 1, text: 'about to' },
-    { turn: 1, text: expect.stringMatching(/^Error: bang\n +at \S*fuse.* \(timer\.ts:8:/) },
+    { turn: 1, text: expect.stringMatching(/^Error: bang\n +at \S*fuse.* \(timer\.cjs:8:/) },
   ]);
 });
 
@@ -89,5 +91,5 @@ test('what a process printed before it died is kept', () => {
 });
 
 test('an endless loop is found by its line', () => {
-  expect(logText(outcomes.loop!)).toContain('at think (loop.ts:8)');
+  expect(logText(outcomes.loop!)).toContain('at think (loop.cjs:8)');
 });

@@ -85,3 +85,13 @@ export async function serve(listener: RequestListener) {
 export function logText({ logs }: CaseOutcome): string {
   return logs.map(({ text }) => text).join('\n');
 }
+
+/** The same modules as `.cjs` files, which spare each new worker the start of the compiler. */
+export function uncompiled(modules: Record<string, string>): Record<string, string> {
+  const rewrite = (source: string) =>
+    source
+      .replace(/import (\{.*?\}) from ('.*?')/g, 'const $1 = require($2)')
+      .replace('export default', 'module.exports =')
+      .replaceAll('import.meta.dirname', '__dirname');
+  return Object.fromEntries(Object.entries(modules).map(([name, source]) => [name, rewrite(source)]));
+}

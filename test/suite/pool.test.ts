@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
 import { PACKAGE_ROOT } from '../../src/files/package.ts';
-import { HANG_UP, logText, outcomesOf, probe, project, replier, suiteOf } from '../module/rig.ts';
+import { HANG_UP, logText, outcomesOf, probe, project, replier, suiteOf, uncompiled } from '../module/rig.ts';
 
 const WRITE = "import { writeFileSync } from 'node:fs';";
 const leave = (name: string) => `writeFileSync(import.meta.dirname + '/${name}', String(process.pid));`;
@@ -24,25 +24,29 @@ const mixed = project({
   },
 });
 const stuck = project(
-  suiteOf({
-    'held.ts': `${WRITE} import { defineAgent } from 'audiosim';
+  suiteOf(
+    uncompiled({
+      'held.cjs': `${WRITE} import { defineAgent } from 'audiosim';
       export default defineAgent(({ clock }) => {
         setTimeout(() => { ${leave('held')} clock.hold('for ever', new Promise(() => {})); }, 100);
         return { stop() { ${leave('stopped')} } };
       });`,
-    'loop.ts': probe(`${leave('looping')} for (;;);`, WRITE),
-  }),
+      'loop.cjs': probe(`${leave('looping')} for (;;);`, WRITE),
+    }),
+  ),
 );
 const leaky = project(
   suiteOf(
-    Object.fromEntries(
-      ['a.ts', 'b.ts'].map((name) => [
-        name,
-        probe(
-          "return [process.pid, spawn(process.execPath, ['-e', 'setTimeout(() => {}, 90000)']).pid];",
-          "import { spawn } from 'node:child_process';",
-        ),
-      ]),
+    uncompiled(
+      Object.fromEntries(
+        ['a.cjs', 'b.cjs'].map((name) => [
+          name,
+          probe(
+            "return [process.pid, spawn(process.execPath, ['-e', 'setTimeout(() => {}, 90000)']).pid];",
+            "import { spawn } from 'node:child_process';",
+          ),
+        ]),
+      ),
     ),
     HANG_UP,
   ),
@@ -58,14 +62,14 @@ function isAlive(pid: number): boolean {
   }
 }
 
-test('one worker and three give the same bytes in the same order, and a sound worker is reused', async () => {
+test('one worker and two give the same bytes in the same order, and a sound worker is reused', async () => {
   const audioDir = join(mixed, 'audio');
   const one = await outcomesOf(mixed, { audioDir });
-  const three = await outcomesOf(mixed, { audioDir, workers: 3 });
+  const two = await outcomesOf(mixed, { audioDir, workers: 2 });
   const bytes = (outcomes: typeof one) => JSON.stringify(Object.values(outcomes).map(({ result }) => result));
-  expect(Object.keys(three)).toEqual(['../a: b', 'module', 'A b', 'module again']);
+  expect(Object.keys(two)).toEqual(['../a: b', 'module', 'A b', 'module again']);
   expect(Object.values(one).map(({ result }) => result.error)).toEqual([null, null, null, null]);
-  expect(bytes(three)).toBe(bytes(one));
+  expect(bytes(two)).toBe(bytes(one));
 
   const pid = Number(logText(one.module!));
   expect(Number(logText(one['module again']!))).toBe(pid);

@@ -20,7 +20,7 @@ import {
   writeRecording,
 } from './recording.ts';
 
-type ModelCall = Pick<HostedCall, 'id' | 'dir' | 'file' | 'record' | 'log' | 'usesFile'>;
+type ModelCall = Pick<HostedCall, 'id' | 'seed' | 'dir' | 'file' | 'record' | 'log' | 'usesFile'>;
 
 /** The agent's real model for one call: asked, asked and recorded, or replayed. It knows no HTTP client. */
 export class OwnModel {
@@ -39,8 +39,7 @@ export class OwnModel {
     const folder = repliesFolder(call);
     this.#call = call;
     const stem = recordingStem(folder, call.id);
-    const { seed } = call as { seed?: number };
-    this.#ownFile = seed ? `${stem}.seed-${seed}.yaml` : `${stem}.yaml`;
+    this.#ownFile = call.seed ? `${stem}.seed-${call.seed}.yaml` : `${stem}.yaml`;
     const nearness = (file: string) => Number(file === this.#ownFile) + Number(file.startsWith(stem));
     this.#files = recordingFiles(folder).sort((a, b) => nearness(b) - nearness(a));
     this.mode = call.record ? 'record' : this.#files.length > 0 ? 'replay' : 'live';
