@@ -140,3 +140,13 @@ test('a word that the agent changed has no cause, even beside a scripted one els
   expect(result.turns[0]?.edits.map(({ cause }) => cause)).toEqual(['scripted', null]);
   expect(failures(result)).toEqual(['heard@1']);
 });
+
+test('a number that a pause breaks into two finals is put down to the split', async () => {
+  const result = await play({
+    ...BOX_OFFICE,
+    stt: { numbers: 'digits' },
+    turns: [{ say: 'twenty [pause 900ms] five tickets' }],
+  });
+  expect(result.turns[0]?.heard).toEqual(['20', '5 tickets']);
+  expect(new Set(result.turns[0]?.edits.map(({ cause }) => cause))).toEqual(new Set(['split']));
+});

@@ -136,3 +136,24 @@ test('audio that the ear cannot match to our voice falls back on the transcript'
   expect(result.turns[0]?.reply_played).toBe('Good morning');
   expect(result.status).toBe('passed');
 });
+
+test('text that an LLM wrote ahead of a commit and never spoke is no reply', () => {
+  const result = answered().emit(600, { event: 'llm_text', text: 'A guess' }).speech(1000, 'Hi').grade();
+  expect(result.turns[0]?.reply).toBe('Hi');
+  const unspoken = answered().emit(600, { event: 'llm_text', text: 'A guess' }).grade();
+  expect([unspoken.turns[0]?.reply, failures(unspoken)]).toEqual([null, ['audio']]);
+});
+
+test('words that the ear credits to an earlier, unplayed request for the same text go to the later one', () => {
+  const result = new Script({ turns: [{ say: 'hello' }, { say: 'again' }] })
+    .line(0, 1)
+    .final(500, 'hello', [1, 0, 1])
+    .commit(800, 'hello')
+    .speech(1000, 'Say again', 3000)
+    .line(1500, 2)
+    .final(2000, 'again', [2, 0, 1])
+    .commit(2300, 'again')
+    .speech(3000, 'Say again', 0, 0)
+    .grade();
+  expect(result.turns.map(({ reply_played }) => reply_played)).toEqual(['', 'Say again']);
+});

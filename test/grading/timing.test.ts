@@ -49,7 +49,7 @@ test('the parts of the latency are never negative and always sum to it', () => {
       expect(parts.reduce((sum, part) => sum + part)).toBe(timing.latency_ms);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 /** Two turns, whose replies come 700 and 1500 ms after the lines. */

@@ -145,3 +145,9 @@ test('a diff gives the verdict, the rates and each edit with its entity', () => 
     /^✗ mismatch {2}WER 25%, CER [\d.]+%\n {2}sent {3}I need \[fifteen\] tickets\n {2}heard {2}I need \[fifty\] tickets\n {2}diff {3}fifteen → fifty \(number\)\n$/,
   );
 });
+
+test('marking keeps the spacing of a text that mixes scripts', () => {
+  expect(renderDiff('book 予約 now', 'book 予約 later', { color: false, width: 80 })).toContain(
+    'sent   book 予約 [now]\n',
+  );
+});

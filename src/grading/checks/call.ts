@@ -43,7 +43,15 @@ function whyDeaf({ timeline, turns }: CallFacts): string | undefined {
 
 function whyMute(call: CallFacts): string | undefined {
   const { timeline, replies, turns } = call;
-  const answers = turns.map(({ reply }) => reply);
+  const answers = turns
+    .filter(
+      ({ reply, hearing }) =>
+        reply.text !== null ||
+        reply.audio.length > 0 ||
+        hearing.commits.length > 0 ||
+        !timeline.shows('commits'),
+    )
+    .map(({ reply }) => reply);
   const due = (timeline.audible.length === 0 ? [replies.of(0), ...answers] : answers).filter(
     ({ writtenAt }) => writtenAt !== undefined && writtenAt + TIME_TO_SPEAK <= timeline.end,
   );

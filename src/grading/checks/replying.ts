@@ -15,7 +15,7 @@ function judge(
   why: { silent(): string | undefined; cut(): string | undefined; other(): string | undefined },
 ): Outcome {
   const heard = audio.length > 0 || Boolean(played);
-  const words = played ? quoted(played) : 'audio';
+  const words = played ? quoted(played) : played === '' ? 'less than a word' : 'audio';
   const actual = heard
     ? `${words}${cutOff ? ', cut off' : ''}`
     : text === null
@@ -83,8 +83,8 @@ export function bargeIn(turn: TurnFacts, stated: NonNullable<TurnExpect['barge_i
   }
   return outcome(seen.outcome === stated, expected, `one that ${DID[seen.outcome]}`, () => {
     if (seen.outcome === 'continues') return whyPlayedOn(turn);
-    const cause = line.spoken ? quoted(line.sent) : describeLine(line);
-    const stopped = `${cause} stopped the reply after ${ms(seen.quietAt - line.start)}`;
+
+    const stopped = `${describeLine(line)} stopped the reply after ${ms(seen.quietAt - line.start)}`;
     return seen.outcome === 'yields' ? `${stopped}, and it never went on` : stopped;
   });
 }

@@ -29,6 +29,8 @@ function holds(ranges: readonly WordRange[], turn: number, word: number): boolea
 
 /** Follows each word from the caller's mouth to a commit, and says where it went astray. */
 export class WordFates {
+  /** Whether the recogniser is ours, which says what became of each word. */
+  readonly followsWords: boolean;
   readonly #timeline: Timeline;
   readonly #judged;
   readonly #misheard;
@@ -38,6 +40,7 @@ export class WordFates {
 
   constructor(timeline: Timeline, finals: readonly Final[], commits: readonly Commit[]) {
     this.#timeline = timeline;
+    this.followsWords = timeline.scenario.stt !== 'own' && timeline.notes('audio_taken').length > 0;
     // With two streams, a word counts as heard if either heard it.
     const judged = timeline.notes('word_judged').toSorted((a, b) => Number(a.heard) - Number(b.heard));
     this.#judged = new Map(judged.map((note) => [`${note.turn} ${note.word}`, note]));
@@ -65,14 +68,15 @@ export class WordFates {
   blame(line: Line, word: number, commits: readonly Commit[]): Blame | undefined {
     const finals = this.finalsOf(line).filter((final) => holds(final.holds, line.number, word));
     const judged = this.#judged.get(`${line.number} ${word}`);
-    const ours = this.#timeline.scenario.stt !== 'own' && this.#timeline.notes('audio_taken').length > 0;
-    if (judged ? !judged.heard : ours && finals.length === 0) return this.#unheard(line, word, judged);
+
+    if (judged ? !judged.heard : this.followsWords && finals.length === 0)
+      return this.#unheard(line, word, judged);
     const scripted = holds(this.misheard(line), line.number, word);
     const delivered = finals.some((final) => commits.includes(this.#committedIn.get(final)!));
     if (scripted && (delivered || finals.length === 0)) return { cause: 'scripted' };
     if (delivered) return undefined;
     if (finals.length > 0) return this.#uncommitted(line, finals[0]!, commits);
-    if (!ours) return undefined;
+    if (!this.followsWords) return undefined;
     return this.#scriptedLoss(line) ?? { cause: 'late', detail: 'no final came before the stream closed' };
   }
 

@@ -44,7 +44,7 @@ export function compareLines(lines: readonly Line[], commits: readonly Commit[],
   const strays = origins.map((final) => final && strayFinals.get(final));
   let asScripted: boolean | undefined;
 
-  const blameFor = ({ sentRange: [from, to], heardRange, op }: Edit): Blame => {
+  const blameFor = ({ sentRange: [from, to], heardRange, op, entity }: Edit): Blame => {
     const blames = [...strays.slice(...heardRange), ...sent.slice(from, to).map((word) => word.blame)];
     const known = blames.filter((blame) => blame !== undefined);
     // A fault of the agent's must not hide behind one that the scenario asked for.
@@ -60,7 +60,17 @@ export function compareLines(lines: readonly Line[], commits: readonly Commit[],
     const twin = op === 'delete' ? blameOfTwin(sent, from) : undefined;
     if (twin) return twin;
     if (op === 'insert' && touchesMishearing(sent, from, fates)) return { cause: 'scripted' };
-    if (op === 'replace' && new Set(origins.slice(...heardRange)).size > 1) {
+    if (
+      op === 'insert' &&
+      commits.length > 1 &&
+      commits.some(({ finals }) => finals.length === 0) &&
+      fates.followsWords
+    ) {
+      return { cause: 'late', detail: 'the agent committed an interim, and then its final too' };
+    }
+    // "twenty" and "five" in two finals become "20 5".
+    const around = new Set(origins.slice(Math.max(0, heardRange[0] - 1), heardRange[1] + 1));
+    if (entity && op !== 'delete' && around.size > 1 && !around.has(undefined) && fates.followsWords) {
       return { cause: 'split', detail: 'its parts were written out in separate finals' };
     }
     return { cause: null };

@@ -1,5 +1,6 @@
 import type { Timing } from '../../artifact/turn.ts';
 import { type Samples, toMs } from '../../clock/samples.ts';
+import { FRAME_SAMPLES } from '../../pcm/frames.ts';
 import type { TurnFacts } from '../facts.ts';
 import { whyNoReply } from '../replying/explain.ts';
 import { covered, firstIndex, joined } from '../spans.ts';
@@ -20,7 +21,8 @@ export function latencySplit(turn: TurnFacts): Timing['latency_split'] {
   const { timeline } = call;
   const heardAt = onset(turn);
   if (heardAt === undefined || !timeline.shows('commits')) return null;
-  const commit = hearing.commits.findLast(({ at }) => at <= heardAt);
+  // Playout is placed within its frame, so a reply that was ready beforehand can seem to precede its commit.
+  const commit = hearing.commits.findLast(({ at }) => at <= heardAt + FRAME_SAMPLES);
   if (!commit) return null;
 
   const between = (time: Samples, from: Samples, to: Samples) => Math.max(from, Math.min(time, to));

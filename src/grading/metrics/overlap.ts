@@ -2,7 +2,7 @@ import { fromMs } from '../../clock/samples.ts';
 import type { TurnFacts } from '../facts.ts';
 import { covered, joined, touching } from '../spans.ts';
 import type { Line } from '../timeline.ts';
-import { ms } from '../wording.ts';
+import { ms, quoted } from '../wording.ts';
 import type { Measure } from './measure.ts';
 
 /** The caller's gaps are bridged as the agent's are. */
@@ -21,6 +21,8 @@ export function whyPlayedOn({ bargeIn, line, call }: TurnFacts): string | undefi
       : `the agent spoke on for ${ms(quietAt - line.start)}`;
   }
   const stopped = `the agent stopped after ${ms(interruptedAt - line.start)}`;
+  if (outcome === 'continues' && quietAt - interruptedAt <= BRIDGE)
+    return `${stopped}, when the reply was already over`;
   return quietAt - interruptedAt > BRIDGE
     ? `${stopped}, but audio already sent played on for ${ms(quietAt - interruptedAt)}`
     : stopped;
@@ -80,11 +82,11 @@ function falseStops(turn: TurnFacts): number[] {
   return stops.length === 0 && stopped && !isTurn ? [bargeIn.quietAt] : stops;
 }
 
-export function describeLine({ script, spoken }: Line): string {
+export function describeLine({ script, spoken, sent }: Line): string {
   if (script.sound) return `the ${script.sound.kind}`;
   if (script.dtmf) return 'the key tones';
   if (script.phantom !== undefined) return 'a transcript with no speech behind it';
-  return spoken ? 'words that were no turn' : 'nothing that the caller did';
+  return spoken ? (sent ? quoted(sent) : 'the recording') : 'nothing that the caller did';
 }
 
 export const falseInterruptions: Measure = {

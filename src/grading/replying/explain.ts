@@ -1,6 +1,6 @@
 import type { CallFacts, TurnFacts } from '../facts.ts';
 import { whyNoTurn } from '../hearing/explain.ts';
-import type { Reply } from './replies.ts';
+import { BREATH, type Reply } from './replies.ts';
 
 /** Why the caller heard nothing in answer to this line. */
 export function whyNoReply(turn: TurnFacts): string | undefined {
@@ -31,5 +31,6 @@ export function whyUnplayed(reply: Reply, { timeline, turns, endedBy }: CallFact
   if (isLast && endedBy === 'transfer') return 'the call was transferred before it had been played';
   if (isLast && endedBy === 'agent') return 'the agent hung up before it had been played';
   if (isLast && timeline.lines.some(({ script }) => script.hangup)) return 'the caller hung up first';
+  if (last && last.end >= timeline.end - BREATH) return 'the call ended first';
   return last ? undefined : 'the agent wrote a reply, but no audio reached the caller';
 }

@@ -25,7 +25,7 @@ export interface Stretch extends Span {
 export interface Reply {
   readonly text: string | null;
   readonly played: string | null;
-  /** When the first of its text was written. */
+  /** When the first of its text was written, if only by the LLM. */
   readonly writtenAt: Samples | undefined;
   readonly cutOff: boolean;
   /** Whether the ear matched the audio to the words, so that `played` is exact. */
@@ -60,13 +60,15 @@ export function readReplies(timeline: Timeline, owners: Owners): Replies {
     const own = withoutRetries(speechesOf.get(turn) ?? []);
     const audio = audioOf.get(turn) ?? [];
     const transcripts = transcriptsOf.get(turn) ?? [];
-    const written = [own, transcripts, writtenOf.get(turn) ?? []].find((texts) => texts.length > 0) ?? [];
+    const written = own.length > 0 ? own : transcripts;
+    // An LLM's text alone is no reply: it may be a guess made before the commit, and thrown away.
+    const writtenAt = (written[0] ?? writtenOf.get(turn)?.[0])?.at;
     const text = written.length > 0 ? joinTexts(written) : null;
     const heardFor = audio.reduce((sum, stretch) => sum + length(stretch), 0);
     const stopped = audio.length > 0 && wasStopped(timeline, audio.at(-1)!);
     const foreign = audio.length > 0 && (heardFor >= MIN_FOREIGN_AUDIO || !stopped);
     const wordByWord = own.some((speech) => speech.played.length > 0) || (own.length > 0 && !foreign);
-    const shared = { text, writtenAt: written[0]?.at, wordByWord, speeches: own, audio };
+    const shared = { text, writtenAt, wordByWord, speeches: own, audio };
     if (wordByWord) {
       const played = joinWords(own.flatMap((speech) => speech.played.map((word) => word.text)));
       const cutOff = own.some((speech) => !speech.whole);

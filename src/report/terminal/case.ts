@@ -35,11 +35,11 @@ export function renderCase(result: CaseResult, options: CaseOptions): string {
   }
   const gutter = Math.max(...sections.map(([name]) => name.length), 'again:'.length) + 2;
   const lines = sections.flatMap(([name, rows]) =>
-    rows.flatMap(({ label, body, verbatim }, index) => {
+    rows.flatMap(({ label, body, verbatim, flush }, index) => {
       const prefix = [styled('  '), styled((index === 0 ? name : '').padEnd(gutter), 'bold')];
       if (label) prefix.push({ ...label, text: label.text.padEnd(LABEL_COLUMNS) });
       if (verbatim) return [paint([...prefix, ...body], options).trimEnd()];
-      return hang(prefix, body, options, 2 + gutter + (label ? LABEL_COLUMNS : 2));
+      return hang(prefix, body, options, 2 + gutter + (label ? LABEL_COLUMNS : flush ? 0 : 2));
     }),
   );
   return `${[...head, ...lines].join('\n')}\n\n`;

@@ -17,6 +17,8 @@ export interface Row {
   readonly body: readonly Segment[];
   /** Left as it is, so that a path in it can be clicked or copied. */
   readonly verbatim?: boolean;
+  /** A list, whose later lines are not indented. */
+  readonly flush?: boolean;
 }
 
 const SPACE = styled(' ');
@@ -99,13 +101,14 @@ function replyRows(turn: TurnResult): Row[] {
 
 function timeRows(turn: TurnResult): Row[] {
   const split = describeLatencySplit(turn.timing);
-  const figures = describeTiming(turn).map((figure) =>
-    unbroken(
-      figure.startsWith('latency') && split.length > 1 ? `${figure} (${split.join(' + ')})` : figure,
-      'dim',
-    ),
-  );
-  return figures.length > 0 ? [row('time', ...between(GAP, figures))] : [];
+  const body = describeTiming(turn).flatMap((figure, index) => [
+    ...(index > 0 ? [GAP] : []),
+    unbroken(figure, 'dim'),
+    ...(figure.startsWith('latency') && split.length > 1
+      ? [SPACE, unbroken(`(${split.join(' + ')})`, 'dim')]
+      : []),
+  ]);
+  return body.length > 0 ? [row('time', ...body)] : [];
 }
 
 /** `known`: the failures are the ones that the scenario expects. */
@@ -122,7 +125,7 @@ export function checkRows(checks: readonly CheckResult[], known: boolean): Row[]
     .map((check) => ({
       body: [styled(`✗ ${check.name}`, 'bold', tone), styled('  '), styled(describeCheck(check), tone)],
     }));
-  return [...(quiet.length > 0 ? [{ body: between(styled('  '), quiet) }] : []), ...failed];
+  return [...(quiet.length > 0 ? [{ body: between(styled('  '), quiet), flush: true }] : []), ...failed];
 }
 
 export function logRows(logs: readonly LogLine[]): Row[] {

@@ -78,17 +78,32 @@ function differing(sent: string, heard: string, edits: readonly Edit[]) {
   return { sentMarks, heardMarks };
 }
 
+/** Gives successive runs of a text's words with the spacing that they had there. */
+function excerpter(text: string): (words: readonly string[]) => string {
+  let position = 0;
+  return (words) => {
+    const start = text.indexOf(words[0]!, position);
+    for (const word of words) {
+      const at = text.indexOf(word, position);
+      if (at < 0) return joinWords(words);
+      position = at + word.length;
+    }
+    return text.slice(start, position);
+  };
+}
+
 function pieces(text: string, marks: boolean[], pauses: readonly number[]): Piece[] {
   const words = splitWords(text);
   const own = marks.splice(0, words.length);
   if (!own.includes(true) && pauses.length === 0)
     return text.trim() ? [{ kind: 'same', text: text.trim() }] : [];
+  const excerpt = excerpter(text);
   const result: Piece[] = [];
   let from = 0;
   words.forEach((_, index) => {
     const paused = pauses.includes(index);
     if (!paused && index + 1 < words.length && own[index + 1] === own[index]) return;
-    result.push({ kind: own[index] ? 'differs' : 'same', text: joinWords(words.slice(from, index + 1)) });
+    result.push({ kind: own[index] ? 'differs' : 'same', text: excerpt(words.slice(from, index + 1)) });
     if (paused) result.push(PAUSE);
     from = index + 1;
   });
@@ -115,5 +130,6 @@ export function markReply({ reply, reply_played: played, reply_cut_off: cutOff }
     else runs.push({ kind, words: [word] });
   });
   if (next < heard.length) return [{ kind: 'same', text: played ?? '' }];
-  return runs.map(({ kind, words: run }) => ({ kind, text: joinWords(run) }));
+  const excerpt = excerpter(reply);
+  return runs.map(({ kind, words: run }) => ({ kind, text: excerpt(run) }));
 }
