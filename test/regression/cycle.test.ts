@@ -8,19 +8,17 @@ import { needsProgram } from '../support/needs.ts';
 /** Books what it hears. The fixed one asks again when the count is implausible. */
 const agent = (limit: number) => `
 import { defineAgent } from 'audiosim';
-export default defineAgent({
-  start(line, { parts }) {
+export default defineAgent(({ line, stt, tts }) => {
     const state = { booked: null };
-    const stream = parts.stt.open(async (event) => {
+    const stream = stt.open(async (event) => {
       if (event.kind !== 'final') return;
       const count = event.text.includes('fifty') ? 50 : 15;
       if (count <= ${limit}) state.booked = count;
-      const { pcm } = await parts.tts.say(count <= ${limit} ? 'Booked.' : 'How many?');
+      const { pcm } = await tts.say(count <= ${limit} ? 'Booked.' : 'How many?');
       line.send({ kind: 'audio', pcm, rateHz: 16000 });
     });
     line.onPacket((packet) => packet.kind === 'audio' && stream.push(packet.pcm));
-    return { observes: ['transcripts'], stop: async () => ({ state }) };
-  },
+    return { observes: ['transcripts'], state: () => state };
 });`;
 
 const SUITE = `

@@ -1,5 +1,6 @@
 import type { CaseResult } from '../../artifact/run.ts';
 import { configError } from '../../errors/errors.ts';
+import { copyReplies } from '../../regression/copy-replies.ts';
 import { whereabouts } from '../../regression/project.ts';
 import { promote } from '../../regression/promote.ts';
 import { plural } from '../../report/wording/amounts.ts';
@@ -30,6 +31,8 @@ export function promoteRun(runFile: string, flags: StoredCaseFlags & { output: s
   ]);
   const scenarios = promoted.map(({ scenario }) => scenario);
   writeScenarioFile(output, scenarios.length > 1 ? { scenarios } : scenarios[0]!, comments);
+
+  for (const result of results) copyReplies(result, whereabouts(result, runFile, flags.project), output);
 
   const remarks = [...new Set(promoted.flatMap((each) => each.remarks))];
   if (flags.json) return printJson({ written: output, cases: results.map(({ id }) => id), remarks });

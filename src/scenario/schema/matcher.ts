@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { messageOf } from '../../errors/errors.ts';
 import { oneOrMany, text } from './values.ts';
 
