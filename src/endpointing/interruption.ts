@@ -1,4 +1,5 @@
 import { fromMs, type Samples } from '../clock/samples.ts';
+import type { VadStream } from '../contracts/parts.ts';
 import type { TurnTaking } from './profiles.ts';
 
 /** A sound that has brought no new word for this long is background, and the agent talks over it. */
@@ -42,10 +43,11 @@ export class Interruption {
   }
 
   /** What a reply that is playing does about the speech so far. */
-  reaction(now: Samples, speechDuration: Samples, words: number): 'pause' | 'stop' | undefined {
-    const { minDuration, falseTimeout } = this.#settings;
+  reaction(now: Samples, vad: Omit<VadStream, 'push'>, words: number): 'pause' | 'stop' | undefined {
+    const { minDuration, countsSilence, falseTimeout } = this.#settings;
     if (!this.#speaking || now >= this.#backgroundAt) return undefined;
-    if (speechDuration < minDuration || !this.isEnough(words)) return undefined;
+    const duration = vad.speechDuration + (countsSilence ? vad.silenceDuration : 0);
+    if (duration < minDuration || !this.isEnough(words)) return undefined;
     return falseTimeout === undefined ? 'stop' : 'pause';
   }
 

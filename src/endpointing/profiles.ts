@@ -12,6 +12,8 @@ export interface TurnTaking {
   /** What the delay counts from when the VAD missed the speech. */
   readonly unheardFrom: 'words' | 'transcript';
   readonly minDuration: Samples;
+  /** Whether the silence before the VAD stops counts towards `minDuration`. */
+  readonly countsSilence: boolean;
   readonly minWords: number;
   /** Without one, an interruption is for good. */
   readonly falseTimeout: Samples | undefined;
@@ -27,6 +29,7 @@ const PROFILES = {
     finalWait: 0,
     unheardFrom: 'words',
     minDuration: fromMs(500),
+    countsSilence: true,
     minWords: 0,
     falseTimeout: fromMs(2000),
   },
@@ -39,6 +42,7 @@ const PROFILES = {
     finalWait: fromMs(1000),
     unheardFrom: 'transcript',
     minDuration: fromMs(200),
+    countsSilence: false,
     minWords: 0,
     falseTimeout: undefined,
   },

@@ -1,8 +1,10 @@
+import { toAtoms } from '../text/atoms.ts';
 import { containsSpoken } from '../text/match.ts';
+import { numbersAt } from '../text/number-words.ts';
 import { readDigits, readNumber } from '../text/numbers.ts';
 import { joinWords, splitWords, wordKey } from '../text/words.ts';
 
-export const CAPTURE_TYPES = ['number', 'digits'];
+export const CAPTURE_TYPES = ['number', 'digits', 'ordinal'];
 
 export type Token =
   | { readonly kind: 'words'; readonly text: string; readonly keys: readonly string[] }
@@ -54,6 +56,7 @@ export function matchPattern(tokens: readonly Token[], heard: string): Captures 
       const exact = startsWith(keys, at, token.keys);
       return exact ? [[at + token.keys.length]] : spokenReadings(words, at, token);
     }
+    if (token.type === 'ordinal') return ordinalReadings(words, at);
     if (token.type) return numberReadings(words, at, token.type);
     return isLast ? [[words.length]] : words.slice(at).map((_, taken) => [at + taken + 1]);
   };
@@ -88,6 +91,15 @@ function* numberReadings(words: readonly string[], at: number, type: string): It
     if (!read) return;
     yield [at + read.end, 'value' in read ? read.value : read.digits];
     span = span.slice(0, read.end - 1);
+  }
+}
+
+function* ordinalReadings(words: readonly string[], at: number): Iterable<Reading> {
+  // "One hundred and twenty first" is five words.
+  for (let end = Math.min(words.length, at + 6); end > at; end--) {
+    const atoms = toAtoms(words.slice(at, end));
+    const span = numbersAt(atoms, 0).find((number) => number.ordinal && number.end === atoms.length);
+    if (span) yield [end, Number(span.value)];
   }
 }
 

@@ -24,6 +24,13 @@ describe('the built-in agent, spoken over', () => {
     expect(call.turns[0]!.reply_played).toMatch(/Sunday\.$/);
   });
 
+  it('counts the silence before its VAD stops towards min_duration, as LiveKit does', async () => {
+    const after = async (duration: string) =>
+      (await callShop(overTheReply({ sound: { kind: 'music', duration } }))).events('agent_interrupted');
+    expect(await after('200ms')).toHaveLength(0);
+    expect(await after('350ms')).toHaveLength(1);
+  });
+
   it('gives its reply up for a cough under pipecat, and asks again', async () => {
     const call = await callShop([...overTheReply(cough), { silence: '8s' }], {
       endpointing: { profile: 'pipecat' },

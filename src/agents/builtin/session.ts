@@ -157,7 +157,7 @@ export class Session {
 
   #reaction(): 'pause' | 'stop' | undefined {
     if (this.#speaker.status !== 'playing') return undefined;
-    return this.#interruption.reaction(this.#now, this.#vad.speechDuration, this.#text.wordCount);
+    return this.#interruption.reaction(this.#now, this.#vad, this.#text.wordCount);
   }
 
   #yield(): void {
