@@ -142,6 +142,10 @@ test('text that an LLM wrote ahead of a commit and never spoke is no reply', () 
   expect(result.turns[0]?.reply).toBe('Hi');
   const unspoken = answered().emit(600, { event: 'llm_text', text: 'A guess' }).grade();
   expect([unspoken.turns[0]?.reply, failures(unspoken)]).toEqual([null, ['audio']]);
+  const discarded = answered()
+    .emit(0, { event: 'agent_state_changed', to_state: 'listening' })
+    .emit(600, { event: 'llm_text', text: 'A guess' });
+  expect(discarded.grade().status).toBe('passed');
 });
 
 test('words that the ear credits to an earlier, unplayed request for the same text go to the later one', () => {
@@ -156,4 +160,20 @@ test('words that the ear credits to an earlier, unplayed request for the same te
     .speech(3000, 'Say again', 0, 0)
     .grade();
   expect(result.turns.map(({ reply_played }) => reply_played)).toEqual(['', 'Say again']);
+});
+
+test('a tool that waited out a handoff is answered under the line that ended the wait', () => {
+  const result = new Script({ turns: [{ say: 'book' }, { say: 'Ann' }] })
+    .line(0, 1)
+    .final(500, 'book', [1, 0, 1])
+    .commit(800, 'book')
+    .tool(900, 'book', {}, 3000)
+    .emit(950, { event: 'agent_handoff', from_agent: 'desk', to_agent: 'names' })
+    .speech(1000, 'Name?')
+    .line(3000, 2)
+    .final(3500, 'Ann', [2, 0, 1])
+    .commit(3800, 'Ann')
+    .speech(4000, 'Booked.')
+    .grade();
+  expect(result.turns.map(({ reply }) => reply)).toEqual(['Name?', 'Booked.']);
 });

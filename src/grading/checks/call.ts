@@ -1,7 +1,7 @@
 import { fromMs } from '../../clock/samples.ts';
 import { isMapping } from '../../scenario/merge.ts';
 import type { EndedBy } from '../../trace/events.ts';
-import type { CallFacts } from '../facts.ts';
+import type { CallFacts, TurnFacts } from '../facts.ts';
 import { describeEdits } from '../hearing/explain.ts';
 import { whyUnplayed } from '../replying/explain.ts';
 import { json, plural, some } from '../wording.ts';
@@ -41,17 +41,17 @@ function whyDeaf({ timeline, turns }: CallFacts): string | undefined {
     : 'no audio reached a recogniser, and nothing answered the speech';
 }
 
+/** An LLM may be asked ahead of the commit, and its answer thrown away. */
+function meantToAnswer({ line, reply, hearing, call: { timeline } }: TurnFacts): boolean {
+  if (reply.text !== null || reply.audio.length > 0) return true;
+  if (!timeline.shows('states')) return hearing.commits.length > 0 || !timeline.shows('commits');
+  const changes = timeline.during(line, timeline.events('agent_state_changed'));
+  return changes.some(({ to_state: to }) => to === 'thinking' || to === 'speaking');
+}
+
 function whyMute(call: CallFacts): string | undefined {
   const { timeline, replies, turns } = call;
-  const answers = turns
-    .filter(
-      ({ reply, hearing }) =>
-        reply.text !== null ||
-        reply.audio.length > 0 ||
-        hearing.commits.length > 0 ||
-        !timeline.shows('commits'),
-    )
-    .map(({ reply }) => reply);
+  const answers = turns.filter(meantToAnswer).map(({ reply }) => reply);
   const due = (timeline.audible.length === 0 ? [replies.of(0), ...answers] : answers).filter(
     ({ writtenAt }) => writtenAt !== undefined && writtenAt + TIME_TO_SPEAK <= timeline.end,
   );

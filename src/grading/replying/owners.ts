@@ -45,6 +45,8 @@ export function findOwners(timeline: Timeline, { finals, commits }: Hearings): O
     } else if (entry.kind === 'event') {
       const { event } = entry;
       owner = heardAs.get(index);
+      // A tool that waited while another agent held the call answers the line that ended the wait.
+      if (event.event === 'agent_handoff') toolOwners.clear();
       if (event.event === 'turn_committed') {
         answering = owner ?? latest;
         thinkingFor = [];

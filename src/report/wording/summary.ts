@@ -4,13 +4,13 @@ import { LATENCY_PARTS } from './turn.ts';
 
 type Summary = Run['summary'];
 
-/** The counts that are not zero, worst first. */
+/** The counts that are not zero: first what fails the run, then what does not. */
 export function describeCounts(summary: Summary): { status: Run['cases'][number]['status']; text: string }[] {
   const counts = [
     { status: 'errored', text: `${summary.errored} errored` },
     { status: 'failed', text: `${summary.failed} failed` },
-    { status: 'known_failure', text: plural(summary.known_failure, 'known failure') },
     { status: 'passed', text: `${summary.passed} passed` },
+    { status: 'known_failure', text: plural(summary.known_failure, 'known failure') },
   ] as const;
   return counts.filter(({ status }) => summary[status] > 0);
 }
