@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import type { LogLine } from '../artifact/run.ts';
+import { PACKAGE_ROOT } from '../files/package.ts';
 import type { Scrubber } from './scrub.ts';
 
+const OWN_CODE = join(PACKAGE_ROOT, 'dist');
 const MAX_LINES = 500;
 const MAX_LINE_LENGTH = 4000;
 
@@ -27,6 +30,14 @@ export class CallLog {
   /** The stack of what the agent threw. It stays out of the result, which must be the same on every machine. */
   addStack(error: Error): void {
     const stack = error.cause instanceof Error ? error.cause.stack : undefined;
-    if (stack) this.add(stack);
+    if (!stack) return;
+    const isOurs = (line: string) =>
+      /^\s+at /.test(line) && (line.includes('node:') || line.includes(OWN_CODE));
+    this.add(
+      stack
+        .split('\n')
+        .filter((line) => !isOurs(line))
+        .join('\n'),
+    );
   }
 }

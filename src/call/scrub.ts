@@ -1,15 +1,13 @@
 import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
 import { PACKAGE_ROOT } from '../files/package.ts';
+import { type Secret, secretsInEnvironment, withoutSecrets } from '../files/secrets.ts';
 
-const SECRET_NAME = /KEY|SECRET|TOKEN|PASSW|CREDENTIAL/i;
-/** Shorter values are words and flags, which would be struck out of honest text. */
-const MIN_SECRET_LENGTH = 8;
 const WEB_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g;
 
 /** Takes secrets and this machine's paths out of text that will be stored or shown. */
 export class Scrubber {
-  readonly #secrets = new Map<string, string>();
+  readonly #secrets = new Map<string, Secret>();
   readonly #folders: [string, string][];
 
   constructor(root: string) {
@@ -24,14 +22,11 @@ export class Scrubber {
 
   /** An agent may load more secrets into the environment as it starts. */
   readEnvironment(): void {
-    for (const [name, value = ''] of Object.entries(process.env)) {
-      if (SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH) this.#secrets.set(value, `[${name}]`);
-    }
+    for (const secret of secretsInEnvironment()) this.#secrets.set(secret.value, secret);
   }
 
   text(text: string): string {
-    let clean = text.replace(WEB_TOKEN, '[token]');
-    for (const [secret, name] of this.#secrets) clean = clean.replaceAll(secret, name);
+    let clean = withoutSecrets(text.replace(WEB_TOKEN, '[token]'), [...this.#secrets.values()]);
     for (const [folder, short] of this.#folders) {
       if (clean.includes(folder))
         clean = clean.replaceAll(`file://${folder}`, short).replaceAll(folder, short);

@@ -24,6 +24,8 @@ export interface Call {
 export interface Running {
   /** What the trace of this agent can show. A default check on anything else is `unobserved`. It may grow during the call. */
   readonly observes: readonly Evidence[];
+  /** Whether it answers a `text` packet as it would a committed turn. */
+  readonly takesText?: boolean;
   /** Runs after the hang-up, with the clock still moving. `state` is graded by `expect.state`. */
   stop(): Promise<{ state?: unknown }>;
 }

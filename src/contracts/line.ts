@@ -13,6 +13,8 @@ export interface AudioPacket {
 export type Packet =
   | AudioPacket
   | { readonly kind: 'dtmf'; readonly digit: string }
+  /** A typed turn, from the debugger's text mode. Only an agent that says it `takesText` is sent one. */
+  | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'mark' | 'played'; readonly id: number }
   | { readonly kind: 'clear' | 'pause' | 'resume' | 'hangup' | 'transfer' };
 

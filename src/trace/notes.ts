@@ -14,6 +14,12 @@ export interface WordRange {
   readonly to: number;
 }
 
+export interface PromptMessage {
+  readonly role: 'system' | 'user' | 'assistant' | 'tool_call' | 'tool_result';
+  /** For a tool, its name and then its arguments or result. */
+  readonly text: string;
+}
+
 /**
  * What the harness knows and the agent does not: the evidence for causes and timing. Notes are graded
  * but not stored. `turn` counts the script's lines from 1.
@@ -51,5 +57,7 @@ export type Note =
   | { note: 'recogniser_busy'; streams: number }
   // The LLM and the voice.
   | { note: 'llm_started' | 'llm_finished' }
+  /** What the agent handed its LLM, scripted or real. `messages` leaves out the instructions. */
+  | { note: 'llm_prompt'; instructions: string; tools: readonly string[]; messages: readonly PromptMessage[] }
   | { note: 'speech_requested'; speech: number; text: string }
   | { note: 'speech_ready'; speech: number; fault?: 'silent' | 'fails' };

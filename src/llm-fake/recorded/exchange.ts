@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Secret, withoutSecrets } from './secrets.ts';
+import { type Secret, withoutSecrets } from '../../files/secrets.ts';
 
 /** A POST to a model, as any HTTP client can give it. */
 export interface ModelRequest {

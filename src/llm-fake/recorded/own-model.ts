@@ -1,6 +1,6 @@
 import type { HostedCall } from '../../contracts/agent.ts';
 import { configError } from '../../errors/errors.ts';
-import { type Secret, secretsInEnvironment } from './secrets.ts';
+import { type Secret, secretsInEnvironment } from '../../files/secrets.ts';
 import { nearestDifference } from './difference.ts';
 import {
   type Exchange,

@@ -11,6 +11,7 @@ export const loopback: Transport = {
     const running = await local!.start(agentEnd, call);
     return {
       line,
+      takesText: running.takesText,
       get observes() {
         return running.observes;
       },

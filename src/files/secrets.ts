@@ -7,6 +7,8 @@ const MIN_LENGTH = 8;
 export interface Secret {
   readonly name: string;
   readonly value: string;
+  /** As it is, inside JSON, and inside a URL. */
+  readonly forms: readonly string[];
 }
 
 /** The environment variables that look secret. Longest first, since one may hold another. */
@@ -15,16 +17,19 @@ export function secretsInEnvironment(): Secret[] {
     .map(([name, value = '']) => ({ name, value }))
     .filter(({ value }) => value.length >= MIN_LENGTH && !value.startsWith('/'))
     .filter(({ name, value }) => SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value))
+    .map(({ name, value }) => ({
+      name,
+      value,
+      forms: [...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])],
+    }))
     .sort((a, b) => b.value.length - a.value.length || (a.name < b.name ? -1 : 1));
 }
 
-/** Puts `[NAME]` wherever a secret stands: as it is, inside JSON or inside a URL. */
+/** Puts `[NAME]` wherever a secret stands. */
 export function withoutSecrets(text: string, secrets: readonly Secret[]): string {
   let clean = text;
-  for (const { name, value } of secrets) {
-    for (const form of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)]) {
-      clean = clean.replaceAll(form, `[${name}]`);
-    }
+  for (const { name, forms } of secrets) {
+    for (const form of forms) clean = clean.replaceAll(form, `[${name}]`);
   }
   return clean;
 }
