@@ -53,7 +53,7 @@ describe('hearing', () => {
   call(
     'a turn that the agent chooses not to answer is still heard',
     { userdata: 'ignores', turns: hello },
-    (outcome) => expect(first(outcome)).toMatchObject({ heard: ['Hello there'], reply_played: '' }),
+    (outcome) => expect(first(outcome)).toMatchObject({ heard: ['Hello there'], reply: null }),
   );
   call(
     'the last words before a hang-up are committed',
@@ -228,6 +228,23 @@ describe('handoffs', () => {
     },
   );
   call(
+    'a tool may wait for an AgentTask that talks to the caller',
+    {
+      userdata: 'task',
+      llm: {
+        rules: [
+          { when: 'hello', call: { name: 'register' }, say: 'Thanks {result}.' },
+          { when: 'I am {name}', call: { name: 'named', args: { name: '{name}' } } },
+        ],
+      },
+      turns: [...hello, { say: 'I am Dana' }],
+    },
+    (outcome) => {
+      passes(outcome);
+      expect(outcome.result.turns.map((turn) => turn.reply_played)).toEqual(['Your name?', 'Thanks Dana.']);
+    },
+  );
+  call(
     'an endless loop fails max_handoffs',
     { userdata: 'loops', max_handoffs: 3, turns: hello },
     (outcome) => {
@@ -282,9 +299,17 @@ describe('the module', () => {
     },
   );
   call(
-    'a model that the scenario did not ask for is refused',
+    'a model that the scenario did not ask for is refused before it connects',
     { userdata: 'otherLlm', turns: hello },
-    refused(/has its own LLM.*llm: own/),
+    (outcome) => {
+      refused(/the session has its own LLM.*llm: own/)(outcome);
+      expect(outcome.logs).toEqual([]);
+    },
+  );
+  call(
+    'so is one that the agent takes up later',
+    { userdata: 'swapsLlm', turns: hello },
+    refused(/agent default_agent has its own LLM/),
   );
   call('llm: own needs a model', { llm: 'own', turns: hello }, refused(/llm: llm \?\? /));
   call(

@@ -55,6 +55,33 @@ function triage(parts: LiveKitParts): LiveKitSetup {
   return { ...plain(parts, {}, first), agents: [sales], tools: { reserve: () => ({ by: 'the module' }) } };
 }
 
+class CloudLlm extends voice.testing.FakeLLM {
+  protected override async _prewarmImpl(): Promise<void> {
+    console.log('connecting');
+  }
+}
+
+class AskName extends voice.AgentTask<string> {
+  constructor() {
+    const execute = async ({ name }: { name: string }) => this.complete(name);
+    const parameters = z.object({ name: z.string() });
+    super({
+      instructions: 'Ask.',
+      tools: [llm.tool({ name: 'named', description: 'Named.', parameters, execute })],
+    });
+  }
+
+  override async onEnter(): Promise<void> {
+    this.session.say('Your name?');
+  }
+}
+
+const register = llm.tool({
+  name: 'register',
+  description: 'Registers.',
+  execute: () => new AskName().run(),
+});
+
 const throwing = (error: Error) => () => Promise.reject(error);
 
 const variants: Record<string, Variant> = {
@@ -95,7 +122,12 @@ const variants: Record<string, Variant> = {
     };
     return plain(parts, { turnHandling: { turnDetection } });
   },
-  otherLlm: (parts) => plain(parts, {}, agent({ llm: new voice.testing.FakeLLM() })),
+  task: (parts) => plain(parts, {}, agent({ tools: [register] })),
+  otherLlm: (parts) => plain(parts, { llm: new CloudLlm() }),
+  swapsLlm(parts) {
+    const setup = plain(parts);
+    return { ...setup, onStart: () => setup.agent.updateOptions({ llm: new CloudLlm() }) };
+  },
   otherVad: (parts) => plain(parts, { vad: Object.assign(Object.create(parts.vad), { label: 'my.VAD' }) }),
 };
 

@@ -3,12 +3,14 @@ import { sleep } from '../../clock/clock.ts';
 import type { LlmReply, LlmRequest, ToolOutcome } from '../../contracts/parts.ts';
 import { configError } from '../../errors/errors.ts';
 import { suggest } from '../../scenario/schema/values.ts';
+import { notePrompt } from './prompt.ts';
 import type { Rig } from './rig.ts';
 
 type ChatOptions = Parameters<llm.LLM['chat']>[0];
 
 /** The scenario's rules as an LLM plugin. A reply depends on the chat alone, since the SDK may ask twice. */
-export function createLlm({ sdk, call }: Rig): llm.LLM {
+export function createLlm(rig: Rig): llm.LLM {
+  const { sdk, call } = rig;
   const { llm, DEFAULT_API_CONNECT_OPTIONS } = sdk.agents;
   /** The caller's message that each tool call was made for. A slow tool may answer after the next one. */
   const turnOfCall = new Map<string, string>();
@@ -45,6 +47,7 @@ export function createLlm({ sdk, call }: Rig): llm.LLM {
     constructor(model: llm.LLM, { chatCtx, toolCtx, toolChoice, connOptions }: ChatOptions) {
       super(model, { chatCtx, toolCtx, connOptions: connOptions ?? DEFAULT_API_CONNECT_OPTIONS });
       this.#mayCallTools = toolChoice !== 'none';
+      notePrompt(rig, this);
     }
 
     protected async run(): Promise<void> {

@@ -2,6 +2,7 @@ import type { inference, llm, stt, tts, VAD, voice } from '@livekit/agents';
 import { configError, infraError } from '../../errors/errors.ts';
 import type { VadStreamInternals } from './internals.ts';
 import { createLlm } from './llm.ts';
+import { notePrompt } from './prompt.ts';
 import type { Rig } from './rig.ts';
 import { createStt, type SimulatedStt } from './stt.ts';
 import { createTts } from './tts.ts';
@@ -25,13 +26,30 @@ export class Models {
     this.llm = scenario.llm === 'own' ? undefined : createLlm(rig);
     this.tts = scenario.tts === 'own' ? undefined : createTts(rig);
     this.vad = createVad(rig);
+    // A session warms its LLM's connection up as it is constructed, before it could be refused.
+    if (this.llm) rig.patch(rig.sdk.agents.llm.LLM.prototype, 'prewarm', () => {});
   }
 
   /** Runs before the agent takes over, and so before any of its models is used. */
   prepare(session: voice.AgentSession, agent: voice.Agent): void {
+    this.#check(session, agent, {});
+    this.#prepareVad(session, agent);
+    const update = agent.updateOptions.bind(agent);
+    this.#rig.patch(agent, 'updateOptions', async (changes = {}) => {
+      try {
+        this.#check(session, agent, changes);
+      } catch (error) {
+        return this.#rig.call.fail(error);
+      }
+      return update(changes);
+    });
+  }
+
+  #check(session: voice.AgentSession, agent: voice.Agent, changes: voice.AgentUpdateOptions): void {
+    const current = (kind: (typeof KINDS)[number]) => changes[kind] ?? agent[kind] ?? session[kind];
     for (const kind of KINDS) {
-      const model = agent[kind] ?? session[kind];
-      const holder = agent[kind] ? `the agent ${agent.id}` : 'the session';
+      const model = current(kind);
+      const holder = model !== session[kind] ? `the agent ${agent.id}` : 'the session';
       if (this[kind] && model && !this.#isSimulated(model)) {
         throw configError(
           `${holder} has its own ${kind.toUpperCase()} (${labelOf(model)}), which could reach the cloud. ` +
@@ -45,11 +63,11 @@ export class Models {
         );
       }
     }
-    if (!this.llm) this.#observeLlm(agent.llm ?? session.llm!);
-    this.#prepareVad(session, agent);
+    const llm = current('llm');
+    if (!this.llm && typeof llm === 'object') this.#observeLlm(llm);
   }
 
-  #isSimulated(model: object): boolean {
+  #isSimulated(model: object | string): boolean {
     if (KINDS.some((kind) => model === this[kind])) return true;
     const { sttInstances, ttsInstances, llms } = model as Partial<Record<string, (stt.STT | tts.TTS)[]>>;
     const fallbacks = sttInstances ?? ttsInstances ?? llms;
@@ -69,6 +87,7 @@ export class Models {
     const chat = model.chat.bind(model);
     this.#rig.patch(model, 'chat', (options) => {
       const stream = chat(options);
+      notePrompt(this.#rig, stream);
       const next = stream.next.bind(stream);
       let text = '';
       stream.next = async () => {
@@ -127,7 +146,8 @@ export class Models {
   }
 }
 
-function labelOf(model: object): string {
+function labelOf(model: object | string): string {
+  if (typeof model === 'string') return model;
   const { label } = model as { label?: string | (() => string) };
   return (typeof label === 'function' ? label.call(model) : label) ?? model.constructor.name;
 }

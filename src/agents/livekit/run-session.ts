@@ -97,6 +97,7 @@ async function start(rig: Rig, line: Line, models: Models, setup: LiveKitSetup):
     if (rig.ending) return;
     if (packet.kind === 'audio') input.push(packet);
     if (packet.kind === 'hangup') close().catch((error: unknown) => call.fail(error));
+    if (packet.kind === 'text') launch(() => answerText(rig, session, packet.text));
     if (packet.kind === 'dtmf') {
       call.emit({ event: 'dtmf_received', digit: packet.digit });
       launch(() => setup.onDtmf?.(packet.digit));
@@ -106,6 +107,7 @@ async function start(rig: Rig, line: Line, models: Models, setup: LiveKitSetup):
 
   return {
     observes: ['transcripts', 'commits', 'states', 'tools'],
+    takesText: true,
     async stop() {
       try {
         for (const read of toolSources) tools.learn(read());
@@ -118,6 +120,13 @@ async function start(rig: Rig, line: Line, models: Models, setup: LiveKitSetup):
       }
     },
   };
+}
+
+/** As a room answers a chat message, except that the reply in progress always gives way. */
+function answerText({ call }: Rig, session: voice.AgentSession, text: string): void {
+  call.emit({ event: 'turn_committed', transcript: text, reason: 'unknown' });
+  if (session.agentState !== 'listening') session.interrupt({ force: true });
+  session.generateReply({ userInput: text });
 }
 
 /** The SDK logs what these throw and carries on, which would show only as an agent that says nothing. */

@@ -1,6 +1,6 @@
 import type { inference, voice } from '@livekit/agents';
 import { type Samples, toMs } from '../../clock/samples.ts';
-import { configError, infraError, messageOf } from '../../errors/errors.ts';
+import { AudiosimError, configError, infraError, messageOf } from '../../errors/errors.ts';
 import { fromBytes } from '../../pcm/frames.ts';
 import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { type DetectorInternals, internalsOf, requireMembers } from './internals.ts';
@@ -165,6 +165,7 @@ function inCloud(detector: inference.TurnDetector): boolean {
 }
 
 function cannotRun(error: unknown): Error {
+  if (error instanceof AudiosimError) return error;
   const [why] = messageOf(error).split('\n');
   return infraError(
     `the session's turn detector cannot run (${why}). Repair it, or ${WITHOUT_DETECTOR}.`,
