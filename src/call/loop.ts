@@ -1,4 +1,4 @@
-import type { Caller } from '../caller/caller.ts';
+import type { Caller, Speech } from '../caller/caller.ts';
 import { Playout } from '../caller/playout.ts';
 import type { Channel } from '../channel/channel.ts';
 import type { DrivenClock } from '../clock/clock.ts';
@@ -28,7 +28,7 @@ export interface LoopParts {
 
 /** The one loop of every transport. Resolves to whether the caller gave up waiting for the agent. */
 export async function runLoop(parts: LoopParts): Promise<boolean> {
-  const { clock, start, line, channel, caller, ear, trace, tape, ending } = parts;
+  const { clock, start, line, channel, caller, ear, trace, ending } = parts;
   const playout = new Playout(start, channel.playoutBuffer);
   line.onPacket((packet) => receive(packet, playout, parts));
 
@@ -41,28 +41,44 @@ export async function runLoop(parts: LoopParts): Promise<boolean> {
       at += FRAME_SAMPLES;
 
       const { frame: played, marks } = playout.nextFrame();
-      const heard = channel.outbound(played ?? SILENCE, at);
       if (played) trace.audio('outbound', FRAME_SAMPLES, RATE_HZ);
-      ear.hear(played, heard, at);
-      tape?.agentHeard(heard, at);
+      toCaller(played, at, parts);
       if (ending.isOver) break;
       for (const id of marks) line.send({ kind: 'played', id });
 
       const speech = caller.speak(at, playout.hasAudio);
-      const packets = channel.inbound(speech.frame, at);
-      tape?.callerSent(packets, at);
-      for (const packet of packets) {
-        trace.audio('inbound', packet.pcm.length, packet.rateHz);
-        line.send(packet);
-      }
-      for (const digit of speech.digits) line.send({ kind: 'dtmf', digit });
+      toAgent(speech, at, parts);
       if (speech.hangsUp === 'gave_up') return true;
-      if (speech.hangsUp) break;
+      if (speech.hangsUp) ending.end('caller');
+    }
+    // A hang-up travels behind the audio that was sent before it.
+    const direction = ending.by === 'caller' ? 'inbound' : 'outbound';
+    while (!ending.error && channel.holdsSound(direction, at)) {
+      await clock.advance(at + FRAME_SAMPLES);
+      at += FRAME_SAMPLES;
+      if (direction === 'inbound') toAgent({ frame: SILENCE, digits: [] }, at, parts);
+      else toCaller(undefined, at, parts);
     }
     return false;
   } finally {
     ear.close(at);
   }
+}
+
+function toCaller(played: Int16Array | undefined, at: Samples, { channel, ear, tape }: LoopParts): void {
+  const heard = channel.outbound(played ?? SILENCE, at);
+  ear.hear(played, heard, at);
+  tape?.agentHeard(heard, at);
+}
+
+function toAgent({ frame, digits }: Speech, at: Samples, { channel, line, trace, tape }: LoopParts): void {
+  const packets = channel.inbound(frame, at);
+  tape?.callerSent(packets, at);
+  for (const packet of packets) {
+    trace.audio('inbound', packet.pcm.length, packet.rateHz);
+    line.send(packet);
+  }
+  for (const digit of channel.keys(digits, at)) line.send({ kind: 'dtmf', digit });
 }
 
 function receive(packet: Packet, playout: Playout, { clock, ear, ending }: LoopParts): void {

@@ -15,6 +15,10 @@ import { withPreset } from './presets.ts';
 export interface Channel {
   /** What reaches the agent by now. A muted caller gives `null`. */
   inbound(frame: Int16Array | null, at: Samples): readonly AudioPacket[];
+  /** The key events that reach the agent by now. Comes after `inbound`. */
+  keys(digits: readonly string[], at: Samples): readonly string[];
+  /** Whether sound is still on its way. A hang-up travels behind it. */
+  holdsSound(direction: Direction, at: Samples): boolean;
   /** The 20 ms at the caller's ear. */
   outbound(frame: Int16Array, at: Samples): Int16Array;
   /** How much of the agent's audio is beyond the reach of a clear or a pause. */
@@ -41,10 +45,14 @@ export async function createChannel(settings: ChannelSettings, context: ChannelC
     playoutBuffer: settings.outbound?.playout_buffer ?? 0,
     inbound(frame, at) {
       start ??= at - FRAME_SAMPLES;
-      if (frame) toCaller?.overhear(frame, at);
       if (toAgent) return toAgent.carry(frame, at).map(({ kind, pcm, rateHz }) => ({ kind, pcm, rateHz }));
       return frame ? [{ kind: 'audio', pcm: frame, rateHz: RATE_HZ }] : [];
     },
+    keys: (digits, at) => toAgent?.carryKeys(digits, at) ?? digits,
+    holdsSound: (direction, at) =>
+      direction === 'inbound'
+        ? (toAgent?.holdsSound(at) ?? false)
+        : earpiece.holdsSound || (toCaller?.holdsSound(at) ?? false),
     outbound(frame, at) {
       start ??= at - FRAME_SAMPLES;
       const heard = toCaller ? earpiece.play(toCaller.carry(frame, at)) : frame;
@@ -65,7 +73,8 @@ async function openPath(
   { random, trace, callerSpeech, agentSpeech, readAudio }: ChannelContext,
   opened: () => Samples,
 ): Promise<Path | undefined> {
-  const settings = withPreset(written);
+  // A preset's echo is left out towards the caller, whose ear would take its own voice for the agent's.
+  const settings = { ...withPreset(written), ...(direction === 'outbound' && { echo: undefined }) };
   const stages: Stage[] = [];
   for (const [name, fault] of Object.entries(FAULTS)) {
     const key = direction === 'inbound' ? `channel.${name}` : `channel.outbound.${name}`;

@@ -14,9 +14,15 @@ export class Earpiece {
   readonly #packetFrames: number;
   #resampler: Resampler | undefined;
   #quietFrames = 0;
+  /** How many frames are waiting, up to the last that holds sound. */
+  #untilQuiet = 0;
 
   constructor(packetSize: Samples = FRAME_SAMPLES) {
     this.#packetFrames = Math.ceil(packetSize / FRAME_SAMPLES);
+  }
+
+  get holdsSound(): boolean {
+    return this.#untilQuiet > 0;
   }
 
   /** The next 20 ms. */
@@ -27,8 +33,10 @@ export class Earpiece {
         this.#quietFrames = quiet ? this.#quietFrames + 1 : 0;
         const behind = this.#waiting.length >= this.#packetFrames;
         if (!behind || this.#quietFrames <= PAUSE_FRAMES) this.#waiting.push(frame);
+        if (!quiet) this.#untilQuiet = this.#waiting.length;
       }
     }
+    this.#untilQuiet = Math.max(0, this.#untilQuiet - 1);
     return this.#waiting.shift() ?? SILENCE;
   }
 }

@@ -25,6 +25,8 @@ export interface Stage {
   apply(parcel: Parcel): void;
   /** How much later it makes all audio. */
   readonly delay?: Samples;
+  /** Whether nothing that is sent at this time gets through. */
+  blocks?(at: Samples): boolean;
   /** Takes the frame that is travelling the other way. */
   overhear?(frame: Int16Array, at: Samples): void;
   close?(): void;

@@ -11,6 +11,8 @@ export class Path {
   readonly #stages: readonly Stage[];
   readonly #frameSize: Samples | undefined;
   readonly #travelling: Parcel[] = [];
+  readonly #keys: { readonly digit: string; readonly due: Samples }[] = [];
+  #soundArrived: Samples = -Infinity;
   #framing: { readonly framer: Framer; last: Parcel } | undefined;
 
   constructor(stages: readonly Stage[], frameSize: Samples | undefined) {
@@ -24,12 +26,31 @@ export class Path {
     return this.#stages.reduce((sum, stage) => sum + (stage.delay ?? 0), filling);
   }
 
+  /** Whether a sound or a key that was sent has yet to arrive in full. */
+  holdsSound(at: Samples): boolean {
+    // The end of a sound can lie in the next parcel, or in a packet that is still filling.
+    const mayTrail = this.delay > 0 && at < this.#soundArrived + (this.#frameSize ?? FRAME_SAMPLES);
+    return mayTrail || this.#keys.length > 0 || this.#travelling.some(({ quiet }) => !quiet);
+  }
+
+  /** Key events are never lost, and never overtake the audio. Call it after `carry`. */
+  carryKeys(digits: readonly string[], at: Samples): string[] {
+    if (digits.length > 0 && !this.#stages.some((stage) => stage.blocks?.(at))) {
+      const due = this.#travelling.reduce((latest, parcel) => Math.max(latest, parcel.due), at);
+      for (const digit of digits) this.#keys.push({ digit, due });
+    }
+    const arrived: string[] = [];
+    while ((this.#keys[0]?.due ?? Infinity) <= at) arrived.push(this.#keys.shift()!.digit);
+    return arrived;
+  }
+
   /** Sends the frame that ends at `at`, if there is one, and gives what has arrived by then. */
   carry(frame: Int16Array | null, at: Samples): Arrival[] {
     if (frame) this.#send(frame, at);
     const arrivals: Arrival[] = [];
     while ((this.#travelling[0]?.due ?? Infinity) <= at) {
       const parcel = this.#travelling.shift()!;
+      if (!parcel.quiet) this.#soundArrived = at;
       for (const pcm of this.#cut(parcel)) arrivals.push(arrival(pcm, parcel));
     }
     if (!frame && this.#framing && this.#travelling.length === 0) {

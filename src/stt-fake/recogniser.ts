@@ -43,6 +43,7 @@ export async function createRecogniser(
     trace,
     language,
     firstGuess,
+    writesTimes: settings.numbers === 'times',
     write(words) {
       const text = joinWords(words);
       return settings.numbers === 'as_sent' ? text : formatNumbers(text, settings.numbers);

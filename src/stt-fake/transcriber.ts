@@ -2,6 +2,7 @@ import type { Cancel, Clock } from '../clock/clock.ts';
 import { fromMs, type Samples } from '../clock/samples.ts';
 import type { RecogniserEvent } from '../contracts/parts.ts';
 import type { Recorder } from '../trace/recorder.ts';
+import { falseTimes } from './false-times.ts';
 import type { WordVerdict } from './listening/listener.ts';
 import { Outbox } from './outbox.ts';
 import type { PrimedLine } from './primed-line.ts';
@@ -14,6 +15,8 @@ export interface TranscriberContext {
   readonly language: string;
   /** Joins words, and writes their numbers in the recogniser's style. */
   write(words: readonly string[]): string;
+  /** Whether that style takes some digits for a time. */
+  readonly writesTimes: boolean;
   /** What a word is taken for until more has been heard. */
   firstGuess(word: string): string;
 }
@@ -37,6 +40,8 @@ export class Transcriber {
   readonly #outbox: Outbox;
   /** The words of each line that this stream has heard, in order. */
   readonly #heard = new WeakMap<PrimedLine, Set<number>>();
+  /** Where the first of them lies in the audio, which is where a cumulative final starts. */
+  readonly #starts = new WeakMap<PrimedLine, Samples>();
   #stretch: Stretch | undefined;
   #cancelPatience: Cancel | undefined;
 
@@ -58,6 +63,7 @@ export class Transcriber {
     stretch.to = verdict.index + 1;
     if (verdict.heard) {
       this.#heardOf(line).add(verdict.index);
+      if (!this.#starts.has(line)) this.#starts.set(line, verdict.start);
       stretch.first ??= verdict;
       stretch.last = verdict;
       stretch.arrived = arrived;
@@ -90,10 +96,12 @@ export class Transcriber {
     const from = finals === 'cumulative' ? Math.min(stretch.from, ...heard) : stretch.from;
     const all = from === stretch.from ? words : line.mishearing.render(from, to, heard).words;
     const text = finals === 'empty' ? '' : this.#context.write(all);
+    if (this.#context.writesTimes) misheard.push(...falseTimes(line.utterance, stretch.from, to, text));
+    const start = finals === 'cumulative' ? this.#starts.get(line)! : stretch.first!.start;
     const deliver = () => {
       if (finals === 'missing' || (text === '' && finals !== 'empty')) return;
       this.#context.trace.note({ note: 'final_holds', words: [{ turn: line.turn, from, to }] });
-      this.#send('final', text, stretch.first!.start, last.end);
+      this.#send('final', text, start, last.end);
     };
     this.#outbox.add(due, () => {
       line.settled = Math.max(line.settled, to);

@@ -3,7 +3,7 @@ import { FRAME_SAMPLES } from '../../pcm/frames.ts';
 import { clampSample, gainFromDb } from '../../pcm/levels.ts';
 import type { Fault } from '../fault.ts';
 
-/** What the far end said leaks back to it. On the caller's side, that is what the caller's ear got. */
+/** What reached the caller's ear leaks back to the agent. */
 export const echo: Fault = ({ echo: asked }, context) => {
   if (!asked || asked === 'none') return undefined;
   context.blame('noise');

@@ -6,6 +6,7 @@ export const lateAttach: Fault = ({ late_attach: wait }, context) => {
   if (!wait) return undefined;
   let blamed = false;
   return {
+    blocks: (at) => at <= context.opened() + wait,
     apply(parcel) {
       const start = context.opened();
       if (!blamed) context.blame('clipped', { start, end: start + wait });

@@ -1,0 +1,7 @@
+# A muted caller sends no frames at all, so a VAD that counts silent frames never ends the turn.
+label: a mute right after speech
+turns:
+  - say: I would like to change my address
+    expect: { heard: as_sent, endpoint: { max: 4s } }
+  - mute: 8s
+    start: { after: caller_done }

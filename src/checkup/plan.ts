@@ -1,0 +1,54 @@
+import { checkedCasesFrom } from '../call/load.ts';
+import { type Case, scenarioOf } from '../scenario/case.ts';
+import { casesFrom, type Selection } from '../scenario/load.ts';
+import { applyOverrides, type Mapping, valueAt } from '../scenario/merge.ts';
+import { type Scenario, scenario as schema } from '../scenario/schema/scenario.ts';
+import { TRANSPORT_NAMES, transportNamed } from '../transports/table.ts';
+import type { Kind } from './kinds.ts';
+import type { Subject } from './subject.ts';
+
+/** A kind as a call to this agent, or the reason why there can be none. */
+export type Planned = { readonly kind: Kind } & ({ readonly testCase: Case } | { readonly reason: string });
+
+/** For a module that asks its LLM for a greeting. */
+const GREETING = 'Hello, how can I help?';
+
+export function needsRecogniser({ written }: Kind): boolean {
+  return schema.parse(written).turns.some((line) => line.stt ?? line.phantom);
+}
+
+/** The first kind must be the plain call. What is wrong with that one is wrong with the subject, and throws. */
+export function plan(kinds: readonly Kind[], subject: Subject, selection: Selection): Planned[] {
+  const transport = transportNamed(selection.transport);
+  const options = { ...selection, dir: subject.dir, shownAs: subject.source ?? 'checkup' };
+  const draft = (written: Mapping) =>
+    scenarioOf(casesFrom(written, { ...options, transports: TRANSPORT_NAMES })[0]!);
+
+  const plain = draft(applyOverrides(subject.settings, kinds[0]!.written));
+  const own = ownModels(plain, transport.refuses(plain));
+  const settings = applyOverrides(
+    plain.agent.module ? { llm: { greeting: GREETING } } : {},
+    subject.settings,
+  );
+
+  return kinds.map((kind, index) => {
+    if (own.stt && needsRecogniser(kind)) return { kind, reason: 'the agent keeps its own recogniser' };
+    if (own.tts && schema.parse(kind.written).turns.some((line) => line.tts))
+      return { kind, reason: 'the agent keeps its own voice' };
+    const written: Mapping = { ...applyOverrides(settings, kind.written), ...own, name: kind.name };
+    // A caller who speaks at once may cut the greeting off, and that is no fault.
+    if (valueAt(written, ['turns', 0, 'start']) !== undefined) delete written.first_speaker;
+    const [refusal] = index === 0 ? [] : transport.refuses(draft(written));
+    if (refusal) return { kind, reason: `on ${selection.transport}, ${refusal.why.replace(/;.*/, '')}` };
+    return { kind, testCase: checkedCasesFrom(written, options)[0]! };
+  });
+}
+
+/** The models that the agent keeps, by its own wish or because the transport cannot replace them. */
+function ownModels(plain: Scenario, refusals: readonly { key: string; instead?: string }[]): Mapping {
+  const kept = (['stt', 'tts', 'llm'] as const).filter(
+    (model) =>
+      plain[model] === 'own' || refusals.some(({ key, instead }) => key === model && instead === 'own'),
+  );
+  return Object.fromEntries(kept.map((model) => [model, 'own']));
+}

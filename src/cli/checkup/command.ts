@@ -1,0 +1,30 @@
+import { type Command, Option } from 'commander';
+import { repeatable } from '../flags.ts';
+
+export interface CheckupFlags {
+  readonly transport: string;
+  readonly set?: string[];
+  readonly filter?: string;
+  readonly clock?: 'wall';
+  readonly output?: string;
+  readonly json?: boolean;
+}
+
+export function registerCheckup(program: Command): void {
+  program
+    .command('checkup')
+    .description('find out which known failures your agent survives, with no scenario to write')
+    .argument(
+      '[path]',
+      "the agent's module, or scenarios that name it (default: scenarios/, agent.sim.ts or agent_sim.py)",
+    )
+    .option('--transport <name>', 'how the audio reaches the agent', 'loopback')
+    .option('--set <key=value>', 'override a scenario key; can be repeated', repeatable)
+    .option('--filter <text>', 'only the kinds with this number or text, shown turn by turn')
+    .addOption(new Option('--clock <clock>', 'run a loopback call in real time').choices(['wall']))
+    .option('--output <file>', 'write the calls as a run, in JSON')
+    .option('--json', 'print the findings as JSON, and nothing else')
+    .action(async (path: string | undefined, flags: CheckupFlags) => {
+      process.exitCode = await (await import('./checkup.ts')).runCheckup(path, flags);
+    });
+}
