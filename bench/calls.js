@@ -3,6 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { loadCheckedCases } from '../dist/call/load.js';
 import { runCase } from '../dist/call/run-case.js';
 
+// Taken now, since a module's host captures standard output.
+const print = process.stdout.write.bind(process.stdout);
+
 const [seconds, ...set] = process.argv.slice(2);
 const [testCase] = loadCheckedCases([fileURLToPath(new URL('ten-turns.yaml', import.meta.url))], {
   transport: 'loopback',
@@ -35,4 +38,4 @@ async function callFor(budgetMs) {
 
 // The first stretch loads the agent and fills the voice's cache.
 await callFor(seconds * 500);
-console.log(JSON.stringify(await callFor(seconds * 1000)));
+print(JSON.stringify(await callFor(seconds * 1000)));

@@ -21,8 +21,8 @@ export class Scrubber {
   }
 
   /** An agent may load more secrets into the environment as it starts. */
-  readEnvironment(): void {
-    for (const secret of secretsInEnvironment()) this.#secrets.set(secret.value, secret);
+  readEnvironment(env: NodeJS.ProcessEnv = process.env): void {
+    for (const secret of secretsInEnvironment(env)) this.#secrets.set(secret.value, secret);
   }
 
   text(text: string): string {

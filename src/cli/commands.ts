@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { registerDebug } from './debug/command.ts';
 import { registerDiff } from './diff/command.ts';
 import { registerInit } from './init/command.ts';
 import { registerRegression } from './regression/command.ts';
@@ -12,4 +13,5 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   registerDiff,
   registerSchema,
   registerRegression,
+  registerDebug,
 ];

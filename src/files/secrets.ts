@@ -12,8 +12,8 @@ export interface Secret {
 }
 
 /** The environment variables that look secret. Longest first, since one may hold another. */
-export function secretsInEnvironment(): Secret[] {
-  return Object.entries(process.env)
+export function secretsInEnvironment(env: NodeJS.ProcessEnv = process.env): Secret[] {
+  return Object.entries(env)
     .map(([name, value = '']) => ({ name, value }))
     .filter(({ value }) => value.length >= MIN_LENGTH && !value.startsWith('/'))
     .filter(({ name, value }) => SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value))

@@ -60,6 +60,7 @@ export function moduleAgent(path: string): HostedAgent {
       }
       return {
         observes: running.observes,
+        takesText: running.takesText,
         async stop() {
           const ending = await scope.run(() => running.stop());
           inRealTime(keepReplies);

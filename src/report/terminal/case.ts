@@ -2,6 +2,7 @@ import type { CaseResult, LogLine } from '../../artifact/run.ts';
 import { describeDuration, plural } from '../wording/amounts.ts';
 import { describeRepeats, knownFailureReason, tellingChecks } from '../wording/checks.ts';
 import { markTurns, scriptLine } from '../wording/marks.ts';
+import { eventsOfTurns } from '../wording/events.ts';
 import { hang, paint, type Screen, type Style, styled, unbroken } from './layout.ts';
 import { checkRows, errorRows, logRows, type Row, turnRows } from './rows.ts';
 
@@ -20,6 +21,7 @@ export const STATUS: Record<CaseResult['status'], { sign: string; style: Style }
   known_failure: { sign: '~', style: 'yellow' },
 };
 
+const MAX_EVENTS = 6;
 const LABEL_COLUMNS = 'heard  '.length;
 
 /** Ends in a newline, and a case that is shown turn by turn in a blank line too. */
@@ -27,14 +29,30 @@ export function renderCase(result: CaseResult, options: CaseOptions): string {
   const head = heading(result, options);
   if (result.status === 'passed' && !options.verbose) return `${head.join('\n')}\n`;
 
-  const sections = [...sectionsOf(result, options.logs)].filter(([, rows]) => rows.length > 0);
+  const sections = [...sectionsOf(result, options.logs, false)];
   const reason = knownFailureReason(result);
   if (reason !== undefined) sections.push(['known:', [{ body: [styled(reason, 'yellow')] }]]);
   if (options.again !== null && (result.status === 'failed' || result.status === 'errored')) {
     sections.push(['again:', [{ body: [styled(options.again)], verbatim: true }]]);
   }
+  return `${[...head, ...layOut(sections, options)].join('\n')}\n\n`;
+}
+
+/** Only the turns from `from` on, where 0 is what came before the first line. */
+export function renderTurns(
+  result: CaseResult,
+  options: Screen & { readonly from: number; readonly logs: readonly LogLine[]; readonly showsLogs: boolean },
+): string {
+  // The checks on the whole call are not due yet.
+  const soFar = { ...result, checks: result.checks.filter(({ turn }) => turn !== null) };
+  const sections = [...sectionsOf(soFar, options.logs, options.showsLogs)];
+  const troubled = sections.findLastIndex(([name]) => name !== 'call');
+  return `${layOut(sections.slice(Math.min(options.from, troubled)), options).join('\n')}\n`;
+}
+
+function layOut(sections: readonly [string, Row[]][], options: Screen): string[] {
   const gutter = Math.max(...sections.map(([name]) => name.length), 'again:'.length) + 2;
-  const lines = sections.flatMap(([name, rows]) =>
+  return sections.flatMap(([name, rows]) =>
     rows.flatMap(({ label, body, verbatim, flush }, index) => {
       const prefix = [styled('  '), styled((index === 0 ? name : '').padEnd(gutter), 'bold')];
       if (label) prefix.push({ ...label, text: label.text.padEnd(LABEL_COLUMNS) });
@@ -42,7 +60,6 @@ export function renderCase(result: CaseResult, options: CaseOptions): string {
       return hang(prefix, body, options, 2 + gutter + (label ? LABEL_COLUMNS : flush ? 0 : 2));
     }),
   );
-  return `${[...head, ...lines].join('\n')}\n\n`;
 }
 
 function heading(result: CaseResult, options: CaseOptions): string[] {
@@ -64,7 +81,11 @@ function heading(result: CaseResult, options: CaseOptions): string[] {
   );
 }
 
-function* sectionsOf(result: CaseResult, logs: readonly LogLine[]): Generator<[string, Row[]]> {
+function* sectionsOf(
+  result: CaseResult,
+  logs: readonly LogLine[],
+  showsLogs: boolean,
+): Generator<[string, Row[]]> {
   const { turns, error, greeting } = result;
   const known = result.status === 'known_failure';
   const checks = tellingChecks(result);
@@ -74,19 +95,45 @@ function* sectionsOf(result: CaseResult, logs: readonly LogLine[]): Generator<[s
   const troubleIn = (turn: number): Row[] => {
     const failed = result.status === 'failed' && checksOf(turn).some(({ status }) => status === 'failed');
     const own = logs.filter((line) => Math.min(line.turn, begun) === turn);
-    return [...(error && turn === begun ? errorRows(error) : []), ...(error || failed ? logRows(own) : [])];
+    return [
+      ...(error && turn === begun ? errorRows(error) : []),
+      ...(error || failed || showsLogs ? logRows(own) : []),
+    ];
   };
 
   const opening = greeting === null ? [] : [{ label: styled('agent', 'dim'), body: [styled(greeting)] }];
-  yield ['start', [...opening, ...troubleIn(0)]];
+  yield ['start', [...opening, ...eventRows(result, 0), ...troubleIn(0)]];
   const marks = markTurns(result);
   for (const [index, turn] of (error ? turns.slice(0, begun) : turns).entries()) {
     const rows = turnRows(turn, marks[index]!, scriptLine(result, index));
-    yield [`turn ${index + 1}`, [...rows, ...checkRows(checksOf(index + 1), known), ...troubleIn(index + 1)]];
+    yield [
+      `turn ${index + 1}`,
+      [
+        ...rows,
+        ...eventRows(result, index + 1),
+        ...checkRows(checksOf(index + 1), known),
+        ...troubleIn(index + 1),
+      ],
+    ];
   }
   const ending = { agent: 'by the agent', transfer: 'in a transfer', caller: undefined }[
     result.ended_by ?? 'caller'
   ];
   const ended = ending && !error ? [{ label: styled('ended', 'dim'), body: [styled(ending)] }] : [];
   yield ['call', [...ended, ...checkRows(checksOf(null), known)]];
+}
+
+/** Handoffs, and the faults that the session outlived. */
+function eventRows(result: CaseResult, turn: number): Row[] {
+  const texts = eventsOfTurns(result, turn, turn).flatMap(
+    ({ event, from_agent, to_agent, source, message }) => {
+      if (event === 'agent_handoff') return [`handoff from ${String(from_agent)} to ${String(to_agent)}`];
+      return event === 'error' ? [`error in ${String(source)}: ${String(message)}`] : [];
+    },
+  );
+  const more = texts.length > MAX_EVENTS ? [`and ${texts.length - MAX_EVENTS} more`] : [];
+  return [...texts.slice(0, MAX_EVENTS), ...more].map((text) => ({
+    label: styled('event', 'dim'),
+    body: [styled(text, 'yellow')],
+  }));
 }

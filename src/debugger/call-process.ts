@@ -1,0 +1,133 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import type { LogLine } from '../artifact/run.ts';
+import { CallLog } from '../call/log.ts';
+import { clockKindOf, emptyResult } from '../call/result.ts';
+import { Scrubber } from '../call/scrub.ts';
+import type { Turn } from '../scenario/schema/turn.ts';
+import { killWorker } from '../suite/kill.ts';
+import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT, watchdogLimitMs } from '../suite/limit.ts';
+import { CLEAN_UP_MS } from '../suite/messages.ts';
+import type { CallJob, FromCall, ToCall } from './live-call.ts';
+import type { Snapshot } from './protocol.ts';
+
+/** A busy process gets this long to describe its call. After that, the last description serves. */
+const LOOK_MS = 1000;
+const MAX_WALL_WAIT_MS = 15 * 60_000;
+
+/** The child process that holds one call, so that a restart loads fresh code and a crash spares the session. */
+export class CallProcess {
+  isOver = false;
+  readonly #child: ChildProcess;
+  readonly #job: CallJob;
+  readonly #log: CallLog;
+  readonly #exited: Promise<void>;
+  #snapshot: Snapshot;
+  #onSettled: (() => void) | undefined;
+  #onSnapshot: (() => void)[] = [];
+  #isSettled = false;
+
+  constructor(job: CallJob) {
+    this.#job = job;
+    const scrubber = new Scrubber(job.testCase.root);
+    this.#log = new CallLog(() => scrubber);
+    this.#snapshot = { result: emptyResult(job.testCase, job), history: [], history_from: 'trace' };
+    this.#child = fork(fileURLToPath(new URL('call-child.js', import.meta.url)), {
+      detached: true,
+      serialization: 'advanced',
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    });
+    this.#child.on('message', (message: FromCall) => this.#take(message));
+    for (const input of [this.#child.stdout!, this.#child.stderr!]) {
+      createInterface({ input }).on('line', (text) => this.#log.add(text));
+    }
+    this.#exited = new Promise((resolve) =>
+      this.#child.once('exit', (code, signal) => {
+        killWorker(this.#child.pid!);
+        this.#break(`the agent's process died (${signal ? `signal ${signal}` : `exit status ${code}`})`);
+        resolve();
+      }),
+    );
+    this.#send({ kind: 'open', job });
+  }
+
+  get logs(): readonly LogLine[] {
+    return this.#log.lines;
+  }
+
+  /** Resolves when the agent has answered everything, or the call is over. */
+  async settled(): Promise<void> {
+    if (this.#isSettled || this.isOver) return;
+    const isVirtual = clockKindOf(this.#job.testCase, this.#job) === 'virtual';
+    const watchdogMs = watchdogLimitMs();
+    // Loading the agent, in the first wait, takes seconds however short a limit suits its turns.
+    const floorMs =
+      this.#log.turn === 0 && this.#snapshot.result.simulated_ms === 0 ? DEFAULT_WATCHDOG_MS : 0;
+    const limitMs = isVirtual ? Math.max(watchdogMs, floorMs) : MAX_WALL_WAIT_MS;
+    const timer =
+      watchdogMs === 0
+        ? undefined
+        : setTimeout(() => {
+            this.#break(`the agent hung: no answer in ${limitMs / 1000} s of real time. ${RAISE_LIMIT}`);
+            killWorker(this.#child.pid!);
+          }, limitMs);
+    await new Promise<void>((resolve) => (this.#onSettled = resolve));
+    clearTimeout(timer);
+  }
+
+  say(turns: readonly Turn[]): Promise<void> {
+    this.#isSettled = false;
+    this.#send({ kind: 'say', turns });
+    return this.settled();
+  }
+
+  async look(): Promise<Snapshot> {
+    // On the virtual clock nothing happens between lines.
+    if (this.isOver || (this.#isSettled && this.#snapshot.result.clock === 'virtual')) return this.#snapshot;
+    this.#send({ kind: 'look' });
+    await new Promise<void>((resolve) => {
+      this.#onSnapshot.push(resolve);
+      setTimeout(resolve, LOOK_MS);
+    });
+    return this.#snapshot;
+  }
+
+  /** Hangs up, and lets the call clean up after itself. */
+  async end(): Promise<void> {
+    this.#send({ kind: 'hang_up' });
+    const timer = setTimeout(() => killWorker(this.#child.pid!), CLEAN_UP_MS);
+    await this.#exited;
+    clearTimeout(timer);
+  }
+
+  #send(message: ToCall): void {
+    if (this.#child.connected) this.#child.send(message, () => {});
+  }
+
+  #take(message: FromCall): void {
+    if (this.isOver) return;
+    if (message.kind === 'turn') this.#log.turn = message.turn;
+    else if (message.kind === 'log') this.#log.add(message.text);
+    else this.#update(message.snapshot, message.kind);
+  }
+
+  #break(message: string): void {
+    if (this.isOver) return;
+    const result = {
+      ...this.#snapshot.result,
+      status: 'errored',
+      error: { class: 'agent', message },
+    } as const;
+    this.#update({ ...this.#snapshot, result }, 'over');
+  }
+
+  #update(snapshot: Snapshot, moment: 'looked' | 'settled' | 'over'): void {
+    this.#snapshot = snapshot;
+    for (const resolve of this.#onSnapshot.splice(0)) resolve();
+    if (moment === 'looked') return;
+    this.#isSettled = true;
+    this.isOver = moment === 'over';
+    this.#onSettled?.();
+  }
+}

@@ -1,0 +1,161 @@
+import type { CaseResult } from '../artifact/run.ts';
+import type { Director, Stage } from '../call/director.ts';
+import { Inputs } from '../call/inputs.ts';
+import { renderLine } from '../call/render.ts';
+import { emptyResult, storedTrace } from '../call/result.ts';
+import { runCase } from '../call/run-case.ts';
+import { Scrubber } from '../call/scrub.ts';
+import type { ScriptLine } from '../caller/script.ts';
+import { toMs } from '../clock/samples.ts';
+import { configError } from '../errors/errors.ts';
+import { grade } from '../grading/grade.ts';
+import type { Case } from '../scenario/case.ts';
+import type { Turn } from '../scenario/schema/turn.ts';
+import { historyOf } from './history.ts';
+import type { Snapshot } from './protocol.ts';
+
+export interface CallJob {
+  readonly testCase: Case;
+  readonly clock?: 'wall';
+  readonly text: boolean;
+}
+
+export type ToCall =
+  | { readonly kind: 'open'; readonly job: CallJob }
+  | { readonly kind: 'say'; readonly turns: readonly Turn[] }
+  | { readonly kind: 'look' | 'hang_up' };
+
+export type FromCall =
+  | { readonly kind: 'turn'; readonly turn: number }
+  | { readonly kind: 'log'; readonly text: string }
+  | { readonly kind: 'looked' | 'settled' | 'over'; readonly snapshot: Snapshot };
+
+/** A call whose script is written as it goes. Between lines a virtual clock stands still. */
+export class LiveCall implements Director {
+  readonly #job: CallJob;
+  readonly #send: (message: FromCall) => void;
+  readonly #interrupted = new AbortController();
+  #stage: Stage | undefined;
+  /** Set while the call waits for its next line. */
+  #goOn: (() => void) | undefined;
+  #isHangingUp = false;
+
+  constructor(job: CallJob, send: (message: FromCall) => void) {
+    this.#job = job;
+    this.#send = send;
+    const onLog = ({ text }: { text: string }) => send({ kind: 'log', text });
+    void runCase(job.testCase, {
+      clock: job.clock,
+      director: this,
+      signal: this.#interrupted.signal,
+      onLog,
+    }).then(({ result }) =>
+      send({
+        kind: 'over',
+        snapshot: this.#snapshot(this.#stage ? result : { ...result, turns: [], checks: [] }),
+      }),
+    );
+  }
+
+  begin(stage: Stage): void {
+    const { call, connection, lines } = stage;
+    this.#stage = stage;
+    lines.length = call.scenario.turns.length = 0;
+    if (this.#job.text && !connection.takesText) {
+      throw configError(
+        'this agent has no text input that audiosim can reach: start the session without --text',
+      );
+    }
+    call.trace.onEntry((entry) => {
+      if (entry.kind !== 'note' || entry.note.note !== 'line') return;
+      const { turn } = entry.note;
+      this.#send({ kind: 'turn', turn });
+      const text = this.#job.text && lines[turn - 1]?.line.say;
+      if (text) call.clock.at(entry.at, () => connection.line.send({ kind: 'text', text }));
+    });
+  }
+
+  staysOn(): boolean {
+    if (this.#isHangingUp) return false;
+    if (this.#goOn) return true;
+    void this.#stage!.call.clock.hold(
+      'the next line',
+      new Promise<void>((resolve) => (this.#goOn = resolve)),
+    );
+    this.#send({ kind: 'settled', snapshot: this.#snapshot(this.#resultSoFar()) });
+    return true;
+  }
+
+  take(message: Exclude<ToCall, { kind: 'open' }>): void {
+    if (message.kind === 'say') {
+      this.#add(message.turns).catch((error: unknown) => this.#stage?.call.fail(error));
+    } else if (message.kind === 'look') {
+      if (this.#stage) this.#send({ kind: 'looked', snapshot: this.#snapshot(this.#resultSoFar()) });
+    } else {
+      this.#isHangingUp = true;
+      if (this.#goOn) this.#goOn();
+      else this.#interrupted.abort();
+    }
+  }
+
+  async #add(turns: readonly Turn[]): Promise<void> {
+    const { call, lines } = this.#stage!;
+    const context = {
+      caller: call.scenario.caller,
+      inputs: new Inputs(this.#job.testCase),
+      random: call.random,
+    };
+    const rendered: ScriptLine[] = [];
+    for (const line of turns) {
+      const turn = lines.length + rendered.length + 1;
+      // A typed line takes its place in the script, and makes no sound.
+      rendered.push({
+        ...(await renderLine(this.#job.text ? { ...line, say: undefined } : line, turn, context)),
+        line,
+      });
+    }
+    lines.push(...rendered);
+    call.scenario.turns.push(...turns);
+    this.#goOn?.();
+    this.#goOn = undefined;
+  }
+
+  #resultSoFar(): CaseResult {
+    const { call, connection } = this.#stage!;
+    const { entries } = call.trace;
+    return {
+      ...emptyResult(this.#job.testCase, this.#job),
+      ...grade({
+        scenario: call.scenario,
+        entries,
+        observes: connection.observes,
+        state: undefined,
+        endedBy: null,
+      }),
+      ...storedTrace(entries),
+      simulated_ms: toMs(call.clock.now()),
+    };
+  }
+
+  #snapshot(result: CaseResult): Snapshot {
+    const snapshot = {
+      result: this.#job.text ? withoutHearing(result) : result,
+      ...historyOf(this.#stage?.call.trace.entries ?? []),
+    };
+    return new Scrubber(this.#job.testCase.root).data(snapshot);
+  }
+}
+
+/** Nothing was heard, so there is no verdict and no check to show. */
+function withoutHearing(result: CaseResult): CaseResult {
+  const turns = result.turns.map((turn) => ({
+    ...turn,
+    heard: [],
+    transcribed: [],
+    verdict: null,
+    wer: null,
+    cer: null,
+    edits: [],
+  }));
+  return { ...result, turns, checks: [], status: result.error ? 'errored' : 'passed' };
+}
