@@ -7,6 +7,8 @@ export interface FarEnd extends Running {
   readonly isPaused: boolean;
   /** Brings it into the room. `tell` hands the caller what does not travel as audio. */
   join(tell: (packet: Packet) => void): Promise<void>;
+  /** Hands it a turn that was typed. */
+  type(text: string): void;
   /** Runs however the call went, also when `join` failed. */
   leave(): Promise<void>;
 }

@@ -39,6 +39,10 @@ export class LocalAgent implements FarEnd {
     return this.#running?.observes ?? [];
   }
 
+  get takesText(): Running['takesText'] {
+    return this.#running?.takesText;
+  }
+
   async join(tell: (packet: Packet) => void): Promise<void> {
     const { call, rtc, hired } = this.#venue;
     const seat = this.#seat;
@@ -61,6 +65,10 @@ export class LocalAgent implements FarEnd {
       for (const pcm of framer.push(audio)) this.#inbox.deliver({ kind: 'audio', pcm, rateHz: RATE_HZ });
     };
     seat.room.on(rtc.RoomEvent.DtmfReceived, (_code, digit) => this.#inbox.deliver({ kind: 'dtmf', digit }));
+  }
+
+  type(text: string): void {
+    this.#inbox.deliver({ kind: 'text', text });
   }
 
   async stop(): Promise<{ state?: unknown }> {

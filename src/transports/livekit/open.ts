@@ -58,11 +58,13 @@ export async function openRoom(
         send(packet) {
           if (packet.kind === 'audio') caller.microphone.send(packet.pcm);
           if (packet.kind === 'dtmf') caller.press(packet.digit);
+          if (packet.kind === 'text') far.type(packet.text);
         },
       },
       get observes() {
         return far.observes;
       },
+      takesText: far.takesText,
       stop: () => far.stop().finally(close),
     };
   } catch (error) {

@@ -83,6 +83,13 @@ export class Seat {
     });
   }
 
+  /** The agents SDK takes this for a finished turn. */
+  chat(text: string): void {
+    this.room.localParticipant?.sendText(text, { topic: 'lk.chat' }).catch((error: unknown) => {
+      this.#fail('a typed turn', error);
+    });
+  }
+
   async leave(): Promise<void> {
     this.#left = true;
     // Joining a room after it has been deleted would make it again.

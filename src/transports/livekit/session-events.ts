@@ -17,7 +17,7 @@ export class SessionEvents {
   /** By call id. The SDKs report one call in several ways. */
   readonly #tools = new Map<string, { name: string; completed: boolean }>();
   #userSpeaking = false;
-  /** Whether speech has begun that is not yet in the conversation's history. */
+  /** Whether speech has begun that has neither stopped short nor entered the conversation's history. */
   #replying = false;
 
   constructor(emit: (event: AgentEvent) => void) {
@@ -49,9 +49,9 @@ export class SessionEvents {
 
   /** A pause is not reported as such. It shows as speech that stops with nothing added to the history. */
   #onState(state: AgentState): void {
-    const stoppedShort = this.state === 'speaking' && state === 'listening' && this.#replying;
-    if (stoppedShort && !this.isPaused) {
+    if (this.state === 'speaking' && state === 'listening' && this.#replying) {
       this.isPaused = true;
+      this.#replying = false;
       this.#emit({ event: 'agent_interrupted' });
     }
     if (state === 'speaking' && this.isPaused) this.#emit({ event: 'agent_resumed' });
@@ -90,7 +90,7 @@ export class SessionEvents {
     if (role === pb.ChatRole.USER && transcript)
       this.#emit({ event: 'turn_committed', transcript, reason: 'unknown' });
     if (role !== pb.ChatRole.ASSISTANT) return;
-    if (interrupted && this.#replying && !this.isPaused) this.#emit({ event: 'agent_interrupted' });
+    if (interrupted && this.#replying) this.#emit({ event: 'agent_interrupted' });
     this.#replying = this.isPaused = false;
     if (transcript) this.#emit({ event: 'transcript_final', role: 'agent', transcript });
   }

@@ -20,6 +20,7 @@ const SETTLE_MS = 200;
 
 /** The user's running worker, dispatched by its name. */
 export class Worker implements FarEnd {
+  readonly takesText = true;
   readonly #venue: Venue;
   readonly #caller: Seat;
   readonly #events: SessionEvents;
@@ -88,6 +89,10 @@ export class Worker implements FarEnd {
     }
     await pause(SETTLE_MS);
     this.#stage = 'talking';
+  }
+
+  type(text: string): void {
+    this.#caller.chat(text);
   }
 
   async stop(): Promise<{ state?: unknown }> {
