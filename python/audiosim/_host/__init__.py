@@ -1,0 +1,1 @@
+"""Runs an agent module in step with audiosim. It knows no framework."""

@@ -1,0 +1,84 @@
+"""Failures whose message names the place and the fix."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+
+from .places import place_of_error, users_traceback
+
+# Where the name to install is not the name to import.
+_DISTRIBUTIONS = {"dotenv": "python-dotenv", "livekit": "livekit-agents", "pipecat": "pipecat-ai"}
+
+
+class AudiosimError(Exception):
+    """Shown without a traceback. `who` has to act: see `ErrorClass` on the other side."""
+
+    who = "agent"
+
+
+class ConfigError(AudiosimError):
+    who = "config"
+
+
+class InfraError(AudiosimError):
+    who = "infra"
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    names = sorted(known)
+    if close := difflib.get_close_matches(str(name), names, n=1):
+        return f"did you mean {close[0]}?"
+    return f"use one of {', '.join(names)}" if names else "there are none at all"
+
+
+def require_members(package: str, holder: object, *names: str) -> None:
+    """The adapters lean on a few private members, which a release may rename."""
+    for name in names:
+        if not hasattr(holder, name):
+            raise unsupported(package, f"{type(holder).__name__} has no {name}")
+
+
+def unsupported(package: str, why: str) -> ConfigError:
+    tested = {"livekit-agents": "1.8.9", "pipecat-ai": "1.14.0"}[package]
+    return ConfigError(
+        f"audiosim cannot drive this version of {package} ({why}). It is tested with {tested}."
+    )
+
+
+def explain(error: BaseException, package: str | None) -> tuple[AudiosimError, str | None]:
+    """The failure as it is reported, and the traceback for the log."""
+    if isinstance(error, AudiosimError):
+        return error, None
+    stack = users_traceback(error)
+    place = place_of_error(error)
+    prefix = f"{place}  " if place else ""
+    if isinstance(error, SystemExit):
+        code = "" if error.code is None else repr(error.code)
+        return AudiosimError(f"{prefix}the agent called sys.exit({code}): hang up, or raise an error"), stack
+    if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
+        return AudiosimError(f"{error.filename}:{error.lineno}  has a syntax error: {error.msg}"), stack
+    if isinstance(error, ImportError) and package and not place and _is_installed(package):
+        return unsupported(package, str(error).split(" (")[0]), stack
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return ConfigError(prefix + _missing(error.name)), stack
+    summary = traceback.format_exception_only(error)[0].strip()
+    return AudiosimError(f"the agent crashed{f' at {place}' if place else ''}: {summary}"), stack
+
+
+def _is_installed(package: str) -> bool:
+    return {"livekit-agents": "livekit.agents", "pipecat-ai": "pipecat"}[package] in sys.modules
+
+
+def _missing(module: str) -> str:
+    top, *rest = module.split(".")
+    is_plugin = top == "livekit" and len(rest) > 1 and rest[0] == "plugins"
+    name = f"livekit-plugins-{rest[1]}" if is_plugin else _DISTRIBUTIONS.get(top)
+    fix = f"pip install {name}" if name else "Install it"
+    return (
+        f"{sys.executable} cannot import {module}. {fix} there, "
+        "or set agent.python to the interpreter that runs your agent."
+    )

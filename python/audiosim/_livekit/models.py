@@ -1,0 +1,83 @@
+"""The plugins that stand in for the agent's models, and the rules for those that it keeps."""
+
+from __future__ import annotations
+
+from contextlib import aclosing
+from typing import Any
+
+from livekit.agents import NOT_GIVEN, Agent, AgentSession, llm
+from livekit.agents.utils import is_given
+
+from .._host.call import Call
+from .._host.errors import ConfigError
+from .._host.tools import Tools
+from .llm import LLM
+from .stt import STT
+from .tts import TTS
+from .vad import VAD
+
+_KINDS = ("stt", "llm", "tts")
+# Where the SDK's fallback and stream adapters keep the models that they wrap.
+_WRAPPED = ("_stt_instances", "_llm_instances", "_tts_instances", "_stt", "_wrapped_tts")
+
+
+class Models:
+    def __init__(self, call: Call, tools: Tools) -> None:
+        self._call = call
+        self.stt = NOT_GIVEN if call.keeps_own("stt") else STT(call)
+        self.llm = NOT_GIVEN if call.keeps_own("llm") else LLM(call, tools)
+        self.tts = NOT_GIVEN if call.keeps_own("tts") else TTS(call)
+        self.vad = VAD(call)
+        if call.keeps_own("llm"):
+            self._overhear_llm()
+
+    def prepare(self, session: AgentSession[Any], agent: Agent) -> None:
+        """Runs before the agent takes over, and so before any of its models is used."""
+        for kind in _KINDS:
+            on_agent = is_given(getattr(agent, kind))
+            model = getattr(agent if on_agent else session, kind)
+            holder = f"the agent {agent.id}" if on_agent else "the session"
+            if not self._call.keeps_own(kind) and model and not _is_simulated(model):
+                raise ConfigError(
+                    f"{holder} has its own {kind.upper()} ({model.label}), which could reach the cloud. "
+                    f"Give it parts.{kind}, or say {kind}: own in the scenario."
+                )
+            if self._call.keeps_own(kind) and not model:
+                raise ConfigError(
+                    f"the scenario says {kind}: own, so parts.{kind} is not given, and the session has none. "
+                    f"In agent.module write {kind}=parts.{kind} or your_model."
+                )
+            if isinstance(model, llm.RealtimeModel) and self._call.settings["clock"] == "virtual":
+                raise ConfigError(
+                    "a realtime model streams audio in real time. Run this scenario with --clock wall."
+                )
+        if "vad" in self._call.settings["endpointing"]:
+            session._vad = self.vad
+            session._using_default_vad = False
+            if is_given(agent.vad):
+                agent._vad = self.vad
+
+    def _overhear_llm(self) -> None:
+        """The scripted LLM records what it says. The agent's own has to be overheard."""
+        node = Agent.default.llm_node
+
+        async def llm_node(*args: Any, **kwargs: Any) -> Any:
+            text = ""
+            async with aclosing(node(*args, **kwargs)) as chunks:
+                async for chunk in chunks:
+                    if isinstance(chunk, llm.ChatChunk) and chunk.delta:
+                        text += chunk.delta.content or ""
+                    yield chunk
+            if text:
+                self._call.emit("llm_text", text=text)
+
+        self._call.patch(Agent.default, "llm_node", staticmethod(llm_node))
+
+
+def _is_simulated(model: object) -> bool:
+    if isinstance(model, STT | LLM | TTS):
+        return True
+    wrapped = next((vars(model)[name] for name in _WRAPPED if name in vars(model)), None)
+    return wrapped is not None and all(
+        map(_is_simulated, wrapped if isinstance(wrapped, list) else [wrapped])
+    )

@@ -1,0 +1,105 @@
+"""Lays the scenario's `endpointing` and `interruption` keys over the session's and each agent's settings."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+from livekit.agents import NOT_GIVEN, Agent, AgentSession, inference
+from livekit.agents.utils import is_given
+
+from .._host.call import Call
+from .._host.errors import ConfigError, InfraError
+
+WITHOUT_DETECTOR = "set endpointing.turn_detector to none or scripted"
+
+
+def refuse_other_profiles(call: Call) -> None:
+    profile = call.settings["endpointing"].get("profile", "livekit")
+    if profile != "livekit":
+        raise ConfigError(
+            f"endpointing.profile: {profile} is a model for the built-in agent, and a LiveKit session takes "
+            "turns in its own way. Remove the key."
+        )
+
+
+def detector_cannot_run(error: BaseException) -> InfraError:
+    why = str(error).partition("\n")[0]
+    return InfraError(f"the session's turn detector cannot run ({why}). Repair it, or {WITHOUT_DETECTOR}.")
+
+
+class _ScriptedDetector:
+    model = "scripted"
+    provider = "audiosim"
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+
+    async def supports_language(self, _language: object) -> bool:
+        return True
+
+    async def unlikely_threshold(self, _language: object) -> float:
+        return 0.5
+
+    async def predict_end_of_turn(self, _chat: object, *, timeout: float | None = None) -> float:
+        return self._call.end_of_turn
+
+
+class TurnTaking:
+    def __init__(self, call: Call, session: AgentSession[Any]) -> None:
+        self._call = call
+        self._session = session
+        endpointing, interruption = call.settings["endpointing"], dict(call.settings["interruption"])
+        self._delays = cast(Any, {key: value for key, value in endpointing.items() if key.endswith("_delay")})
+        session.update_options(
+            endpointing_opts=self._delays, turn_detection=self._replacement(session.turn_detection)
+        )
+        self._keep_delays()
+        if "false_timeout" in interruption:
+            timeout_s = interruption.pop("false_timeout")
+            interruption.update(false_interruption_timeout=timeout_s, resume_false_interruption=True)
+        # The SDK reads these from the session alone.
+        session.options.interruption.update(interruption)  # type: ignore[typeddict-item]
+        if session.interruption_detection == "adaptive":
+            call.log("adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead")
+        session._interruption_detection = "vad"
+
+    def prepare(self, agent: Agent) -> None:
+        """Runs before the agent takes over."""
+        if own := agent._turn_handling.get("endpointing"):
+            agent._turn_handling = {**agent._turn_handling, "endpointing": {**own, **self._delays}}
+        if is_given(agent.turn_detection):
+            agent._turn_detection = self._replacement(agent.turn_detection) or agent.turn_detection
+        detection = agent.turn_detection if is_given(agent.turn_detection) else self._session.turn_detection
+        if _runs_in_cloud(detection):
+            raise ConfigError(
+                f"the turn detector {detection.model} runs in LiveKit Cloud. "  # type: ignore[union-attr]
+                f"Set endpointing.turn_detector: own for the SDK's local model, or {WITHOUT_DETECTOR}."
+            )
+
+    def _keep_delays(self) -> None:
+        """A stated delay also wins over one that the agent sets in the middle of the call."""
+        update = self._session.update_options
+
+        def update_options(**options: Any) -> None:
+            if options.get("endpointing_opts"):
+                options["endpointing_opts"] = {**options["endpointing_opts"], **self._delays}
+            for key, delay_s in self._delays.items():
+                if (deprecated := key.replace("_", "_endpointing_")) in options:
+                    options[deprecated] = delay_s
+            update(**options)
+
+        self._call.patch(self._session, "update_options", update_options)
+
+    def _replacement(self, current: object) -> Any:
+        match self._call.settings["endpointing"].get("turn_detector"):
+            case "none":
+                return "vad"
+            case "scripted":
+                return _ScriptedDetector(self._call)
+            case "own" if current is None or isinstance(current, str) or _runs_in_cloud(current):
+                return inference.TurnDetector(version="v1-mini")
+        return NOT_GIVEN
+
+
+def _runs_in_cloud(detection: object) -> bool:
+    return isinstance(detection, inference.TurnDetector) and not detection.model.endswith("-mini")

@@ -1,0 +1,1 @@
+"""Pipecat on the line."""

@@ -1,0 +1,155 @@
+"""Lays the scenario's `endpointing` and `interruption` keys over the pipeline's VAD and turn strategies."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pipecat.audio.turn.smart_turn.base_smart_turn import BaseSmartTurn
+from pipecat.frames.frames import Frame, TranscriptionFrame, VADUserStartedSpeakingFrame
+from pipecat.processors.frame_processor import FrameProcessor
+from pipecat.turns import user_turn_strategies
+from pipecat.turns.user_start import MinWordsUserTurnStartStrategy
+from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy, TurnAnalyzerUserTurnStopStrategy
+
+from .._host.call import Call
+from .._host.errors import ConfigError, require_members
+from .vad import SimulatedVAD
+
+# From the end of speech: the VAD's 200 ms, then smart turn's fallback.
+_MAX_DELAY_S = 3.2
+# Below this a scripted `end_of_turn` means that the caller will go on.
+_UNLIKELY = 0.5
+
+
+def refuse_what_pipecat_lacks(call: Call) -> None:
+    profile = call.settings["endpointing"].get("profile", "pipecat")
+    if profile != "pipecat":
+        raise ConfigError(
+            f"endpointing.profile: {profile} is a model for the built-in agent, and a Pipecat pipeline takes "
+            "turns in its own way. Remove the key."
+        )
+    if "false_timeout" in call.settings["interruption"]:
+        raise ConfigError(
+            "interruption.false_timeout: Pipecat never resumes an interrupted reply. Remove the key."
+        )
+
+
+class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):
+    """The speech timeout, made longer once when the scenario says that the caller will go on."""
+
+    def __init__(self, call: Call) -> None:
+        super().__init__()
+        self._call = call
+        self.extra_s = 0.0
+        self.expects_more = False
+
+    async def process_frame(self, frame: Frame) -> Any:
+        if isinstance(frame, VADUserStartedSpeakingFrame | TranscriptionFrame):
+            self.expects_more = False
+        return await super().process_frame(frame)
+
+    async def trigger_user_turn_stopped(self, **options: Any) -> None:
+        if self.expects_more or self._call.end_of_turn >= _UNLIKELY:
+            await super().trigger_user_turn_stopped(**options)
+            return
+        self.expects_more = True
+        timeout_s, self._user_speech_timeout = self._user_speech_timeout, self.extra_s
+        await self._restart_user_speech_timer()  # type: ignore[no-untyped-call]
+        self._user_speech_timeout: float = timeout_s
+
+
+class TurnTaking:
+    def __init__(self, call: Call, processors: Sequence[FrameProcessor]) -> None:
+        self._call = call
+        self._endpointing = call.settings["endpointing"]
+        self._interruption = call.settings["interruption"]
+        self._scripted: list[_ScriptedStop] = []
+        self._vads = _members(processors, "_vad_controller")
+        controllers = _members(processors, "_user_turn_controller")
+        stated = [key for key in (*self._endpointing, *self._interruption) if key != "profile"]
+        if stated and not (self._vads and controllers):
+            raise ConfigError(
+                f"the scenario sets {stated[0]}, but the pipeline has no user aggregator with a VAD. "
+                "Give it LLMUserAggregatorParams(vad_analyzer=parts.vad), or remove the key."
+            )
+        if "vad" in self._endpointing:
+            for vad in self._vads:
+                vad._vad_analyzer = SimulatedVAD(call, vad._vad_analyzer.params)
+        if "min_duration" in self._interruption:
+            self._set_vad(start_secs=self._interruption["min_duration"])
+        for controller in controllers if stated else ():
+            require_members("pipecat-ai", controller, "user_turn_strategies", "_user_turn_stop_timeout")
+            self._override(controller)
+
+    @property
+    def expects_more(self) -> bool:
+        return any(strategy.expects_more for strategy in self._scripted)
+
+    def _override(self, controller: Any) -> None:
+        strategies = controller.user_turn_strategies
+        if (min_words := self._interruption.get("min_words")) is not None:
+            others = [
+                each for each in strategies.start if not isinstance(each, MinWordsUserTurnStartStrategy)
+            ]
+            without = others or user_turn_strategies.default_user_turn_start_strategies()
+            strategies.start = [MinWordsUserTurnStartStrategy(min_words=min_words)] if min_words else without
+        strategies.stop = self._stop_strategies(strategies.stop)
+        if delays := [
+            self._endpointing[key] for key in ("min_delay", "max_delay") if key in self._endpointing
+        ]:
+            self._set_delays(strategies.stop)
+            # The backstop must not cut a stated delay short.
+            controller._user_turn_stop_timeout = max(controller._user_turn_stop_timeout, max(delays) + 1)
+        for strategy in self._scripted:
+            min_delay_s = self._vad_stop_s() + strategy._user_speech_timeout
+            strategy.extra_s = max(self._endpointing.get("max_delay", _MAX_DELAY_S) - min_delay_s, 0)
+
+    def _stop_strategies(self, own: list[Any]) -> list[Any]:
+        timeouts = [each for each in own if isinstance(each, SpeechTimeoutUserTurnStopStrategy)]
+        match self._endpointing.get("turn_detector"):
+            case "none":
+                return timeouts or [SpeechTimeoutUserTurnStopStrategy()]
+            case "scripted":
+                self._scripted.append(scripted := _ScriptedStop(self._call))
+                if timeouts:
+                    scripted._user_speech_timeout = timeouts[0]._user_speech_timeout
+                return [scripted]
+            case "own" if own == timeouts:
+                return user_turn_strategies.default_user_turn_stop_strategies()
+        return own
+
+    def _set_delays(self, strategies: list[Any]) -> None:
+        """Both count from the end of speech, where Pipecat's count from the VAD's saying so."""
+        timeouts = [each for each in strategies if isinstance(each, SpeechTimeoutUserTurnStopStrategy)]
+        analyzers = [
+            each._turn_analyzer for each in strategies if isinstance(each, TurnAnalyzerUserTurnStopStrategy)
+        ]
+        if not timeouts and not analyzers:
+            raise ConfigError(
+                f"endpointing: audiosim cannot set the delays of {type(strategies[0]).__name__}. "
+                "Remove min_delay and max_delay, or set turn_detector to none."
+            )
+        if (min_delay_s := self._endpointing.get("min_delay")) is not None:
+            # An analyzer is asked as soon as the VAD stops, so that is its only delay.
+            if analyzers or min_delay_s < self._vad_stop_s():
+                self._set_vad(stop_secs=min_delay_s)
+            for strategy in timeouts:
+                strategy._user_speech_timeout = min_delay_s - self._vad_stop_s()
+        if (max_delay_s := self._endpointing.get("max_delay")) is not None:
+            for analyzer in analyzers:
+                if isinstance(analyzer, BaseSmartTurn):
+                    analyzer.params.stop_secs = max(max_delay_s - self._vad_stop_s(), 0)
+                    analyzer._stop_ms = analyzer.params.stop_secs * 1000
+
+    def _vad_stop_s(self) -> float:
+        stop_s: float = self._vads[0]._vad_analyzer.params.stop_secs
+        return stop_s
+
+    def _set_vad(self, **params: float) -> None:
+        for vad in self._vads:
+            vad._vad_analyzer._params = vad._vad_analyzer.params.model_copy(update=params)
+
+
+def _members(processors: Sequence[FrameProcessor], name: str) -> list[Any]:
+    return [member for processor in processors if (member := getattr(processor, name, None))]

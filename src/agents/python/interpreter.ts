@@ -1,0 +1,168 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { real } from '../../clock/real.ts';
+import { agentError, type AudiosimError, configError } from '../../errors/errors.ts';
+import { PACKAGE_ROOT } from '../../files/package.ts';
+import type { FromPython, ToPython } from './protocol.ts';
+
+const LAUNCHER = join(PACKAGE_ROOT, 'python/audiosim/_launch.py');
+const FIX = 'Set agent.python to the interpreter that runs your agent, such as .venv/bin/python.';
+/** How long it may take to clean up after a call. */
+const END_WAIT_MS = 5000;
+/** Its pipes stay open while a process that it started lives on. */
+const LAST_OUTPUT_WAIT_MS = 200;
+
+export interface InterpreterListener {
+  onEnvelope(envelope: FromPython): void;
+  /** What native code and child processes write. */
+  onOutput(line: string): void;
+  onDeath(error: AudiosimError): void;
+}
+
+const alive = new Set<ChildProcess>();
+/** The interpreter of the latest call, which resolves if it is fit for another. */
+let idle: { key: string; interpreter: Interpreter; isFit: Promise<boolean> } | undefined;
+
+process.on('exit', () => {
+  for (const child of alive) child.kill('SIGKILL');
+});
+
+/** A Python process that serves one call at a time. It ends with this process, and never keeps it alive. */
+export class Interpreter {
+  readonly #command: string;
+  readonly #child: ChildProcess;
+  readonly #pipe: Socket;
+  #listener: InterpreterListener | undefined;
+  #isReady = false;
+  #isDead = false;
+  #version: string | undefined;
+
+  /** Reuses the last call's interpreter, which has the frameworks imported. */
+  static async acquire(command: string): Promise<Interpreter> {
+    const last = idle;
+    idle = undefined;
+    if (last?.key === keyOf(command)) {
+      last.interpreter.#keepProcessAlive(true);
+      if ((await last.isFit) && !last.interpreter.#isDead) return last.interpreter;
+    }
+    last?.interpreter.kill();
+    return new Interpreter(command);
+  }
+
+  private constructor(command: string) {
+    if (process.platform === 'win32') throw configError('Python agents need Linux or macOS: use WSL');
+    this.#command = command;
+    // The hash seed is fixed as the interpreter starts, so it is the same for every case.
+    const env = { ...process.env, PYTHONHASHSEED: '0', PYTHONUTF8: '1', ORT_DISABLE_TELEMETRY: '1' };
+    const child = spawn(command, ['-B', LAUNCHER], { env, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
+    this.#child = child;
+    this.#pipe = child.stdio[3] as Socket;
+    alive.add(child);
+    readLines(this.#pipe, (line) => this.#onLine(line));
+    for (const output of [child.stdout, child.stderr]) {
+      readLines(output as Socket, (line) => line.trim() && this.#listener?.onOutput(line));
+    }
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      const why = error.code === 'ENOENT' ? 'was not found' : `cannot be run (${error.code})`;
+      this.#die(configError(`the Python interpreter ${command} ${why}. ${FIX}`));
+    });
+    child.on('exit', (code, signal) => {
+      const report = () => this.#die(this.#explainExit(signal ? `signal ${signal}` : `status ${code}`));
+      const timer = real.setTimeout(report, LAST_OUTPUT_WAIT_MS);
+      child.once('close', () => {
+        real.clearTimeout(timer);
+        report();
+      });
+    });
+  }
+
+  listen(listener: InterpreterListener): void {
+    this.#listener = listener;
+  }
+
+  send(envelope: ToPython): void {
+    if (!this.#isDead) this.#pipe.write(`${JSON.stringify(envelope)}\n`);
+  }
+
+  /** Ends the call, and keeps the interpreter for the next one if it cleans up well. */
+  release(): void {
+    if (this.#isDead) return;
+    const isFit = new Promise<boolean>((resolve) => {
+      const timer = real.setTimeout(() => settle(false), END_WAIT_MS).unref();
+      const settle = (fit: boolean) => {
+        real.clearTimeout(timer);
+        if (!fit) this.kill();
+        resolve(fit);
+      };
+      this.listen({
+        onEnvelope: (envelope) => envelope.kind === 'ended' && settle(envelope.reusable),
+        onOutput() {},
+        onDeath: () => settle(false),
+      });
+    });
+    this.send({ kind: 'end' });
+    this.#keepProcessAlive(false);
+    idle?.interpreter.kill();
+    idle = { key: keyOf(this.#command), interpreter: this, isFit };
+  }
+
+  kill(): void {
+    this.#listener = undefined;
+    this.#isDead = true;
+    this.#child.kill('SIGKILL');
+    this.#keepProcessAlive(false);
+    for (const stream of this.#child.stdio) stream?.destroy();
+    alive.delete(this.#child);
+  }
+
+  #keepProcessAlive(keep: boolean): void {
+    for (const handle of [this.#child, ...(this.#child.stdio as (Socket | null)[])]) {
+      if (keep) handle?.ref();
+      else handle?.unref();
+    }
+  }
+
+  #onLine(line: string): void {
+    let envelope: FromPython;
+    try {
+      envelope = JSON.parse(line) as FromPython;
+    } catch {
+      return this.#die(agentError("the agent wrote to file descriptor 3, which is audiosim's"));
+    }
+    if (envelope.kind === 'ready') this.#isReady = true;
+    else if (envelope.kind === 'too_old') this.#version = envelope.version;
+    else this.#listener?.onEnvelope(envelope);
+  }
+
+  #explainExit(how: string): AudiosimError {
+    if (this.#isReady)
+      return agentError(`the agent's interpreter ended in the middle of the call, with ${how}`);
+    return configError(
+      this.#version
+        ? `${this.#command} is Python ${this.#version}, and audiosim needs 3.10 or later. ${FIX}`
+        : `${this.#command} is not a working Python interpreter: it ended with ${how}. ${FIX}`,
+    );
+  }
+
+  #die(error: AudiosimError): void {
+    const listener = this.#listener;
+    this.kill();
+    listener?.onDeath(error);
+  }
+}
+
+/** These variables are read only as an interpreter starts. */
+function keyOf(command: string): string {
+  const read = Object.entries(process.env).filter(([name]) => name.startsWith('PYTHON') || name === 'PATH');
+  return JSON.stringify([command, read]);
+}
+
+function readLines(stream: Socket, onLine: (line: string) => unknown): void {
+  // The process's exit says more than its broken pipe.
+  stream.on('error', () => {});
+  createInterface({ input: stream })
+    .on('line', onLine)
+    .on('error', () => {});
+}

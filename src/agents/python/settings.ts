@@ -1,0 +1,45 @@
+import type { Samples } from '../../clock/samples.ts';
+import type { HostedCall } from '../../contracts/agent.ts';
+import type { OwnModel } from '../../llm-fake/recorded/own-model.ts';
+import { RATE_HZ } from '../../pcm/frames.ts';
+
+/** What Python is told of a call. Durations are in seconds, as its frameworks take them. A key left out is absent. */
+export function settingsFor(call: HostedCall, module: string, model: OwnModel | undefined): object {
+  const { scenario, clock, userdata, timezone, caller } = call;
+  const { endpointing, interruption } = scenario;
+  const placeholders = Object.entries(model?.placeholders() ?? {}).filter(([name]) => !process.env[name]);
+  return {
+    module,
+    cwd: process.cwd(),
+    environment: { ...process.env, ...Object.fromEntries(placeholders), ORT_DISABLE_TELEMETRY: '1' },
+    keptLiveKitNames: call.transport === 'loopback' ? scenario.required_env : null,
+    clock: clock.kind,
+    now: clock.now(),
+    epochMs: call.now.getTime(),
+    seed: clock.kind === 'virtual' ? Math.floor(call.random('python')() * 2 ** 32) : null,
+    timeout: seconds(scenario.timeout),
+    userdata,
+    timezone,
+    caller,
+    own: (['stt', 'llm', 'tts'] as const).filter((part) => scenario[part] === 'own'),
+    model: model?.mode ?? null,
+    tools: Object.fromEntries(
+      Object.keys(scenario.tools).map((name) => [name, call.parts.tools.status(name)]),
+    ),
+    maxHandoffs: scenario.max_handoffs,
+    endpointing: {
+      ...endpointing,
+      min_delay: seconds(endpointing.min_delay),
+      max_delay: seconds(endpointing.max_delay),
+    },
+    interruption: {
+      min_words: interruption.min_words,
+      min_duration: seconds(interruption.min_duration),
+      false_timeout: seconds(interruption.false_timeout),
+    },
+  };
+}
+
+function seconds(duration: Samples | undefined): number | undefined {
+  return duration === undefined ? undefined : duration / RATE_HZ;
+}
