@@ -7,6 +7,7 @@ import { livekitServer } from '../support/livekit-server.ts';
 import { folderFor, publishing, RUN, runInRoom, startWorker, WORKER } from './rig.ts';
 
 const LONG_CALL = { turns: [{ say: 'Hello there' }, { silence: '60s' }] };
+const STUCK = 'export default { start: () => new Promise(() => {}) };';
 const LISTENER = 'export default { start: async () => ({ observes: [], stop: async () => ({}) }) };';
 
 test.for([
@@ -83,10 +84,11 @@ test.for([
   ['as the room opens', {}, 0],
   ['while a worker is awaited', WORKER, 1],
   ['during a call', {}, 2],
+  ['while a module hangs in its start', { agent: { module: 'stuck.js' } }, 2],
   ["during a module's call", { agent: { module: 'agent.js' } }, 2],
 ] as const)('Ctrl-C %s deletes the room', async ([, settings, publishers], context) => {
   const server = await livekitServer(context);
-  const cwd = folderFor({ ...LONG_CALL, ...settings }, { 'agent.js': LISTENER });
+  const cwd = folderFor({ ...LONG_CALL, ...settings }, { 'agent.js': LISTENER, 'stuck.js': STUCK });
   const child = spawn(process.execPath, [BIN, ...RUN], {
     cwd,
     env: { ...process.env, ...server.env },

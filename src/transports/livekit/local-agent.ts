@@ -8,7 +8,7 @@ import { FRAME_SAMPLES, Framer, RATE_HZ } from '../../pcm/frames.ts';
 import { Inbox } from '../line-pair.ts';
 import type { FarEnd } from './far-end.ts';
 import { Seat, type Venue } from './seat.ts';
-import { holdsWithin, pause } from './waiting.ts';
+import { endsWithin, holdsWithin, pause } from './waiting.ts';
 
 const SUBSCRIBE_MS = 15_000;
 /** A subscription is announced before packets flow, and words spoken at once would be lost. */
@@ -58,7 +58,10 @@ export class LocalAgent implements FarEnd {
     const playout = new Playout(start, call.scenario.channel.outbound?.playout_buffer ?? 0);
     this.#play(playout, start + FRAME_SAMPLES);
     const send = (packet: Packet) => this.#take(packet, playout, tell);
-    this.#running = await this.#agent.start({ send, onPacket: this.#inbox.onPacket }, call);
+    const starting = this.#agent.start({ send, onPacket: this.#inbox.onPacket }, call);
+    // The call limits how long this may take. Ctrl-C must not wait for it.
+    await endsWithin(call, Infinity, starting);
+    this.#running = await starting;
 
     const framer = new Framer();
     seat.onAudio = (audio) => {

@@ -12,7 +12,12 @@ import { CUSHION } from './microphone.ts';
 import { borrowRtc } from './rtc.ts';
 import { Seat } from './seat.ts';
 import { SpeechGate } from './speech-gate.ts';
+import { atMost } from './waiting.ts';
 import { Worker } from './worker.ts';
+
+/** The room does not wait longer than this for an agent that hangs as it stops. */
+const STOP_MS = 12_000;
+const STOP_AFTER_FAILURE_MS = 2000;
 
 /** Makes the room, seats the caller and then the agent, and removes it all again whatever happens. */
 export async function openRoom(
@@ -22,14 +27,11 @@ export async function openRoom(
 ): Promise<Connection> {
   const hired = new HiredRoom(credentials);
   const undo: (() => Promise<unknown>)[] = [];
-  let closing: Promise<void> | undefined;
-  const close = () => (closing ??= undoAll(undo));
+  const close = () => undoAll(undo);
   undo.push(async () => {
     const problem = await hired.delete();
     if (problem) call.log(`audiosim: ${problem}`);
   });
-  // A module that hangs as it starts or stops is given up on, and never lets the code below go on.
-  call.signal.addEventListener('abort', () => void close(), { once: true });
   try {
     await hired.create();
     const { agent, channel } = call.scenario;
@@ -65,7 +67,12 @@ export async function openRoom(
         return far.observes;
       },
       takesText: far.takesText,
-      stop: () => far.stop().finally(close),
+      async stop() {
+        const stopping = far.stop();
+        await atMost(call.failed ? STOP_AFTER_FAILURE_MS : STOP_MS, stopping);
+        await close();
+        return stopping;
+      },
     };
   } catch (error) {
     await close();

@@ -19,6 +19,8 @@ export class SessionEvents {
   #userSpeaking = false;
   /** Whether speech has begun that has neither stopped short nor entered the conversation's history. */
   #replying = false;
+  /** Whether words were recognised during that speech. */
+  #heardOverReply = false;
 
   constructor(emit: (event: AgentEvent) => void) {
     this.#emit = emit;
@@ -47,9 +49,10 @@ export class SessionEvents {
     }
   }
 
-  /** A pause is not reported as such. It shows as speech that stops with nothing added to the history. */
+  /** A pause is not reported as such. It shows as speech that stops for the caller, with nothing added to the history. */
   #onState(state: AgentState): void {
-    if (this.state === 'speaking' && state === 'listening' && this.#replying) {
+    const talkedOver = this.#replying && (this.#userSpeaking || this.#heardOverReply);
+    if (this.state === 'speaking' && state === 'listening' && talkedOver) {
       this.isPaused = true;
       this.#replying = false;
       this.#emit({ event: 'agent_interrupted' });
@@ -57,6 +60,7 @@ export class SessionEvents {
     if (state === 'speaking' && this.isPaused) this.#emit({ event: 'agent_resumed' });
     if (state !== 'listening') this.isPaused = false;
     if (state === 'speaking') this.#replying = true;
+    this.#heardOverReply = false;
     this.state = state;
     this.#emit({ event: 'agent_state_changed', to_state: state });
   }
@@ -70,6 +74,7 @@ export class SessionEvents {
 
   #onTranscript({ transcript, isFinal }: pb.AgentSessionEvent_UserInputTranscribed): void {
     if (!transcript) return;
+    this.#heardOverReply = true;
     if (isFinal) this.#emit({ event: 'transcript_final', role: 'user', transcript });
     else this.#emit({ event: 'transcript_interim', role: 'user', transcript });
   }

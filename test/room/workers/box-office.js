@@ -120,7 +120,8 @@ export default defineAgent({
   },
   onSimulationEnd(simulation) {
     const { wanted } = simulation.userdata();
-    if (wanted !== undefined && wanted !== reserved) simulation.fail(`reserved ${reserved}, not ${wanted}`);
+    if (wanted !== undefined && wanted !== reserved)
+      simulation.fail(`reserved ${reserved}, not ${Number(wanted)}`);
   },
 });
 
