@@ -67,6 +67,15 @@ export const run = z.object({
     /** The agent's output and stacks, by case id. */
     logs: z.record(z.string(), z.array(logLine)),
   }),
+  /** Why some cases of the suite are not here. Absent from a whole run. */
+  partial: z.array(z.enum(['filtered', 'sharded', 'interrupted'])).optional(),
+  /** With `--shard`. `cases` counts those of all the shards, and `suite` is a hash of them. */
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().min(1), cases: z.int().min(0), suite: z.string() })
+    .optional(),
+  /** Only in the `json` report of a run that was held to a baseline, as `compare --json` prints them. */
+  findings: z.array(z.looseObject({})).optional(),
+  drift: z.array(z.looseObject({})).optional(),
   cases: z.array(caseResult),
 });
 

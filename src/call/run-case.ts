@@ -15,15 +15,16 @@ import { writeWhole } from '../files/write.ts';
 import { grade } from '../grading/grade.ts';
 import { encodeWav } from '../pcm/write-wav.ts';
 import { type Case, scenarioOf } from '../scenario/case.ts';
-import { readNow } from '../scenario/now.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import { Recorder } from '../trace/recorder.ts';
 import { transportNamed } from '../transports/table.ts';
 import { speak } from '../tts-fake/voice.ts';
 import { converse } from './converse.ts';
+import type { Director } from './director.ts';
 import { Ear } from './ear.ts';
 import { Ending } from './ending.ts';
 import { erroredCase } from './errored.ts';
+import { hostedCall } from './hosted-call.ts';
 import { Inputs } from './inputs.ts';
 import { localAgent } from './local-agent.ts';
 import { CallLog } from './log.ts';
@@ -42,6 +43,8 @@ export interface CaseOptions {
   readonly audioFile?: string;
   /** Takes the place of the scenario's own. */
   readonly agent?: HostedAgent;
+  /** Writes more of the script while the call goes on. */
+  readonly director?: Director;
   readonly signal?: AbortSignal;
   readonly onLog?: (line: LogLine) => void;
   readonly onCall?: (call: HostedCall) => void;
@@ -52,7 +55,7 @@ interface Prepared {
   readonly scenario: Scenario;
   readonly random: Streams;
   readonly inputs: Inputs;
-  readonly lines: readonly ScriptLine[];
+  readonly lines: ScriptLine[];
   readonly local: HostedAgent | null;
 }
 
@@ -118,37 +121,19 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   const log = new CallLog(() => (scrubber ??= new Scrubber(testCase.root)), options.onLog);
   const over = new AbortController();
   const packages: Record<string, string> = {};
-  const call: HostedCall = {
-    id: testCase.id,
+  const call = hostedCall(testCase, {
     scenario,
-    transport: testCase.transport,
-    seed: testCase.seed,
-    get failed() {
-      return ending.error !== undefined;
-    },
-    dir: testCase.dir,
-    file: testCase.file,
     record: options.record ?? false,
     clock,
     random,
     trace,
     parts: fakes.parts,
-    userdata: structuredClone(scenario.userdata),
-    now: readNow(scenario.now, scenario.timezone)!,
-    timezone: scenario.timezone,
-    caller: { language: scenario.caller.language, attributes: scenario.caller.attributes },
     signal: over.signal,
-    emit: (event) => trace.emit(event),
-    log: (text) => log.add(text),
-    usesFile: (path) => inputs.add(path),
-    usesPackage: (name, version) => (packages[name] = version),
-    fail(error) {
-      if (over.signal.aborted) return;
-      ending.fail(error);
-      // Whatever holds the clock may never end now.
-      if (clock instanceof VirtualClock && clock.holds.length > 0) clock.stop();
-    },
-  };
+    ending,
+    log,
+    inputs,
+    packages,
+  });
   const interrupt = () => call.fail(infraError('the run was interrupted'));
   options.signal?.addEventListener('abort', interrupt);
   if (options.signal?.aborted) interrupt();
@@ -159,7 +144,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     fakes.onLine(line);
   };
   const transport = transportNamed(testCase.transport);
-  const { observes, state } = await converse({
+  const conversation = {
     call,
     clock,
     transport,
@@ -172,7 +157,9 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     ear,
     tape,
     ending,
-  });
+    director: options.director,
+  };
+  const { observes, state } = await converse(conversation);
   trace.close(ending.by ?? 'agent');
   const simulatedMs = toMs(clock.now());
   options.signal?.removeEventListener('abort', interrupt);

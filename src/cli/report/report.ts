@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { readRun } from '../../artifact/read.ts';
+import type { CaseResult } from '../../artifact/run.ts';
+import { whereabouts } from '../../regression/project.ts';
+import { Clips } from '../../report/html/clips.ts';
+import { worst } from '../exit.ts';
+import { terminalStyle } from '../output.ts';
+import { shellWord } from '../run/again.ts';
+import { deliveries, doEach, MAX_CASES_IN_FULL } from './deliver.ts';
+import { checkOutputs, destinationsOf } from './destinations.ts';
+import type { ReportFlags } from './flags.ts';
+import { Judge } from './judge.ts';
+
+export async function report(runFile: string, flags: ReportFlags): Promise<number> {
+  const destinations = destinationsOf(flags, 'by default');
+  checkOutputs(
+    destinations.map(({ file }) => file),
+    [runFile, flags.baseline],
+  );
+  const judge = new Judge(flags);
+  const run = readRun(runFile);
+  const clips = destinations.some(({ reporter }) => reporter.wantsAudio) ? new Clips() : undefined;
+  for (const result of run.cases) {
+    const regressed = judge.take(result);
+    const wav = clips && wavOf(result, runFile);
+    if (wav) clips.add(result, wav, { regressed });
+  }
+  const { status, comparison } = judge.finish(run);
+  const jobs = deliveries(destinations, {
+    run,
+    baseline: judge.baseline,
+    comparison,
+    clips,
+    screen: terminalStyle(),
+    verbose: flags.verbose ?? run.cases.length <= MAX_CASES_IN_FULL,
+    again: ({ id }) => ['audiosim', 'replay', runFile, '--filter', id].map(shellWord).join(' '),
+    fileOf: (result) => whereabouts(result, runFile).file,
+  });
+  return worst(status, await doEach(jobs));
+}
+
+/** The path is from where the run was made. The files may since have moved together, as CI's artifacts do. */
+function wavOf(result: CaseResult, runFile: string): string | undefined {
+  const { audio } = result;
+  if (audio === undefined) return undefined;
+  const beside = dirname(runFile);
+  return [
+    resolve(audio),
+    resolve(beside, audio),
+    resolve(beside, basename(dirname(audio)), basename(audio)),
+    resolve(whereabouts(result, runFile).root, audio),
+  ].find((path) => existsSync(path));
+}

@@ -1,0 +1,163 @@
+/** Each is a light and a dark value. Text in a tone stays above 4.5:1 on a card. */
+const TONES = {
+  good: ['#17753f', '#5fd38d'],
+  bad: ['#c22a32', '#ff8a8a'],
+  warn: ['#8f5c00', '#f0bb55'],
+  caller: ['#2563d6', '#6ea8ff'],
+  vad: ['#2563d6', '#6ea8ff'],
+  agent: ['#0b7f78', '#45cfc2'],
+  speaking: ['#0b7f78', '#45cfc2'],
+  speech: ['#0b7f78', '#45cfc2'],
+  thinking: ['#7a48d0', '#b79aff'],
+  llm: ['#7a48d0', '#b79aff'],
+  recogniser: ['#0a76a8', '#5cc3f0'],
+  interim: ['#0a76a8', '#5cc3f0'],
+  endpointing: ['#b45c08', '#f5a655'],
+  tools: ['#bb3585', '#f48cc6'],
+};
+
+const toneRules = Object.entries(TONES)
+  .map(
+    ([name, [light, dark]]) =>
+      `:root { --${name}: light-dark(${light}, ${dark}) } [data-tone=${name}] { --tone: var(--${name}) }`,
+  )
+  .join('\n');
+
+export const STYLES = `
+:root {
+  color-scheme: light dark;
+  --page: light-dark(#f5f6f8, #0f1217);
+  --card: light-dark(#fff, #181c23);
+  --text: light-dark(#1a1f28, #e4e8ee);
+  --quiet: light-dark(#5d6675, #98a2b3);
+  --rule: light-dark(#e1e4ea, #2a303a);
+  --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
+}
+:root[data-theme=light] { color-scheme: light }
+:root[data-theme=dark] { color-scheme: dark }
+[data-tone] { --tone: var(--quiet); --tint: color-mix(in srgb, var(--tone) 13%, transparent) }
+${toneRules}
+
+* { box-sizing: border-box }
+body { margin: 0; background: var(--page); color: var(--text); font: 14px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif }
+h1, h2, h3, h4, p, dl, dd, ul, pre { margin: 0 }
+code, pre { font: 12.5px/1.6 var(--mono) }
+b { font-weight: 600 }
+button, input { font: inherit; color: inherit }
+button { border: 1px solid var(--rule); border-radius: 6px; background: var(--card); cursor: pointer }
+button:hover:enabled { border-color: var(--quiet) }
+:focus-visible { outline: 2px solid var(--caller); outline-offset: -2px }
+#fallback { padding: 24px }
+.quiet, .hint, .facts, .note, .count, .again, dt { color: var(--quiet) }
+.hint { flex: 1; font-size: 12.5px }
+.square { flex: none; width: 28px; height: 28px; padding: 0 }
+
+.page { display: grid; grid-template: auto auto minmax(0, 1fr) / minmax(240px, min(25%, 380px)) minmax(0, 1fr); height: 100vh }
+.top, .caveats { grid-column: 1 / -1 }
+.top { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 16px; padding: 10px 16px; background: var(--card); border-bottom: 1px solid var(--rule) }
+h1 { font-size: 17px; letter-spacing: -.02em }
+.verdict { color: var(--tone); font-weight: 600 }
+.caveats .notice { margin: 0; border-radius: 0 }
+
+nav { display: flex; flex-direction: column; min-height: 0; background: var(--card); border-right: 1px solid var(--rule) }
+.filters { padding: 12px; border-bottom: 1px solid var(--rule) }
+input { width: 100%; padding: 6px 10px; border: 1px solid var(--rule); border-radius: 6px; background: var(--page) }
+.chips { display: flex; flex-wrap: wrap; gap: 6px; margin-top: 8px }
+.chip { padding: 1px 9px; border-radius: 99px; color: var(--tone); font-size: 12.5px }
+.chip[aria-pressed=true] { background: var(--tone); border-color: var(--tone); color: var(--card) }
+.rows { overflow-y: auto }
+.row { display: grid; grid-template-columns: 22px minmax(0, 1fr); padding: 7px 12px; color: inherit; text-decoration: none }
+.row:hover { background: var(--page) }
+.row[aria-current] { background: color-mix(in srgb, var(--caller) 10%, transparent); box-shadow: inset 3px 0 var(--caller) }
+.sign { color: var(--tone, var(--quiet)); font-weight: 700 }
+.name { overflow-wrap: anywhere }
+.note { grid-column: 2; overflow: hidden; font-size: 12px; text-overflow: ellipsis; white-space: nowrap }
+.count { padding: 8px 12px; font-size: 12.5px }
+
+main { overflow-y: auto; padding: 16px 20px 40px }
+article { max-width: 1500px; margin: auto; overflow-wrap: anywhere }
+.title { display: flex; align-items: center; gap: 10px }
+h2 { font-size: 19px; font-weight: 600; letter-spacing: -.01em }
+h3 { font-size: 14px; font-weight: 600 }
+h4 { margin-bottom: 4px; color: var(--quiet); font-size: 12px; font-weight: 600 }
+.facts { font-size: 12.5px }
+.badge { flex: none; padding: 1px 9px; border-radius: 99px; background: var(--tint); color: var(--tone); font-size: 12px; font-weight: 600 }
+.notice { margin-top: 8px; padding: 6px 12px; border-left: 3px solid var(--tone); border-radius: 0 6px 6px 0; background: var(--tint); white-space: pre-wrap }
+.card { margin-top: 12px; padding: 12px 14px; border: 1px solid var(--rule); border-radius: 10px; background: var(--card) }
+summary { cursor: pointer; font-weight: 600 }
+details > :not(summary) { margin-top: 8px }
+pre { white-space: pre-wrap }
+.again { margin-top: 14px }
+.again code { color: var(--text); user-select: all }
+
+.toolbar { display: flex; align-items: center; gap: 8px; margin-bottom: 8px }
+.play { display: grid; flex: none; place-content: center; width: 30px; height: 30px; border: 0; border-radius: 50%; background: var(--text) }
+.play:disabled { opacity: .25; cursor: default }
+.play:focus-visible { outline-offset: 2px }
+.play::before { content: ""; width: 11px; height: 12px; background: var(--card); clip-path: polygon(15% 0, 100% 50%, 15% 100%) }
+.play[aria-pressed=true]::before { background: none; border: solid var(--card); border-width: 0 4px; box-sizing: border-box; clip-path: none }
+.clock { margin-right: 8px; font-size: 12.5px; font-variant-numeric: tabular-nums; white-space: nowrap }
+.lanes { display: grid; grid-template-columns: 88px minmax(0, 1fr); font-size: 11.5px }
+.names { color: var(--quiet) }
+.names .lane { display: flex; align-items: center }
+.scroller { overflow-x: auto }
+.track { position: relative; overflow: hidden; cursor: pointer }
+.axis { position: relative; height: 20px; color: var(--quiet) }
+.axis span { position: absolute; top: 0; height: 100vh; padding-left: 4px; border-left: 1px solid color-mix(in srgb, var(--rule) 65%, transparent); white-space: nowrap }
+.lane { position: relative; height: 25px; border-top: 1px solid var(--rule) }
+.lane.tall { height: 72px }
+.track .lane > * { position: absolute; overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
+.lane svg { top: 18px; width: 100%; height: 52px; fill: var(--tone) }
+.bar, .span { top: 3px; height: 18px; min-width: 2px; border-radius: 3px; background: color-mix(in srgb, var(--tone) 22%, var(--card)) }
+.bar { box-shadow: inset -1px 0 var(--card); line-height: 18px; text-indent: 5px }
+.bar[data-tone=listening], .bar[data-tone=initializing] { background: var(--page); color: var(--quiet) }
+.label { top: 3px; line-height: 18px; text-indent: 7px }
+.pin { top: 3px; height: 18px; min-width: 3px; border-radius: 2px; background: var(--tone) }
+.tick { bottom: 1px; height: 6px; min-width: 2px; background: var(--tone); opacity: .55 }
+.tall .label { top: 1px; color: var(--tone); font-weight: 600; text-indent: 2px }
+.waved .span { top: 0; height: 100%; border-radius: 0; background: color-mix(in srgb, var(--tone) 7%, transparent) }
+.barred .span { top: 26px; height: 32px; background: color-mix(in srgb, var(--tone) 45%, transparent) }
+.playhead { position: absolute; top: 0; bottom: 0; width: 1.5px; background: var(--text); pointer-events: none }
+
+.turn header { display: flex; align-items: center; gap: 10px; margin-bottom: 6px }
+.from { margin-left: auto; padding: 1px 9px; color: var(--quiet); font-size: 12px }
+.from::before { content: "▸ " }
+.sides { display: flex; flex-wrap: wrap; gap: 8px 20px }
+.sides > dl { flex: 2 1 380px }
+.before { flex: 1 1 240px; padding: 8px 12px; border-radius: 8px; background: var(--page) }
+dl { display: grid; grid-template-columns: 52px minmax(0, 1fr); gap: 3px 0; align-content: start; align-items: baseline }
+dt { font-size: 12.5px }
+mark { padding: 0 4px; border-radius: 4px; background: color-mix(in srgb, currentColor 14%, transparent); font-weight: 600 }
+mark.sent { color: var(--good) }
+mark.heard { color: var(--bad); text-decoration: underline wavy; text-decoration-thickness: 1px; text-underline-offset: 3px }
+.pause { color: var(--caller); font-weight: 700 }
+s { color: var(--quiet) }
+.edit { color: var(--warn) }
+.wait { max-width: 620px; margin-top: 3px }
+.stack { display: flex; gap: 2px; height: 8px; overflow: hidden; border-radius: 4px }
+.stack i { background: var(--tone) }
+.legend { display: flex; flex-wrap: wrap; gap: 0 14px; margin-top: 3px; color: var(--quiet); font-size: 12px }
+.legend span::before { content: ""; display: inline-block; width: 8px; height: 8px; margin-right: 5px; border-radius: 2px; background: var(--tone) }
+.legend b { color: var(--text) }
+.checks { display: flex; flex-wrap: wrap; gap: 6px 14px; margin-top: 8px; padding: 0; list-style: none; font-size: 13px }
+.checks .passed { color: var(--good) }
+.checks .passed b { font-weight: 400 }
+.checks .unobserved { color: var(--warn) }
+.checks .failed { width: 100%; padding: 5px 10px; border-radius: 6px; background: color-mix(in srgb, var(--bad) 10%, transparent) }
+.checks .failed > * { color: var(--bad) }
+
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+td, th { padding: 3px 24px 3px 0; font-weight: 400; text-align: left; vertical-align: top }
+.metrics td, .metrics [scope=col] { text-align: right }
+.metrics [scope=col], .part, .events td:not(:last-child) { color: var(--quiet); white-space: nowrap }
+.part th { padding-left: 16px }
+.events { font-size: 12.5px }
+
+@media (max-width: 760px) {
+  .page { display: block; height: auto }
+  nav { max-height: 45vh; border-right: 0; border-bottom: 1px solid var(--rule) }
+  main { padding: 12px }
+  .lanes { grid-template-columns: 72px minmax(0, 1fr) }
+  .track { min-width: 640px }
+}
+`;

@@ -1,0 +1,100 @@
+import type { Comparison } from '../artifact/comparison.ts';
+import type { Run } from '../artifact/run.ts';
+import { caveatsOf, describeFinding, isBroken, type Report, verdictOf } from './report.ts';
+import { plainCaseText } from './text.ts';
+import { describeDuration } from './wording/amounts.ts';
+import { knownFailureReason } from './wording/checks.ts';
+import { describeUnobserved, metricRows } from './wording/summary.ts';
+import { visible } from './wording/visible.ts';
+
+/** Together these stay under the 65,536 characters of a comment on GitHub. */
+const MAX_LENGTH = { findings: 20_000, failures: 35_000, known: 5000 };
+
+/** Users' text appears only as code, where it can be neither markup, a link nor a mention. */
+export function* renderMarkdown(report: Report): Iterable<string> {
+  const { run, comparison } = report;
+  const failures = new Bounded(MAX_LENGTH.failures);
+  const known = new Bounded(MAX_LENGTH.known);
+  for (const result of run.cases) {
+    if (isBroken(result)) failures.add(() => `${codeBlock(plainCaseText(result, report))}\n`);
+    if (result.status === 'known_failure')
+      known.add(() => `- ${code(result.id)}: ${code(knownFailureReason(result) ?? 'no reason given')}`);
+  }
+  const { holds, headline } = verdictOf(report);
+  const blocks = [
+    `## ${holds ? '✅' : '❌'} audiosim: ${headline}`,
+    `${describeDuration(run.summary.simulated_ms)} of calls in ${describeDuration(run.environment.wall_ms)}`,
+    ...[...caveatsOf(run), describeUnobserved(run.summary)].map((caveat) => caveat && `> ${escaped(caveat)}`),
+    comparison && `### Against the baseline\n\n${findingList(comparison)}`,
+    failures.count > 0 && `### Failures\n\n${failures.text()}`,
+    known.count > 0 && `### Known failures\n\n${known.text()}`,
+    metricTable(run.summary),
+  ];
+  yield `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+function findingList({ findings }: Comparison): string {
+  const list = new Bounded(MAX_LENGTH.findings);
+  for (const finding of findings.toSorted((a, b) => Number(b.regression) - Number(a.regression))) {
+    list.add(
+      () =>
+        `- ${finding.regression ? '**regression**' : 'change'} in ${code(finding.case)}: ${code(describeFinding(finding))}`,
+    );
+  }
+  return list.text() || 'No finding.';
+}
+
+function metricTable(summary: Run['summary']): string | undefined {
+  const rows = metricRows(summary).map(
+    ({ label, part, median, p95, turns }) =>
+      `| ${part ? '&emsp;' : ''}${label} | ${median} | ${p95} | ${turns} |`,
+  );
+  if (rows.length === 0) return undefined;
+  return ['### Timing\n', '| | median | p95 | turns |', '| --- | ---: | ---: | ---: |', ...rows].join('\n');
+}
+
+/** Entries up to a length, and the number of those that did not fit. */
+class Bounded {
+  count = 0;
+  readonly #entries: string[] = [];
+  #room: number;
+
+  constructor(maxLength: number) {
+    this.#room = maxLength;
+  }
+
+  add(make: () => string): void {
+    this.count++;
+    if (this.#room <= 0) return;
+    const entry = make();
+    this.#room -= entry.length + 1;
+    if (this.#room >= 0) this.#entries.push(entry);
+  }
+
+  text(): string {
+    const left = this.count - this.#entries.length;
+    const rest = left > 0 ? [`\n${left} left out for length. The html and json reports hold them all.`] : [];
+    return [...this.#entries, ...rest].join('\n').trim();
+  }
+}
+
+function escaped(text: string): string {
+  return visible(text)
+    .replace(/[\\`*_[\]<>&~|$]/g, '\\$&')
+    .replace(/@\S+/g, '`$&`');
+}
+
+function fenceFor(text: string, min: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), min));
+}
+
+function code(text: string): string {
+  const fence = fenceFor(text, 1);
+  const pad = fence.length > 1 ? ' ' : '';
+  return `${fence}${pad}${visible(text) || ' '}${pad}${fence}`;
+}
+
+function codeBlock(text: string): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}text\n${text}\n${fence}`;
+}
