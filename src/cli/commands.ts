@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
+import { registerCheckup } from './checkup/command.ts';
 import { registerDebug } from './debug/command.ts';
 import { registerDiff } from './diff/command.ts';
 import { registerInit } from './init/command.ts';
+import { registerMerge } from './merge/command.ts';
 import { registerRegression } from './regression/command.ts';
+import { registerReport } from './report/command.ts';
 import { registerRun } from './run/command.ts';
 import { registerSchema } from './schema/command.ts';
 
@@ -10,8 +13,11 @@ import { registerSchema } from './schema/command.ts';
 export const COMMANDS: readonly ((program: Command) => void)[] = [
   registerRun,
   registerInit,
-  registerDiff,
-  registerSchema,
-  registerRegression,
+  registerCheckup,
   registerDebug,
+  registerDiff,
+  registerRegression,
+  registerReport,
+  registerMerge,
+  registerSchema,
 ];

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { MEGABYTE, readText } from '../../files/read.ts';
 import { LIVEKIT_NODE_MODULE } from '../templates/livekit-node.ts';
+import { LIVEKIT_PYTHON_MODULE } from '../templates/livekit-python.ts';
+import { PIPECAT_MODULE } from '../templates/pipecat.ts';
 
 export interface Framework {
   readonly name: string;
@@ -11,6 +13,8 @@ export interface Framework {
   readonly module: string;
 }
 
+const PYTHON_MANIFESTS = ['pyproject.toml', 'requirements.txt', 'Pipfile', 'setup.py'];
+
 const FRAMEWORKS: readonly Framework[] = [
   {
     name: 'LiveKit Agents for Node',
@@ -18,6 +22,20 @@ const FRAMEWORKS: readonly Framework[] = [
     dependency: /"@livekit\/agents"\s*:/,
     moduleFile: 'agent.sim.ts',
     module: LIVEKIT_NODE_MODULE,
+  },
+  {
+    name: 'LiveKit Agents for Python',
+    manifests: PYTHON_MANIFESTS,
+    dependency: /\blivekit[-_]agents\b/i,
+    moduleFile: 'agent_sim.py',
+    module: LIVEKIT_PYTHON_MODULE,
+  },
+  {
+    name: 'Pipecat',
+    manifests: PYTHON_MANIFESTS,
+    dependency: /\bpipecat[-_]ai\b/i,
+    moduleFile: 'agent_sim.py',
+    module: PIPECAT_MODULE,
   },
 ];
 
