@@ -4,15 +4,23 @@ import { resolve } from 'node:path';
 import type { CaseResult } from '../artifact/run.ts';
 import type { Samples } from '../clock/samples.ts';
 import { portablePath } from '../files/paths.ts';
+import type { AudioFile } from '../pcm/read-audio.ts';
 import { type Case, placeOf } from '../scenario/case.ts';
 
 /** The files that a case reads, with their hashes. */
 export class Inputs {
   readonly #testCase: Case;
   readonly #hashes = new Map<string, string | undefined>();
+  /** Held so that they stay decoded: an imported call plays one long file line by line. */
+  readonly #opened = new Set<AudioFile>();
 
   constructor(testCase: Case) {
     this.#testCase = testCase;
+  }
+
+  /** The folder that the scenario's paths are relative to. */
+  get dir(): string {
+    return this.#testCase.dir;
   }
 
   /** `key` is the dotted path of the setting that names the file. */
@@ -20,11 +28,13 @@ export class Inputs {
     from: { file: string; channel?: number; from?: Samples; to?: Samples },
     key: string,
   ): Promise<Int16Array> {
-    const { readAudio } = await import('../pcm/read-audio.ts');
-    const path = resolve(this.#testCase.dir, from.file);
-    const { pcm, sha256 } = await readAudio(path, { ...from, shownAs: this.shownAs(from.file, key) });
-    this.#hashes.set(path, sha256);
-    return pcm;
+    const { openAudio } = await import('../pcm/read-audio.ts');
+    const path = resolve(this.dir, from.file);
+    const shownAs = this.shownAs(from.file, key);
+    const file = await openAudio(path, shownAs);
+    this.#opened.add(file);
+    this.#hashes.set(path, file.sha256);
+    return file.read({ ...from, shownAs });
   }
 
   shownAs(file: string, key: string): string {

@@ -18,23 +18,27 @@ interface PartsContext {
   readonly trace: Recorder;
   readonly random: Streams;
   readonly ear: Ear;
+  /** The folder that the scenario's paths are relative to. */
+  readonly dir?: string;
+  /** Ends the call as errored. */
+  readonly fail?: (error: unknown) => void;
   readonly endCall: (by: 'agent' | 'transfer') => void;
 }
 
 /** The fakes for one call, and the one way to tell them of a line, which the agent never gets. */
 export async function createParts(
   { stt, tts, llm, tools, caller, endpointing }: Scenario,
-  { clock, trace, random, ear, endCall }: PartsContext,
+  { clock, trace, random, ear, endCall, dir = process.cwd(), fail = () => {} }: PartsContext,
 ): Promise<{ parts: Parts; onLine: (line: ScriptLine) => void }> {
-  const hearing =
-    stt === 'own'
-      ? undefined
-      : await createRecogniser(stt, { clock, trace, random, language: caller.language });
+  const context = { clock, trace, random, fail, language: caller.language };
+  const isReal = stt !== 'own' && stt.model !== undefined;
+  const real = isReal ? await (await import('./whisper.ts')).createWhisper(stt, context, dir) : undefined;
+  const hearing = stt === 'own' || isReal ? undefined : await createRecogniser(stt, context);
   let lineFaults: Turn['tts'];
   const onSpeech = ear.expect.bind(ear);
 
   const parts: Parts = {
-    stt: hearing?.recogniser ?? { open: withheld('stt'), endOfTurn: withheld('stt') },
+    stt: (real ?? hearing)?.recogniser ?? { open: withheld('stt'), endOfTurn: withheld('stt') },
     tts:
       tts === 'own'
         ? { say: withheld('tts') }
@@ -46,6 +50,7 @@ export async function createParts(
   const onLine = ({ turn, line, utterance }: ScriptLine) => {
     if (line.tts || utterance.words.length > 0) lineFaults = line.tts;
     if (line.phantom !== undefined) hearing?.phantom(turn, line.phantom);
+    real?.setLine(turn, line.stt?.latency);
     if (utterance.words.length > 0) hearing?.prime(turn, line, utterance);
   };
   return { parts, onLine };

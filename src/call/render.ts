@@ -38,6 +38,9 @@ async function audioOf(
   turn: number,
   { caller, inputs, random }: RenderContext,
 ): Promise<Utterance> {
+  if (line.say !== undefined && line.voice === undefined && caller.voiceCommand) {
+    return speakByCommand(line.say, caller.voiceCommand, inputs);
+  }
   if (line.say !== undefined) {
     return speak(speechParts(line.say), {
       voice: line.voice ?? caller.voice,
@@ -56,15 +59,33 @@ async function audioOf(
   const key = `turns.${turn - 1}.play`;
   const pcm = await inputs.audio(line.play, key);
   const text = sentText(line);
-  return text ? aligned(pcm, text, inputs.shownAs(line.play.file, key)) : { pcm, words: [] };
+  if (!text) return { pcm, words: [] };
+  return aligned(
+    pcm,
+    text,
+    inputs.shownAs(line.play.file, key),
+    'check the file, its channel and its stretch',
+  );
 }
 
-async function aligned(pcm: Int16Array, text: string, shownAs: string): Promise<Utterance> {
+async function speakByCommand(say: string, command: readonly string[], inputs: Inputs): Promise<Utterance> {
+  const { CommandVoice } = await import('../tts-fake/command/voice.ts');
+  const shownAs = inputs.shownAs('caller.voice.command', 'caller.voice.command');
+  const voice = new CommandVoice(command, {
+    dir: inputs.dir,
+    shownAs,
+    align: (pcm, text) => aligned(pcm, text, shownAs, 'check that the program says its text'),
+  });
+  for (const file of voice.projectFiles) inputs.add(file);
+  return voice.speak(speechParts(say));
+}
+
+async function aligned(pcm: Int16Array, text: string, shownAs: string, fix: string): Promise<Utterance> {
   const { alignRecording } = await import('../stt-fake/aligning/align.ts');
   try {
     return alignRecording(pcm, speak([text], { voice: 'rms' }));
   } catch (error) {
     if (!(error instanceof AudiosimError)) throw error;
-    throw configError(`${shownAs}  ${error.message}: check the file, its channel and its stretch`);
+    throw configError(`${shownAs}  ${error.message}: ${fix}`);
   }
 }

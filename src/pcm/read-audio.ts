@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { configError } from '../errors/errors.ts';
 import { MEGABYTE, readBytes } from '../files/read.ts';
 import { RATE_HZ } from './frames.ts';
@@ -21,44 +22,85 @@ interface ReadOptions {
   readonly to?: number;
 }
 
+/** A file that has been read, hashed and, if compressed, decoded. */
+export class AudioFile {
+  readonly sha256: string;
+  readonly channels: number;
+  readonly #recording: Recording;
+
+  constructor(recording: Recording, bytes: Uint8Array) {
+    this.#recording = recording;
+    this.channels = recording.channels;
+    this.sha256 = createHash('sha256').update(bytes).digest('hex');
+  }
+
+  /** As 16 kHz mono. */
+  read(options: ReadOptions): Int16Array {
+    const { channels } = this;
+    const { channel } = options;
+    try {
+      if (channel !== undefined && !(Number.isInteger(channel) && channel >= 1 && channel <= channels)) {
+        const choice = channels === 1 ? 'it is mono, so leave channel out' : `choose from 1 to ${channels}`;
+        throw new BadAudio(`has no channel ${channel}: ${choice}`);
+      }
+      const chosen = channel === undefined ? allChannels(this.#recording) : [channel - 1];
+      return convert(this.#recording, chosen, ...stretch(this.#recording, options));
+    } catch (error) {
+      throw named(error, options.shownAs);
+    }
+  }
+}
+
+/** By path. An entry lasts as long as someone holds its file. */
+const opened = new Map<string, { stamp: string; file: WeakRef<AudioFile> }>();
+
+/** Opens a file, or finds it open and unchanged. */
+export async function openAudio(path: string, shownAs: string): Promise<AudioFile> {
+  const stamp = stampOf(path);
+  const known = opened.get(path);
+  const unchanged = known && known.stamp === stamp && known.file.deref();
+  if (unchanged) return unchanged;
+  const file = await decodeAudio(readBytes(path, MAX_FILE_BYTES, shownAs), shownAs);
+  if (stamp !== undefined) opened.set(path, { stamp, file: new WeakRef(file) });
+  return file;
+}
+
+export async function decodeAudio(bytes: Buffer, shownAs: string): Promise<AudioFile> {
+  try {
+    const recording = await openRecording(bytes);
+    if (recording.length === 0) throw new BadAudio('has a header but no audio: record it again');
+    return new AudioFile(recording, bytes);
+  } catch (error) {
+    throw named(error, shownAs);
+  }
+}
+
 /** Reads a file as 16 kHz mono. `channels` and `sha256` are those of the whole file. */
 export async function readAudio(
   path: string,
   options: ReadOptions,
 ): Promise<{ pcm: Int16Array; channels: number; sha256: string }> {
-  return withRecording(path, options.shownAs, (recording, bytes) => {
-    const { channels } = recording;
-    const { channel } = options;
-    if (channel !== undefined && !(Number.isInteger(channel) && channel >= 1 && channel <= channels)) {
-      const choice = channels === 1 ? 'it is mono, so leave channel out' : `choose from 1 to ${channels}`;
-      throw new BadAudio(`has no channel ${channel}: ${choice}`);
-    }
-    const chosen = channel === undefined ? allChannels(recording) : [channel - 1];
-    const pcm = convert(recording, chosen, ...stretch(recording, options));
-    return { pcm, channels, sha256: createHash('sha256').update(bytes).digest('hex') };
-  });
+  const file = await decodeAudio(readBytes(path, MAX_FILE_BYTES, options.shownAs), options.shownAs);
+  return { pcm: file.read(options), channels: file.channels, sha256: file.sha256 };
 }
 
 /** Reads each channel of a file at 16 kHz. */
 export async function readChannels(path: string, shownAs: string): Promise<Int16Array[]> {
-  return withRecording(path, shownAs, (recording) =>
-    allChannels(recording).map((channel) => convert(recording, [channel], 0, lengthOf(recording))),
-  );
+  const file = await decodeAudio(readBytes(path, MAX_FILE_BYTES, shownAs), shownAs);
+  return Array.from({ length: file.channels }, (_, index) => file.read({ shownAs, channel: index + 1 }));
 }
 
-async function withRecording<T>(
-  path: string,
-  shownAs: string,
-  use: (recording: Recording, bytes: Buffer) => T,
-): Promise<T> {
-  const bytes = readBytes(path, MAX_FILE_BYTES, shownAs);
+function stampOf(path: string): string | undefined {
   try {
-    const recording = await openRecording(bytes);
-    if (recording.length === 0) throw new BadAudio('has a header but no audio: record it again');
-    return use(recording, bytes);
-  } catch (error) {
-    throw error instanceof BadAudio ? configError(`${shownAs}  ${error.message}`) : error;
+    const { ino, size, ctimeNs, mtimeNs } = statSync(path, { bigint: true });
+    return `${ino} ${size} ${ctimeNs} ${mtimeNs}`;
+  } catch {
+    return undefined;
   }
+}
+
+function named(error: unknown, shownAs: string): unknown {
+  return error instanceof BadAudio ? configError(`${shownAs}  ${error.message}`) : error;
 }
 
 function allChannels({ channels }: Recording): number[] {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { writeWhole } from '../files/write.ts';
 import { fromBytes, toBytes } from '../pcm/frames.ts';
 import type { Rendering, Span } from './render.ts';
@@ -25,19 +25,26 @@ export function cacheDir(): string | undefined {
 
 /** Reads the rendering from disk, or makes and stores it. A cache that fails costs time and nothing else. */
 export function cachedOnDisk(key: string, make: () => Rendering): Rendering {
-  const root = cacheDir();
-  if (root === undefined) return make();
-  const folder = join(root, 'voice');
-  const name = createHash('sha256').update(key).digest('hex');
-  const path = join(folder, `${name}.speech`);
-  const stored = attempt(() => decode(key, readFileSync(path)));
-  if (stored) return stored;
+  return storedRendering(key) ?? storeRendering(key, make());
+}
 
-  const rendering = make();
+export function storedRendering(key: string): Rendering | undefined {
+  const path = entryPath(key);
+  return path === undefined ? undefined : attempt(() => decode(key, readFileSync(path)));
+}
+
+export function storeRendering(key: string, rendering: Rendering): Rendering {
+  const path = entryPath(key);
+  if (path === undefined) return rendering;
   attempt(() => writeWhole(path, encode(key, rendering)));
   // One name in 256 starts so, which spreads the cost of listing the folder.
-  if (name.startsWith('00')) attempt(() => prune(folder, MAX_DISK_BYTES));
+  if (basename(path).startsWith('00')) attempt(() => prune(dirname(path), MAX_DISK_BYTES));
   return rendering;
+}
+
+function entryPath(key: string): string | undefined {
+  const root = cacheDir();
+  return root && join(root, 'voice', `${createHash('sha256').update(key).digest('hex')}.speech`);
 }
 
 /** Removes the oldest entries until the rest fit. */

@@ -105,7 +105,8 @@ function splitAtSilence(phones: readonly Phone[]): Phone[][] {
   return runs.filter((run) => run.length > 0);
 }
 
-function levelled(pcm: Int16Array, spoken: readonly Phone[]): Int16Array {
+/** Brings the `spoken` stretches to the level of every voice. */
+export function levelled(pcm: Int16Array, spoken: readonly { start: Samples; end: Samples }[]): Int16Array {
   const speechDbfs = rmsDbfs(concat(spoken.map(({ start, end }) => pcm.subarray(start, end))));
   if (speechDbfs === -Infinity) return pcm;
   const peak = pcm.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);

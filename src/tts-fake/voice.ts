@@ -24,12 +24,16 @@ export function speak(parts: readonly SpeechPart[], options: { voice: string; ra
     throw configError(`the speaking rate must be from ${MIN_RATE} to ${MAX_RATE} (got ${rate})`);
   }
 
+  return joinSpeech(parts.map((part) => (typeof part === 'string' ? recall(part, voice, rate) : part)));
+}
+
+/** One after another, with digital silence for the pauses. */
+export function joinSpeech(parts: readonly (Utterance | Exclude<SpeechPart, string>)[]): Utterance {
   const chunks: Int16Array[] = [];
   const words: TimedWord[] = [];
   let at = 0;
   for (const part of parts) {
-    const said =
-      typeof part === 'string' ? recall(part, voice, rate) : { pcm: new Int16Array(part.pause), words: [] };
+    const said = 'pause' in part ? { pcm: new Int16Array(part.pause), words: [] } : part;
     for (const { text, start, end } of said.words) words.push({ text, start: at + start, end: at + end });
     chunks.push(said.pcm);
     at += said.pcm.length;

@@ -8,16 +8,23 @@ import { speakingRate, tts } from './tts.ts';
 import { turn } from './turn.ts';
 import { endpointing, interruption } from './turn-taking.ts';
 import { data, duration, keys, oneOrMany, probability, text } from './values.ts';
+import { voiceCommand } from './voice-command.ts';
 
 const own = z.literal('own');
+const DEFAULT_VOICE = 'rms';
 
 const caller = keys({
-  voice: z.string().default('rms'),
+  voice: z.union([z.string(), keys({ command: voiceCommand })]).default(DEFAULT_VOICE),
   rate: speakingRate.default(1),
   gain_db: z.number().min(-90).max(40).default(0),
   language: z.string().default('en'),
   attributes: z.record(z.string(), z.string()).default({}),
-});
+}).transform(({ voice, ...rest }) => ({
+  ...rest,
+  voice: typeof voice === 'string' ? voice : DEFAULT_VOICE,
+  /** The program that speaks every line with no `voice` of its own. */
+  voiceCommand: typeof voice === 'string' ? undefined : voice.command,
+}));
 
 /** One call, after its suite, matrix values and transport overrides are merged in. */
 export const scenario = keys({

@@ -41,6 +41,11 @@ const faults = {
 export const lineStt = keys({ latency: latency.optional(), ...faults });
 
 export const stt = keys({
+  model: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("A real recogniser: whisper, a Whisper model's id on the Hugging Face hub, or its folder"),
   latency: latency.prefault('250ms'),
   numbers: z.enum(['as_sent', 'digits', 'words', 'times']).default('as_sent'),
   error_rate: probability.default(0).describe('The share of words that are heard as a sound-alike'),

@@ -1,0 +1,6 @@
+/** What the model's process is asked. It answers each request, in order. */
+export type Request =
+  | { readonly kind: 'load'; readonly library: string; readonly folder: string; readonly precision: string }
+  | { readonly kind: 'transcribe'; readonly pcm: Int16Array; readonly language: string };
+
+export type Answer = { readonly text: string; readonly multilingual: boolean } | { readonly error: string };
