@@ -8,6 +8,20 @@ export type EndedBy = 'caller' | 'agent' | 'transfer';
 /** What an agent can show of itself, beyond its audio. */
 export type Evidence = 'transcripts' | 'commits' | 'states' | 'tools';
 
+/** What an agent asked of a vendor's stand-in. `options` holds the rest of its request, in the vendor's names. */
+export type VendorCall = {
+  part: 'stt' | 'llm' | 'tts';
+  vendor: 'deepgram' | 'openai' | 'livekit';
+  model?: string;
+  language?: string;
+  keyterms?: string[];
+  voice?: string;
+  tools?: string[];
+  options: Record<string, unknown>;
+};
+
+export type VendorEvent = { event: 'vendor_called' } & VendorCall;
+
 /** What an agent tells the trace. Transcripts and tool calls that go through the parts are recorded for it. */
 export type AgentEvent =
   | { event: 'agent_state_changed'; to_state: AgentState }
@@ -32,6 +46,7 @@ export type AgentEvent =
 export type SessionEvent =
   | Exclude<AgentEvent, { event: 'agent_state_changed' }>
   | { event: 'agent_state_changed'; from_state: AgentState; to_state: AgentState }
+  | VendorEvent
   | { event: 'session_closed'; ended_by: EndedBy };
 
 export const EVENT_NAMES = [

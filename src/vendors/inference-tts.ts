@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import type { WebSocket } from 'ws';
+import { z } from 'zod';
+import { toMs } from '../clock/samples.ts';
+import { agentError, messageOf } from '../errors/errors.ts';
+import { toBytes } from '../pcm/frames.ts';
+import type { Backing } from './backing.ts';
+import { checkMessage, onMessage, parseMessage, sampleRate } from './messages.ts';
+import { base64, speechAt } from './speech.ts';
+
+const WHAT = "LiveKit Inference's stand-in voice";
+const CHUNK_SECONDS = 0.5;
+/** How each provider behind the gateway is asked for the times of words. */
+const ALIGNMENT_KEYS = ['add_timestamps', 'sync_alignment', 'timestamp_type'];
+
+const choices = z.object({
+  model: z.string().optional(),
+  voice: z.string().optional(),
+  language: z.string().optional(),
+});
+const extra = z.record(z.string(), z.unknown()).optional();
+const envelope = z.looseObject({ type: z.string() });
+const create = choices.extend({ sample_rate: sampleRate, encoding: z.literal('pcm_s16le'), extra });
+const input = z.object({ transcript: z.string().max(10_000), generation_config: choices.optional(), extra });
+
+/** LiveKit Inference's `/v1/tts`. A socket serves one reply after another, each ended by a flush. */
+export function inferenceTts(socket: WebSocket, _query: URLSearchParams, backing: Backing): void {
+  const session_id = randomUUID();
+  const send = (type: string, fields?: object) =>
+    socket.send(JSON.stringify({ type, session_id, ...fields }));
+  let session: z.output<typeof create> | undefined;
+  let inOrder = Promise.resolve();
+  let replySeconds = 0;
+
+  const say = (text: string, rateHz: number, aligns: boolean) => {
+    // Every sentence is made at once, so that `tts.latency` is paid once for a reply.
+    const making = speechAt(backing.tts, text, rateHz).catch(messageOf);
+    inOrder = inOrder.then(async () => {
+      const speech = await making;
+      if (typeof speech === 'string') return send('error', { message: speech });
+      const secondsAt = (at: number) => replySeconds + toMs(at) / 1000;
+      const words = speech.words.map(({ text: word, start, end }) => ({
+        word,
+        start: secondsAt(start),
+        end: secondsAt(end),
+      }));
+      // The SDKs add the spaces between Cartesia's words, and expect them from the others.
+      const space = session?.model?.startsWith('cartesia') ? '' : ' ';
+      if (aligns)
+        send('output_alignment', { words: words.map((timed) => ({ ...timed, word: timed.word + space })) });
+      const step = Math.round(rateHz * CHUNK_SECONDS);
+      for (let at = 0; at < speech.pcm.length; at += step)
+        send('output_audio', { audio: base64(toBytes(speech.pcm.subarray(at, at + step))) });
+      replySeconds += speech.pcm.length / rateHz;
+    });
+  };
+
+  onMessage(socket, backing, (bytes) => {
+    const message = parseMessage(bytes, envelope, WHAT);
+    if (message.type === 'session.create') {
+      session = checkMessage(message, create, WHAT);
+      send('session.created');
+    } else if (message.type === 'input_transcript') {
+      if (!session) throw agentError(`the agent sent ${WHAT} text before session.create`);
+      const { transcript, generation_config: config, extra: now } = checkMessage(message, input, WHAT);
+      const { model, voice, language } = { ...session, ...config };
+      const options = { ...session.extra, ...now };
+      backing.onCalled({ part: 'tts', vendor: 'livekit', model, voice, language, options });
+      say(
+        transcript,
+        session.sample_rate,
+        ALIGNMENT_KEYS.some((key) => options[key]),
+      );
+    } else if (message.type === 'session.flush') {
+      inOrder = inOrder.then(() => {
+        replySeconds = 0;
+        send('done');
+      });
+    } else if (message.type === 'session.close') {
+      send('session.closed');
+      socket.close(1000);
+    }
+  });
+}
