@@ -8,6 +8,7 @@ import { describeDuration } from '../wording/amounts.ts';
 import {
   describeCheck,
   describeError,
+  describeFailures,
   describeRepeats,
   knownFailureReason,
   tellingChecks,
@@ -44,6 +45,7 @@ export function callView(
   return {
     facts: facts.filter((fact) => typeof fact === 'string'),
     error: result.error && describeError(result.error),
+    failures: result.status === 'failed' ? describeFailures(result) : [],
     known: knownFailureReason(result) ?? null,
     findings: (against.comparison?.findings ?? []).map((finding) => ({
       regression: finding.regression,

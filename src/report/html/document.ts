@@ -69,6 +69,7 @@ export function* renderHtml(report: Report): Iterable<string> {
 const NO_CALL: CallView = {
   facts: [],
   error: null,
+  failures: [],
   known: null,
   findings: [],
   greeting: null,

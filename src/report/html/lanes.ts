@@ -46,6 +46,7 @@ export function lanesOf(result: CaseResult, before: readonly (BaselineTurn | und
     { name: 'Agent state', marks: states },
     {
       name: 'Tools',
+      brief: true,
       marks: toolMarks(named('tool_execution_started'), named('tool_execution_completed'), endMs),
     },
     { name: 'Events', marks: events.flatMap(incidentMarks) },
@@ -151,18 +152,22 @@ function incidentMarks(event: Event): Mark[] {
 }
 
 function waitMarks(timing: Timing): Mark[] {
-  let atMs = timing.speech_end_ms;
-  return waitOf(timing).flatMap(({ name, ms }) => {
-    if (atMs === null) return [];
-    const fromMs = atMs;
-    atMs += ms;
-    return [{ fromMs, toMs: atMs, tone: name.toLowerCase(), text: `${name} ${ms} ms` }];
-  });
+  return stackedMarks(timing.speech_end_ms, waitOf(timing));
 }
 
 function baselineMarks({ speech_end_ms: fromMs }: Timing, before: BaselineTurn | undefined): Mark[] {
-  if (fromMs === null || typeof before?.latency_ms !== 'number') return [];
-  return [
-    { fromMs, toMs: fromMs + before.latency_ms, tone: 'latency', text: `latency ${before.latency_ms} ms` },
-  ];
+  const ms = before?.latency_ms ?? null;
+  return stackedMarks(fromMs, ms === null ? [] : [{ name: 'latency', ms }]);
+}
+
+/** The parts end to end, and then their sum. */
+function stackedMarks(startMs: number | null, parts: readonly WaitPart[]): Mark[] {
+  if (startMs === null || parts.length === 0) return [];
+  let atMs = startMs;
+  const marks = parts.map(({ name, ms }): Mark => {
+    const fromMs = atMs;
+    atMs += ms;
+    return { fromMs, toMs: atMs, tone: name.toLowerCase(), text: `${name} ${ms} ms`, minor: true };
+  });
+  return [...marks, { fromMs: atMs, tone: 'agent', text: `reply after ${atMs - startMs} ms` }];
 }

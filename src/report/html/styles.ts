@@ -37,6 +37,7 @@ export const STYLES = `
 :root[data-theme=dark] { color-scheme: dark }
 [data-tone] { --tone: var(--quiet); --tint: color-mix(in srgb, var(--tone) 13%, transparent) }
 ${toneRules}
+[data-tone=warn] { --tint: light-dark(#fdf1d3, #2e2717) }
 
 * { box-sizing: border-box }
 body { margin: 0; background: var(--page); color: var(--text); font: 14px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif }
@@ -108,23 +109,26 @@ pre { white-space: pre-wrap }
 .lane.tall { height: 72px }
 .track .lane > * { position: absolute; overflow: hidden; white-space: nowrap; text-overflow: ellipsis }
 .lane svg { top: 18px; width: 100%; height: 52px; fill: var(--tone) }
-.bar, .span { top: 3px; height: 18px; min-width: 2px; border-radius: 3px; background: color-mix(in srgb, var(--tone) 22%, var(--card)) }
-.bar { box-shadow: inset -1px 0 var(--card); line-height: 18px; text-indent: 5px }
+.bar { top: 3px; height: 18px; min-width: 2px; border-radius: 3px; background: color-mix(in srgb, var(--tone) 24%, var(--card)); line-height: 18px; text-indent: 5px; container-type: inline-size }
+@container (width < 42px) { .bar span { display: none } }
+.block { top: 7px; height: 10px; background: var(--tone) }
+.bar, .block { box-shadow: inset -1px 0 var(--card) }
+.bracket { top: 3px; height: 20px; min-width: 3px; border: solid var(--tone); border-width: 0 0 3px 3px; background: var(--tint) }
 .bar[data-tone=listening], .bar[data-tone=initializing] { background: var(--page); color: var(--quiet) }
 .label { top: 3px; line-height: 18px; text-indent: 7px }
 .pin { top: 3px; height: 18px; min-width: 3px; border-radius: 2px; background: var(--tone) }
 .tick { bottom: 1px; height: 6px; min-width: 2px; background: var(--tone); opacity: .55 }
 .tall .label { top: 1px; color: var(--tone); font-weight: 600; text-indent: 2px }
 .waved .span { top: 0; height: 100%; border-radius: 0; background: color-mix(in srgb, var(--tone) 7%, transparent) }
-.barred .span { top: 26px; height: 32px; background: color-mix(in srgb, var(--tone) 45%, transparent) }
+.barred .span { top: 26px; height: 32px; min-width: 2px; border-radius: 4px; background: color-mix(in srgb, var(--tone) 45%, transparent) }
 .playhead { position: absolute; top: 0; bottom: 0; width: 1.5px; background: var(--text); pointer-events: none }
 
 .turn header { display: flex; align-items: center; gap: 10px; margin-bottom: 6px }
 .from { margin-left: auto; padding: 1px 9px; color: var(--quiet); font-size: 12px }
 .from::before { content: "▸ " }
 .sides { display: flex; flex-wrap: wrap; gap: 8px 20px }
-.sides > dl { flex: 2 1 380px }
-.before { flex: 1 1 240px; padding: 8px 12px; border-radius: 8px; background: var(--page) }
+.sides > dl { flex: 3 1 380px }
+.before { flex: 2 1 260px; align-self: start; padding: 8px 12px; border-radius: 8px; background: var(--page) }
 dl { display: grid; grid-template-columns: 52px minmax(0, 1fr); gap: 3px 0; align-content: start; align-items: baseline }
 dt { font-size: 12.5px }
 mark { padding: 0 4px; border-radius: 4px; background: color-mix(in srgb, currentColor 14%, transparent); font-weight: 600 }

@@ -28,6 +28,7 @@ export function callPane({ key, id, standing }: Entry): Pane {
     h('header.title', null, h('h2', null, id), h('span.badge', { 'data-tone': tone }, name)),
     h('p.facts', null, call.facts.join(' · ')),
     call.error && notice('bad', call.error),
+    ...call.failures.map((failure) => notice('bad', h('b', null, 'Failed: '), failure)),
     call.known && notice('warn', h('b', null, 'Known failure: '), call.known),
     ...call.findings.map(({ regression, text }) =>
       notice(regression ? 'bad' : 'good', h('b', null, regression ? 'Regression: ' : 'Change: '), text),

@@ -35,6 +35,7 @@ export interface Entry {
 export interface CallView {
   readonly facts: readonly string[];
   readonly error: string | null;
+  readonly failures: readonly string[];
   readonly known: string | null;
   readonly findings: readonly FindingView[];
   readonly greeting: string | null;
@@ -109,6 +110,8 @@ export interface Waves {
 export interface Lane {
   readonly name: string;
   readonly wave?: 'caller' | 'agent';
+  /** Its stretches are mostly too short to hold their labels. */
+  readonly brief?: true;
   readonly marks: readonly Mark[];
 }
 

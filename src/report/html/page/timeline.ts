@@ -35,7 +35,7 @@ export function timelinePanel(
     scale = Math.max(1, Math.min(scale * by, durationMs / CLOSEST_MS));
     track.style.width = `${100 * scale}%`;
     const stepMs = TICK_STEPS_MS.find((ms) => durationMs / scale / ms <= 12) ?? durationMs;
-    const ticks = Array.from({ length: Math.ceil(durationMs / stepMs) }, (_, index) => index * stepMs);
+    const ticks = Array.from({ length: Math.ceil(durationMs / stepMs - 0.4) }, (_, index) => index * stepMs);
     axis.replaceChildren(...ticks.map((ms) => h('span', { style: `left:${share(ms)}` }, `${ms / 1000} s`)));
     if (track.isConnected) scroller.scrollLeft = playhead.offsetLeft - scroller.clientWidth / 2;
   };
@@ -98,16 +98,22 @@ function laneRow(
   const nextOf = new Map(labelled.map((mark, index) => [mark, labelled[index + 1]]));
   for (const mark of marks) {
     const { fromMs, toMs, tone, text, minor } = mark;
-    // A label may run on past its mark, as far as the next one. One inside a bar may not.
-    const runsOn = !minor && (toMs === undefined || wave !== undefined || lane.name === 'Tools');
-    const roomMs = Math.max(toMs ?? 0, nextOf.get(mark)?.fromMs ?? durationMs) - fromMs;
     const place = (ms: number) => `left:${share(fromMs)};width:${share(ms)}`;
     const common = { 'data-tone': tone, title: `${describeMoment(mark)}  ${text}` };
-    const shape = toMs === undefined ? (minor ? 'div.tick' : 'div.pin') : runsOn ? 'div.span' : 'div.bar';
-    row.append(h(shape, { ...common, style: place((toMs ?? fromMs) - fromMs) }, shape === 'div.bar' && text));
-    if (runsOn) row.append(h('div.label', { ...common, style: place(roomMs) }, text));
+    const shape = shapeOf(mark, lane);
+    const inside = shape === 'bar' && h('span', null, text);
+    row.append(h(`div.${shape}`, { ...common, style: place((toMs ?? fromMs) - fromMs) }, inside));
+    // Any other label may run on past its mark, as far as the next one.
+    const roomMs = (nextOf.get(mark)?.fromMs ?? durationMs) - fromMs;
+    if (!inside && !minor) row.append(h('div.label', { ...common, style: place(roomMs) }, text));
   }
   return row;
+}
+
+function shapeOf({ toMs, minor }: Mark, { wave, brief }: Lane): string {
+  if (toMs === undefined) return minor ? 'tick' : 'pin';
+  if (minor) return 'block';
+  return wave ? 'span' : brief ? 'bracket' : 'bar';
 }
 
 export function describeMoment({ fromMs, toMs }: Mark): string {

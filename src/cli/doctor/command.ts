@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+
+export interface DoctorFlags {
+  readonly transport: string;
+  readonly json?: boolean;
+}
+
+export function registerDoctor(program: Command): void {
+  program
+    .command('doctor')
+    .description('check this machine and the scenarios, and say how to fix what is wrong')
+    .argument('[paths...]', 'scenario files or folders (default: scenarios/)')
+    .option('--transport <name>', 'the transport to check the scenarios for', 'loopback')
+    .option('--json', 'print the checks as JSON')
+    .action(async (paths: string[], flags: DoctorFlags) => {
+      process.exitCode = await (await import('./doctor.ts')).doctor(paths, flags);
+    });
+}

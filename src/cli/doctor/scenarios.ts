@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { loadCheckedCases } from '../../call/load.ts';
+import { AudiosimError } from '../../errors/errors.ts';
+import { plural } from '../../report/wording/amounts.ts';
+import { type Case, scenarioOf } from '../../scenario/case.ts';
+import { loadCases } from '../../scenario/load.ts';
+import { TRANSPORT_NAMES } from '../../transports/table.ts';
+import type { Diagnosis } from './diagnosis.ts';
+
+const ABOUT_VARIABLES = /\brequired_env names /;
+
+/** `cases` are those that could be read, even if they could not run here. */
+export function checkScenarios(
+  paths: readonly string[],
+  transport: string,
+): { cases: Case[]; found: Diagnosis[] } {
+  const name = 'scenarios';
+  if (paths.length === 0 && !existsSync('scenarios')) {
+    const fix = 'start a suite with "audiosim init", or name the scenarios\' folder';
+    return {
+      cases: [],
+      found: [{ name, status: 'warning', detail: 'there is no scenarios/ folder here', fix }],
+    };
+  }
+  const { cases } = attempt(() => loadCases(paths, { transport, transports: TRANSPORT_NAMES }));
+  const faults = attempt(() => loadCheckedCases(paths, { transport })).faults.filter(
+    (fault) => cases.length === 0 || !ABOUT_VARIABLES.test(fault),
+  );
+  const files = new Set(cases.map(({ file }) => file)).size;
+  const sound: Diagnosis = {
+    name,
+    status: 'ok',
+    detail: `${plural(cases.length, 'case')} in ${plural(files, 'file')}`,
+  };
+  return {
+    cases,
+    found: [
+      ...(faults.length > 0 ? faults.map((fault) => problemFrom(name, 'config', fault)) : [sound]),
+      ...checkVariables(cases),
+    ],
+  };
+}
+
+/** An error of ours gives the cause, a colon and the fix. */
+export function problemFrom(name: string, errorClass: AudiosimError['class'], message: string): Diagnosis {
+  const [, detail = message, fix = 'change what the message names'] =
+    /^(.*?)(?::|\.) (?![^(]*\))(.+)$/s.exec(message) ?? [];
+  return { name, status: 'problem', class: errorClass, detail, fix };
+}
+
+function checkVariables(cases: readonly Case[]): Diagnosis[] {
+  const name = 'variables';
+  const required = [...new Set(cases.flatMap((testCase) => scenarioOf(testCase).required_env))];
+  const missing = required.filter((each) => !process.env[each]);
+  if (missing.length === 0)
+    return required.length > 0 ? [{ name, status: 'ok', detail: `set: ${required.join(', ')}` }] : [];
+  const detail = `required_env names ${missing.join(', ')}, not set here`;
+  return [
+    { name, status: 'problem', class: 'config', detail, fix: `set ${missing.join(', ')} in the environment` },
+  ];
+}
+
+function attempt(load: () => Case[]): { cases: Case[]; faults: string[] } {
+  try {
+    return { cases: load(), faults: [] };
+  } catch (error) {
+    if (error instanceof AudiosimError) return { cases: [], faults: error.message.split('\n') };
+    throw error;
+  }
+}
