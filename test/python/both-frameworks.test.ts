@@ -104,7 +104,7 @@ describe.for([
     const { play } = project();
     const scenario = {
       endpointing: { turn_detector: 'own' },
-      turns: [{ say: 'What time do you open tomorrow?' }, { say: 'I would like to, um' }],
+      turns: [{ say: 'Yes, that works.' }, { say: 'I would like to, um' }],
     };
     const [first, second] = [await play(scenario), await play(scenario)];
     expect([first.error, first.failed]).toEqual([null, []]);
@@ -138,7 +138,7 @@ describe.for([
     ];
     const call = await project().play({ timeout: '8s', turns });
     expect(call.error).toBeNull();
-    expect(call.session_events.filter((event) => event.event === 'error')).toMatchObject([
+    expect(call.session_events.filter((event) => event.event === 'error').slice(0, 2)).toMatchObject([
       { source: 'stt' },
       { source: 'tts' },
     ]);

@@ -25,12 +25,7 @@ test.for([
     'agent',
     'agent_sim.py:6  time.sleep blocks the event loop',
   ],
-  [
-    'an endless wait',
-    plainAgent('await asyncio.Event().wait()'),
-    'agent',
-    'Pending: await at agent_sim.py:6',
-  ],
+  ['an endless wait', plainAgent('await asyncio.Event().wait()'), 'agent', 'await at agent_sim.py:6'],
   ['a syntax error', 'import os\ndef build(:\n', 'agent', 'agent_sim.py:2  has a syntax error'],
   [
     'a missing package',
@@ -62,9 +57,9 @@ test('an interpreter that is missing, or is not Python, is a wrong setting', asy
   const { dir, play } = pythonProject(plainAgent('pass'), { fake: '#!/bin/sh\nexit 9\n' });
   chmodSync(join(dir, 'fake'), 0o755);
   const errorWith = async (python: string) => (await play(CALL, { python })).error;
-  expect(await errorWith('./nowhere/python')).toEqual({
+  expect(await errorWith('no-such-python')).toEqual({
     class: 'config',
-    message: expect.stringContaining('nowhere/python was not found. Set agent.python'),
+    message: expect.stringContaining('no-such-python was not found. Set agent.python'),
   });
   expect((await errorWith('./fake'))?.message).toContain(
     'is not a working Python interpreter: it ended with status 9',

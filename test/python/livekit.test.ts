@@ -40,7 +40,7 @@ test('an exception in a hook ends the call, where the SDK would only log it', as
 
 test('handoffs are recorded, and a loop of them is cut at max_handoffs', async () => {
   const top =
-    'class Desk(Agent):\n    async def on_enter(self):\n        self.session.update_agent(Desk(instructions="Help."))';
+    'class Desk(Agent):\n    async def on_enter(self):\n        await asyncio.sleep(0.001)\n        self.session.update_agent(Desk(instructions="Help."))';
   const { play } = livekitProject({ top });
   const limited = await play({ ...TICKETS, max_handoffs: 3 });
   expect(limited.session_events.filter((event) => event.event === 'agent_handoff')).toHaveLength(4);

@@ -60,7 +60,7 @@ test('a bot that ends its pipeline hangs up after its last word', async () => {
 });
 
 test('a pipeline that takes 8 kHz audio hears the caller', async () => {
-  const call = await pipecatProject({ before: 'line.params.audio_in_sample_rate = 8000' }).play(TICKETS);
+  const call = await pipecatProject({ before: 'params.audio_in_sample_rate = 8000' }).play(TICKETS);
   expect([call.error, call.failed]).toEqual([null, []]);
 });
 

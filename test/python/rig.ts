@@ -35,12 +35,12 @@ ${indented(before)}
 `);
 }
 
-/** `top` may define `reserve` anew, and `before` may change `llm`, `vad`, `stop` and `extra`. */
+/** `top` may define `reserve` anew, and `before` may change `llm`, `vad`, `stop`, `extra` and `params`. */
 export function pipecatProject({ top = '', before = '', setup = '' }: Shape = {}) {
   return pythonProject(`import asyncio, audiosim
 from pipecat.frames.frames import *
 from pipecat.pipeline.pipeline import Pipeline
-from pipecat.pipeline.worker import PipelineWorker
+from pipecat.pipeline.worker import PipelineParams, PipelineWorker
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import *
 from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy
@@ -51,10 +51,11 @@ ${top}
 @audiosim.pipecat_agent
 def build(parts):
     line, llm, vad, stop, extra = parts.transport, parts.llm, parts.vad, [SpeechTimeoutUserTurnStopStrategy()], []
+    params = PipelineParams()
 ${indented(before)}
     listening = LLMUserAggregatorParams(vad_analyzer=vad, user_turn_strategies=UserTurnStrategies(stop=stop))
     user, assistant = LLMContextAggregatorPair(LLMContext(tools=[reserve]), user_params=listening)
-    worker = PipelineWorker(Pipeline([line.input(), parts.stt, *extra, user, llm, parts.tts, line.output(), assistant]))
+    worker = PipelineWorker(Pipeline([line.input(), parts.stt, *extra, user, llm, parts.tts, line.output(), assistant]), params=params)
     return dict(worker=worker, ${setup})
 `);
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from livekit import rtc
@@ -74,10 +75,11 @@ def _middle_s(word: TimedString) -> float:
 class LineOutput(io.AudioOutput):
     """Sends the agent's audio down the line, and tells the session how much of it was played."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, call: Call, on_detached: Callable[[], None]) -> None:
         # With no rate of its own, it takes frames as they are and the SDK does not resample them.
         super().__init__(label="audiosim", capabilities=io.AudioOutputCapabilities(pause=True))
         self._call = call
+        self._on_detached = on_detached
         self._unplayed: list[_Segment] = []
         self._open: _Segment | None = None
         self._marks = 0
@@ -139,6 +141,9 @@ class LineOutput(io.AudioOutput):
         self._paused = False
         # The SDK also resumes just before it clears a paused reply. None of that reply may slip out.
         self._call.ask("settle").add_done_callback(self._resume_line)
+
+    def on_detached(self) -> None:
+        self._on_detached()
 
     def resumed_reply(self) -> None:
         """The session went on with a reply, having judged the interruption false."""

@@ -11,6 +11,7 @@ from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.link import Message
 from .._host.tools import Tools, require_tool
+from .prompt import note_prompt
 
 
 class LLM(llm.LLM[Any]):
@@ -36,6 +37,7 @@ class LLM(llm.LLM[Any]):
         return stream
 
     async def reply_to(self, stream: _Stream) -> list[llm.ChatChunk]:
+        note_prompt(self._call, stream.chat_ctx, stream.tools)
         turn, outcomes = self._pending_turn(stream.chat_ctx.items)
         if turn:
             reply = await self._call.ask("llm.respond", heard=turn.text_content or "", outcomes=outcomes)

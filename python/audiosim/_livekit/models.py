@@ -12,6 +12,7 @@ from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.tools import Tools
 from .llm import LLM
+from .prompt import note_prompt
 from .stt import STT
 from .tts import TTS
 from .vad import VAD
@@ -30,9 +31,30 @@ class Models:
         self.vad = VAD(call)
         if call.keeps_own("llm"):
             self._overhear_llm()
+        else:
+            # A session warms its LLM's connection up as it is constructed, before it could be refused.
+            call.patch(llm.LLM, "prewarm", lambda *_args, **_options: None)
 
     def prepare(self, session: AgentSession[Any], agent: Agent) -> None:
         """Runs before the agent takes over, and so before any of its models is used."""
+        self._check(session, agent)
+        if "vad" in self._call.settings["endpointing"]:
+            session._vad = self.vad
+            session._using_default_vad = False
+            if is_given(agent.vad):
+                agent._vad = self.vad
+        update = agent.update_options
+
+        def update_options(**changes: Any) -> None:
+            update(**changes)
+            try:
+                self._check(session, agent)
+            except ConfigError as error:
+                self._call.fail(error)
+
+        self._call.patch(agent, "update_options", update_options)
+
+    def _check(self, session: AgentSession[Any], agent: Agent) -> None:
         for kind in _KINDS:
             on_agent = is_given(getattr(agent, kind))
             model = getattr(agent if on_agent else session, kind)
@@ -51,19 +73,15 @@ class Models:
                 raise ConfigError(
                     "a realtime model streams audio in real time. Run this scenario with --clock wall."
                 )
-        if "vad" in self._call.settings["endpointing"]:
-            session._vad = self.vad
-            session._using_default_vad = False
-            if is_given(agent.vad):
-                agent._vad = self.vad
 
     def _overhear_llm(self) -> None:
         """The scripted LLM records what it says. The agent's own has to be overheard."""
         node = Agent.default.llm_node
 
-        async def llm_node(*args: Any, **kwargs: Any) -> Any:
+        async def llm_node(agent: Agent, chat_ctx: llm.ChatContext, tools: Any, model_settings: Any) -> Any:
+            note_prompt(self._call, chat_ctx, tools)
             text = ""
-            async with aclosing(node(*args, **kwargs)) as chunks:
+            async with aclosing(node(agent, chat_ctx, tools, model_settings)) as chunks:
                 async for chunk in chunks:
                     if isinstance(chunk, llm.ChatChunk) and chunk.delta:
                         text += chunk.delta.content or ""

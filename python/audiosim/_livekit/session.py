@@ -64,7 +64,7 @@ class _RunningSession:
         self._models = models
         self._tools = tools
         self._input = LineInput()
-        self._output = LineOutput(call)
+        self._output = LineOutput(call, self._on_output_detached)
         self._turn_taking = TurnTaking(call, session)
         self._trace = SessionTrace(call, session)
         self._activities: list[Any] = []
@@ -94,6 +94,8 @@ class _RunningSession:
             self._input.push(to_bytes(packet["pcm"]))
         elif kind == "hangup":
             self._close()
+        elif kind == "text":
+            self._launch(self._answer_text, packet["text"])
         elif kind == "dtmf":
             self._call.emit("dtmf_received", digit=packet["digit"])
             if on_dtmf := self._setup.get("on_dtmf"):
@@ -112,6 +114,18 @@ class _RunningSession:
     def _on_false_interruption(self, event: agents.AgentFalseInterruptionEvent) -> None:
         if event.resumed:
             self._output.resumed_reply()
+
+    def _on_output_detached(self) -> None:
+        """A closing session lets go of its output after its last word, some time before it says `close`."""
+        if self._session._closing:
+            self._call.hang_up()
+
+    def _answer_text(self, text: str) -> None:
+        """As a room answers a chat message, except that the reply in progress always gives way."""
+        self._call.emit("turn_committed", transcript=text, reason="unknown")
+        if self._session.agent_state != "listening":
+            self._session.interrupt(force=True)
+        self._session.generate_reply(user_input=text)
 
     def _prepare(self, agent: agents.Agent) -> None:
         self._models.prepare(self._session, agent)

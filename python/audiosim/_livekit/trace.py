@@ -11,6 +11,7 @@ from livekit.agents import llm
 
 from .._host.call import Call
 from .._host.errors import require_members
+from .stt import STT
 
 # On the wall clock a commit that waited for a final comes a moment after it.
 _AT_ONCE_S = 0.015
@@ -93,6 +94,9 @@ class SessionTrace:
             self._call.emit("turn_committed", transcript=item.text_content, reason="unknown")
 
     def _on_error(self, event: agents.ErrorEvent) -> None:
+        # The simulated recogniser records its own.
+        if isinstance(event.source, STT):
+            return
         cause = getattr(event.error, "error", event.error)
         source = getattr(event.error, "type", "session").removesuffix("_error")
         self._call.emit("error", source=source, message=str(getattr(cause, "message", cause)))

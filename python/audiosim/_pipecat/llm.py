@@ -26,6 +26,7 @@ from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.link import Message
 from .._host.tools import CANCELLED, Tools, require_tool
+from .prompt import messages_of
 from .tools import tool_names
 
 
@@ -59,13 +60,16 @@ class SimulatedLLM(LLMService[Any]):
                 await self.push_frame(LLMFullResponseEndFrame())
             return
         if isinstance(frame, LLMContextUserTurnFrame):
-            self._turns.append(_Turn())
+            self.begin_turn()
         elif isinstance(frame, BotStartedSpeakingFrame | BotStoppedSpeakingFrame):
             self._bot_is_speaking = isinstance(frame, BotStartedSpeakingFrame)
         elif isinstance(frame, InterruptionFrame) and self._bot_is_speaking and self._turns:
             # If no words follow, Pipecat asks the model to go on.
             self._turns[-1].answered = False
         await self.push_frame(frame, direction)
+
+    def begin_turn(self) -> None:
+        self._turns.append(_Turn())
 
     async def _reply(self, frame: LLMContextFrame) -> None:
         turn = _Turn() if frame.speculation else self._pending_turn()
@@ -109,8 +113,4 @@ class SimulatedLLM(LLMService[Any]):
 
 
 def _last_user_text(context: LLMContext) -> str:
-    for message in reversed(context.messages):
-        if isinstance(message, dict) and message.get("role") == "user":
-            content: Any = message.get("content") or ""
-            return content if isinstance(content, str) else " ".join(part.get("text", "") for part in content)
-    return ""
+    return next((text for role, text in reversed(messages_of(context)) if role == "user"), "")

@@ -10,7 +10,7 @@ from typing import Any
 
 from loguru import logger
 from pipecat.audio.dtmf.types import KeypadEntry
-from pipecat.frames.frames import InputDTMFFrame
+from pipecat.frames.frames import InputDTMFFrame, LLMMessagesAppendFrame
 from pipecat.pipeline.worker import PipelineWorker
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregator
 from pipecat.processors.frame_processor import FrameProcessor
@@ -151,6 +151,18 @@ class _RunningPipeline:
             await self._transport.output().play_out()
         self._call.hang_up()
 
+    async def _answer_text(self, text: str) -> None:
+        """As RTVI answers a typed message."""
+        line = self._transport.input()
+        await line.broadcast_interruption()  # type: ignore[no-untyped-call]
+        await self._call.ask("settle")
+        self._call.emit("turn_committed", transcript=text, reason="unknown")
+        self._trace.expect_model()
+        for llm in self._llms:
+            if isinstance(llm, SimulatedLLM):
+                llm.begin_turn()
+        await line.push_frame(LLMMessagesAppendFrame([{"role": "user", "content": text}], run_llm=True))
+
     async def _take_packets(self) -> None:
         line = self._transport.input()
         while (packet := await self._packets.get())["kind"] != "hangup":
@@ -158,6 +170,8 @@ class _RunningPipeline:
                 continue
             if packet["kind"] == "audio":
                 await line.push_pcm(to_bytes(packet["pcm"]), packet["rateHz"])
+            elif packet["kind"] == "text":
+                await self._answer_text(packet["text"])
             elif packet["kind"] == "dtmf":
                 self._call.emit("dtmf_received", digit=packet["digit"])
                 # Pipecat has no names for the keys A to D.

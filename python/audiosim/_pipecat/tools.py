@@ -16,12 +16,12 @@ from .._host.definition import result_of
 from .._host.errors import require_members
 from .._host.places import users_traceback
 from .._host.tools import Tools, error_text
+from .prompt import offered_tools
 
 
 def tool_names(llm: LLMService[Any], context: LLMContext) -> set[str]:
     """Those with a handler, and those that the context only offers."""
-    offered = getattr(context.tools, "standard_tools", ())
-    return {name for name in llm._functions if name} | {schema.name for schema in offered}
+    return {name for name in llm._functions if name} | set(offered_tools(context))
 
 
 class ToolRouter:
@@ -97,10 +97,11 @@ class _OneLookUp(dict[str | None, FunctionCallRegistryItem]):
 
     def __init__(self, llm: LLMService[Any], registry: Any, routed: Any) -> None:
         super().__init__(routed)
-        self._restore = lambda: setattr(llm, "_functions", registry)
+        self._llm = llm
+        self._registry = registry
 
     def __getitem__(self, name: str | None) -> FunctionCallRegistryItem:
-        self._restore()
+        self._llm._functions = self._registry
         return super().__getitem__(name)
 
 

@@ -11,12 +11,15 @@ from typing import Any
 from pipecat.frames import frames
 from pipecat.metrics.metrics import TurnMetricsData
 from pipecat.observers.base_observer import BaseObserver, FramePushed
+from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.frame_processor import FrameDirection
 from pipecat.services.llm_service import LLMService
 from pipecat.services.stt_service import STTService
 from pipecat.services.tts_service import TTSService
 
 from .._host.call import Call
+from .prompt import note_prompt
+from .stt import SimulatedSTT
 
 # On the wall clock a commit that waited for a final comes a moment after it.
 _AT_ONCE_S = 0.015
@@ -73,6 +76,7 @@ class PipelineTrace(BaseObserver):
         self._detector_expects_more = detector_expects_more
         self.tools_running: Callable[[], int] = lambda: 0
         self._bot_speaking = False
+        self._context: LLMContext | None = None
         self._open_replies = 0
         self._model_due: asyncio.TimerHandle | None = None
         self._own_reply = ""
@@ -94,7 +98,9 @@ class PipelineTrace(BaseObserver):
         self._follow_bot(frame)
         if isinstance(frame, frames.ErrorFrame):
             self._call.report_if_users(frame.exception)
-            self._call.emit("error", source=_source_of(frame.processor), message=frame.error)
+            # The simulated recogniser records its own.
+            if not isinstance(frame.processor, SimulatedSTT):
+                self._call.emit("error", source=_source_of(frame.processor), message=frame.error)
 
     def on_played(self, frame: frames.Frame) -> None:
         """A reply is over once its end has followed its audio out."""
@@ -169,7 +175,11 @@ class PipelineTrace(BaseObserver):
                 self._bot_speaking = isinstance(frame, frames.BotStartedSpeakingFrame)
                 # The end of the reply follows at once, if this was its last sentence.
                 call.ask("settle").add_done_callback(lambda _: self.update_state())
+            case frames.LLMContextFrame():
+                self._context = frame.context
             case frames.LLMFullResponseStartFrame():
+                if self._context:
+                    note_prompt(call, self._context)
                 self._open_replies += 1
                 self._own_reply = ""
                 self._cancel_model_due()

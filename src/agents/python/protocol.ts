@@ -5,6 +5,7 @@ import type { ErrorClass } from '../../errors/errors.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
 import type { AgentEvent } from '../../trace/events.ts';
 import type { Frame } from '../../trace/frames.ts';
+import type { PromptMessage } from '../../trace/notes.ts';
 
 /** With an `id` it is a question, which the other side answers. */
 export interface Message {
@@ -38,6 +39,7 @@ export interface Ops {
   'tts.say': { text: string };
   'llm.respond': LlmRequest;
   'llm.greet': object;
+  'llm.prompt': { instructions: string; tools: string[]; messages: PromptMessage[] };
   'tool.mock': ToolCall;
   'tool.begin': ToolCall & { run: number };
   'tool.end': { run: number; outcome: ToolOutcome };

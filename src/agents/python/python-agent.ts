@@ -88,6 +88,7 @@ class PythonCall {
     this.#line.onPacket((packet) => this.#forward(packet));
     return {
       observes: ['transcripts', 'commits', 'states', 'tools'],
+      takesText: true,
       stop: async () => {
         const state = await this.#python.ask('stop');
         if (!call.failed) this.#model?.save();

@@ -60,6 +60,8 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
     },
 
     'llm.respond': ({ heard, outcomes }) => parts.llm.respond({ heard, outcomes }),
+    'llm.prompt': ({ instructions, tools, messages }) =>
+      call.trace.note({ note: 'llm_prompt', instructions, tools, messages }),
     async 'llm.greet'() {
       const { llm } = call.scenario;
       if (llm === 'own' || !llm.greeting) return { text: '' };
