@@ -7,6 +7,7 @@ import { matchingFilter } from './filter.ts';
 import { faultsOf, type Rules } from './loading/check.ts';
 import { parseSource, type Source } from './loading/document.ts';
 import { findScenarioFiles } from './loading/find.ts';
+import { withObviousRepairs } from './loading/leniency.ts';
 import { parseSetting } from './loading/settings.ts';
 import { type Draft, draftCases } from './loading/suite.ts';
 
@@ -77,9 +78,12 @@ function draftsOf(
 function checked(drafts: readonly Draft[], options: Selection & Rules, earlier: readonly string[]): Case[] {
   const chosen = select(drafts, options);
   // A case that will not run is still read for slips, but need not suit this transport or machine.
-  const faults = drafts.flatMap((draft) =>
-    faultsOf(draft, chosen.has(draft) ? options : { transports: options.transports }),
-  );
+  const faults = drafts.flatMap((draft) => {
+    const rules = chosen.has(draft) ? options : { transports: options.transports };
+    if (faultsOf(draft, rules).length === 0) return [];
+    draft.testCase = { ...draft.testCase, written: withObviousRepairs(draft.testCase.written) };
+    return faultsOf(draft, rules);
+  });
   const all = [...new Set([...earlier, ...faults, ...duplicates(drafts)])];
   if (all.length > MAX_FAULTS_SHOWN)
     all.splice(MAX_FAULTS_SHOWN, Infinity, `… and ${all.length - MAX_FAULTS_SHOWN} more`);

@@ -49,3 +49,25 @@ test('durations become samples at 16 kHz', () => {
   );
   expect([endpointing.min_delay, endpointing.max_delay, timeout]).toEqual([19_200, 32_000, 240_000]);
 });
+
+test('letter case, quoted numbers and yes for true are read as meant, but names and data keep their case', () => {
+  const scenario = read(`
+Endpointing: { Profile: LiveKit }
+stt: { error_rate: "0.1" }
+tools: { lookUp: { returns: { orderId: Yes } } }
+Turns:
+  - Say: Hello
+  - hangup: yes`);
+  expect(scenario).toMatchObject({
+    endpointing: { profile: 'livekit' },
+    stt: { error_rate: 0.1 },
+    tools: { lookUp: { returns: { orderId: 'Yes' } } },
+    turns: [{ say: 'Hello' }, { hangup: true }],
+  });
+});
+
+test('a pasted Markdown fence and a comment in JSON are passed over', () => {
+  expect(
+    read('```json\n// the first call\n{ "turns": [{ "say": "Hello" }] }\n```\n', 'a.json').turns,
+  ).toHaveLength(1);
+});

@@ -29,7 +29,13 @@ const TEXT_KEYS = new Set(
   `name label tags say text play phantom dtmf digits mishear replace with drop insert after agent_says when say_first
    on_error greeting otherwise fails contains not_contains any_of matches reason attributes`.split(/\s+/),
 );
-const DATA_KEYS = new Set(['userdata', 'args', 'returns', 'state', 'metadata']);
+const DATA_KEYS = new Set(['userdata', 'args', 'returns', 'state', 'metadata', 'arguments', 'result']);
+
+/** A Markdown fence that came along with a paste, and a comment as JSON editors allow it. */
+const NOT_YAML = /^(?:```\w*|[ \t]{0,200}\/\/ .*)$/gm;
+
+/** The keys under these are names that the user chose, in the user's own letter case. */
+const NAMING_KEYS = new Set(['tools', 'attributes', 'matrix']);
 
 const QUOTE_IT = 'put the text in double quotes';
 const ADVICE: Record<string, string> = {
@@ -52,7 +58,7 @@ export function parseSource(text: string, shownAs: string, key: Path = []): Sour
   const refuse = (offset: number, message: string) => configError(`${placeAt(offset)}  ${message}`);
   const tooDeep = `nests deeper than the limit of ${MAX_DEPTH} levels: flatten it`;
 
-  const cleaned = straightenQuotes(text.replaceAll('\u00a0', ' '));
+  const cleaned = straightenQuotes(text.replaceAll('\u00a0', ' ').replace(NOT_YAML, ''));
   const document = parseDocument(cleaned, {
     lineCounter: lines,
     merge: true,
@@ -78,9 +84,13 @@ export function parseSource(text: string, shownAs: string, key: Path = []): Sour
     if (isAlias(node) && ancestors.includes(node.resolve(document)!)) {
       throw refuse(offset, `*${node.source} refers to the value that holds it: remove the alias`);
     }
-    if (!isScalar(node) || role === 'key' || node.type !== 'PLAIN' || node.value === null) return;
+    if (!isScalar(node)) return;
     const names = [...key, ...ancestors.filter(isPair).map((pair) => pair.key)].map(String);
-    const isData = names.some((name) => DATA_KEYS.has(name));
+    const isData = names.slice(0, role === 'key' ? -1 : undefined).some((name) => DATA_KEYS.has(name));
+    if (role === 'key' && typeof node.value === 'string' && !isData && !NAMING_KEYS.has(names.at(-2) ?? '')) {
+      node.value = node.value.toLowerCase();
+    }
+    if (role === 'key' || node.type !== 'PLAIN' || node.value === null) return;
     const isText = !isData && (TEXT_KEYS.has(names.at(-1) ?? '') || names.includes('attributes'));
     if (isText && /^\d/.test(node.comment ?? '')) {
       throw refuse(offset, `YAML reads #${node.comment} as a comment: ${QUOTE_IT}`);

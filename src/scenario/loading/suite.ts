@@ -12,7 +12,7 @@ import { applySetting, type Setting } from './settings.ts';
 
 /** A case that has not been checked yet, and the way back to where each of its keys was written. */
 export interface Draft {
-  readonly testCase: Case;
+  testCase: Case;
   place(path: Path, part?: 'key' | 'value'): string;
 }
 
@@ -25,8 +25,10 @@ export interface SuiteContext extends Pick<Case, 'transport' | 'root' | 'dir' | 
 
 /** One draft for each scenario of the file and each combination of its matrix. */
 export function draftCases(source: Source, context: SuiteContext): Draft[] {
-  const { name = context.defaultName, scenarios, ...shared } = topLevel(source);
-  if (typeof name !== 'string') throw configError(`${source.place(['name'])}  name must be text`);
+  const { name: given, scenarios, ...shared } = topLevel(source);
+  const name = given ?? context.defaultName;
+  if (typeof name !== 'string')
+    throw configError(`${source.place(['name'])}  name must be text: put it in double quotes`);
   if (scenarios === undefined)
     return draftScenario({ label: name, ...shared }, { name, source, at: [], context });
   if (!Array.isArray(scenarios) || scenarios.length === 0) {
