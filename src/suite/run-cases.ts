@@ -28,9 +28,11 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** Takes the place of every scenario's own, and runs in this process, one call at a time. */
   readonly agent?: HostedAgent;
+  /** Keeps its processes, and what they have imported, for the next batch. Whoever made it closes it. */
+  readonly pool?: Pool;
 }
 
-/** Runs the cases, and yields their outcomes in the same order. No process outlives the iteration. */
+/** Runs the cases, and yields their outcomes in the same order. No call outlives the iteration. */
 export async function* runCases(
   cases: readonly Case[],
   options: RunOptions = {},
@@ -40,7 +42,7 @@ export async function* runCases(
   const watchdogMs = watchdogLimitMs();
   for (const name of new Set(cases.map(({ transport }) => transport))) transportNamed(name).preflight?.();
 
-  const pool = new Pool();
+  const pool = options.pool ?? new Pool();
   const over = new AbortController();
   const run = async (testCase: Case): Promise<CaseOutcome> => {
     const audioFile = audioDir === undefined ? undefined : resolve(audioDir, `${audioName(testCase)}.wav`);
@@ -69,7 +71,7 @@ export async function* runCases(
   let closing: Promise<void> | undefined;
   const close = () => {
     over.abort();
-    closing ??= pool.close();
+    if (!options.pool || busy > 0) closing ??= pool.close();
   };
   options.signal?.addEventListener('abort', close);
   if (options.signal?.aborted) close();

@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { toMs } from '../../clock/samples.ts';
+import { configError } from '../../errors/errors.ts';
+import { fileNameFor } from '../../files/names.ts';
+import { renderHunt } from '../../report/search/hunt-terminal.ts';
+import { plural } from '../../report/wording/amounts.ts';
+import { readDuration } from '../../scenario/schema/values.ts';
+import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
+import { parseBounds } from '../../search/hunt/bounds.ts';
+import { type Finding, type Hunt, hunt } from '../../search/hunt/hunt.ts';
+import { describePerturbation } from '../../search/hunt/perturbation.ts';
+import { EXIT, statusOfCase, worst } from '../exit.ts';
+import { printJson, printLine, terminalStyle } from '../output.ts';
+import { shellWord } from '../run/again.ts';
+import { loaderOf, searching } from '../search.ts';
+import type { HuntFlags } from './command.ts';
+
+export async function runHunt(paths: readonly string[], flags: HuntFlags): Promise<number> {
+  const bounds = parseBounds(flags.bound, flags.only);
+  const maxTime = flags.maxTime === undefined ? Infinity : readDuration(flags.maxTime);
+  if (typeof maxTime === 'string') throw configError(`--max-time  ${maxTime}`);
+  const cases = loaderOf(paths, flags)([]);
+  if (cases.length >= flags.maxCases) {
+    throw configError(
+      `--max-cases ${flags.maxCases}  would all go on running the ${plural(cases.length, 'case')} unvaried: ` +
+        'raise it, or choose cases with --filter',
+    );
+  }
+
+  const seed = flags.seed ?? 0;
+  let note = '';
+  const onFinding = (count: number) => (note = `, ${plural(count, 'finding')}`);
+  const budget = { workers: flags.workers, maxCalls: flags.maxCases, maxTimeMs: toMs(maxTime) };
+  const found = await searching({ ...budget, note: () => note }, (calls) =>
+    hunt(cases, { bounds, seed, harmless: flags.harmless, onFinding }, calls),
+  );
+
+  const fileOf = ({ cause }: Finding) => join(flags.output, `${fileNameFor(cause)}.yaml`);
+  const transport = flags.transport === 'loopback' ? '' : ` --transport ${flags.transport}`;
+  const again = (finding: Finding) => `audiosim run ${shellWord(fileOf(finding))}${transport}`;
+  if (!flags.json) printLine(renderHunt(found, { ...terminalStyle(), bounds, again }));
+  for (const finding of found.findings) save(finding, fileOf(finding));
+  if (flags.json) {
+    const findings = found.findings.map((finding) => {
+      const { from, scenario: _, ...rest } = finding;
+      return { ...rest, from: from.id, file: fileOf(finding) };
+    });
+    printJson({ kind: 'audiosim.hunt.v1', seed, bounds, ...found, findings });
+  }
+  return statusOf(found);
+}
+
+function save({ from, scenario, perturbations, detail }: Finding, file: string): void {
+  const comments = [`From ${from.id}, with ${perturbations.map(describePerturbation).join(' and ')}.`, detail];
+  writeScenarioFile(file, movedTo(file, scenario, from.dir), comments);
+}
+
+function statusOf({ findings, hunted, left_out: leftOut, unmade, stopped }: Hunt): number {
+  if (stopped === 'interrupted') return EXIT.interrupted;
+  return worst(
+    findings.length > 0 || hunted === 0 ? EXIT.failed : EXIT.held,
+    ...leftOut.map(statusOfCase),
+    ...unmade.map(({ error }) => statusOfCase({ status: 'errored', error })),
+  );
+}

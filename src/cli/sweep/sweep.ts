@@ -1,0 +1,21 @@
+import { writeWhole } from '../../files/write.ts';
+import { sweepAsHtml } from '../../report/search/sweep-html.ts';
+import { renderSweep } from '../../report/search/sweep-terminal.ts';
+import { parseAxes } from '../../search/sweep/axis.ts';
+import { sweep } from '../../search/sweep/sweep.ts';
+import { EXIT } from '../exit.ts';
+import { printJson, printLine, terminalStyle } from '../output.ts';
+import { loaderOf, searching } from '../search.ts';
+import type { SweepFlags } from './command.ts';
+
+export async function runSweep(paths: readonly string[], flags: SweepFlags): Promise<number> {
+  const axes = parseAxes(flags.vary);
+  const found = await searching(flags, (calls) => sweep(axes, loaderOf(paths, flags), calls));
+  if (!flags.json) printLine(renderSweep(found, terminalStyle()));
+  if (flags.html !== undefined) writeWhole(flags.html, sweepAsHtml(found));
+  if (flags.json) printJson(found);
+
+  if (found.stopped) return EXIT.interrupted;
+  if (found.points.some(({ failures }) => failures.some(({ error }) => error !== null))) return EXIT.couldNotRun;
+  return found.recommended ? EXIT.held : EXIT.failed;
+}

@@ -1,0 +1,97 @@
+import { scenarioOf } from '../../scenario/case.ts';
+import type { Calls, StopReason } from '../calls.ts';
+import { byLatency, type Failure, type Measures } from '../figures.ts';
+import type { Load } from '../load.ts';
+import type { Axis, Value } from './axis.ts';
+import { type Edge, Grid, type Place, type Tried } from './grid.ts';
+import { type FrameworkOptions, frameworkOptions } from './options.ts';
+
+export type Values = Readonly<Record<string, Value>>;
+
+export interface Point extends Measures {
+  readonly values: Values;
+  readonly holds: boolean;
+  /** Whether bisection found it, between two steps of a range. */
+  readonly refined: boolean;
+  readonly cases: number;
+  readonly failures: readonly Failure[];
+}
+
+export interface Boundary {
+  readonly key: string;
+  readonly holds_at: Value;
+  readonly fails_at: Value;
+  /** The values of the other keys. */
+  readonly where: Values;
+  readonly failures: readonly Failure[];
+}
+
+export interface Sweep {
+  readonly kind: 'audiosim.sweep.v1';
+  readonly recommended: Values | null;
+  readonly options: readonly FrameworkOptions[];
+  /** The keys whose recommended value is an end of their range, so that a better one may lie beyond. */
+  readonly at_end_of_range: readonly string[];
+  /** The known failures that no value mends. They count as holding. */
+  readonly unmended: readonly string[];
+  readonly axes: readonly Axis[];
+  readonly points: readonly Point[];
+  readonly boundaries: readonly Boundary[];
+  readonly calls: number;
+  readonly stopped: StopReason | null;
+}
+
+/** Recommends the lowest-latency point at which every case holds. Of equals, the first. */
+export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Promise<Sweep> {
+  const grid = new Grid(axes, load, calls);
+  const edges: Edge[] = [];
+  const stopped = await calls.during(async () => {
+    await grid.tryAll();
+    for (const edge of grid.edges()) edges.push(await grid.narrow(edge));
+  });
+
+  const valuesAt = (place: Place) => Object.fromEntries(axes.map(({ key }, index) => [key, place[index]!]));
+  const tried = [...new Set([...grid.tried, ...edges.map(({ holds }) => holds)])].sort(inOrderOf(axes));
+  const points = tried.map(
+    (each): Point => ({
+      values: valuesAt(each.place),
+      holds: grid.holds(each),
+      refined: !grid.tried.includes(each),
+      cases: each.figures.passing.size + each.figures.failures.length,
+      ...each.figures.measures,
+      failures: grid.failuresOf(each.figures),
+    }),
+  );
+  const [best] = points.filter(({ holds }) => holds).sort(byLatency);
+  const chosen = best && tried[points.indexOf(best)]!;
+  const scenario = chosen && scenarioOf(grid.casesAt(chosen.place)[0]!);
+  const isEdge = (axis: number) => edges.some((edge) => edge.axis === axis && edge.holds === chosen);
+  const atEnd = axes.filter(
+    ({ key, values, resolution }, axis) =>
+      best && resolution !== null && !isEdge(axis) && [values[0], values.at(-1)].includes(best.values[key]),
+  );
+  return {
+    kind: 'audiosim.sweep.v1',
+    recommended: best?.values ?? null,
+    options: best && scenario ? frameworkOptions(best.values, scenario, calls.packages) : [],
+    at_end_of_range: atEnd.map(({ key }) => key),
+    unmended: [...(chosen?.figures.stillKnown ?? [])],
+    axes,
+    points,
+    boundaries: edges.map(({ axis, holds, fails, failures }) => {
+      const { key } = axes[axis]!;
+      const { [key]: holdsAt, ...where } = valuesAt(holds.place);
+      return { key, holds_at: holdsAt!, fails_at: fails[axis]!, where, failures };
+    }),
+    calls: calls.made,
+    stopped,
+  };
+}
+
+/** A range rises, and a list keeps the order that it was given in. */
+function inOrderOf(axes: readonly Axis[]): (a: Tried, b: Tried) => number {
+  const rank = ({ values, resolution }: Axis, value: Value) =>
+    resolution === null ? values.indexOf(value) : Number(value);
+  return (a, b) =>
+    axes.map((axis, index) => rank(axis, a.place[index]!) - rank(axis, b.place[index]!)).find(Boolean) ?? 0;
+}
