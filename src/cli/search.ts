@@ -9,7 +9,8 @@ import type { SearchFlags } from './search-flags.ts';
 const CLEAR_LINE = '\r\x1b[K';
 
 export function loaderOf(paths: readonly string[], flags: SearchFlags): Load {
-  return (settings) => loadCheckedCases(paths, { ...selectionOf(flags), set: [...(flags.set ?? []), ...settings] });
+  return (settings) =>
+    loadCheckedCases(paths, { ...selectionOf(flags), set: [...(flags.set ?? []), ...settings] });
 }
 
 /** Runs a search that Ctrl-C winds up. On a terminal, one line counts its calls and shows `note`. */

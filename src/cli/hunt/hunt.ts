@@ -51,7 +51,10 @@ export async function runHunt(paths: readonly string[], flags: HuntFlags): Promi
 }
 
 function save({ from, scenario, perturbations, detail }: Finding, file: string): void {
-  const comments = [`From ${from.id}, with ${perturbations.map(describePerturbation).join(' and ')}.`, detail];
+  const comments = [
+    `From ${from.id}, with ${perturbations.map(describePerturbation).join(' and ')}.`,
+    detail,
+  ];
   writeScenarioFile(file, movedTo(file, scenario, from.dir), comments);
 }
 

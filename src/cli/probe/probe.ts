@@ -26,12 +26,20 @@ export async function runProbe(paths: readonly string[], flags: ProbeFlags): Pro
   const output = winner && !found.stopped ? flags.output : undefined;
   if (winner && output !== undefined) {
     const { name, settings, mended } = winner.standing;
-    const comments = [`The suite with the settings of ${name}.`, ...settings.map((setting) => `  ${setting}`)];
+    const comments = [
+      `The suite with the settings of ${name}.`,
+      ...settings.map((setting) => `  ${setting}`),
+    ];
     writeScenarioFile(output, suiteOf(winner.cases, output, mended), comments);
     if (!flags.json) printLine(`Next: audiosim run ${shellWord(output)}`);
   }
   if (flags.json) {
-    printJson({ kind: 'audiosim.probe.v1', winner: winner?.standing.name ?? null, written: output ?? null, ...rest });
+    printJson({
+      kind: 'audiosim.probe.v1',
+      winner: winner?.standing.name ?? null,
+      written: output ?? null,
+      ...rest,
+    });
   }
 
   if (found.stopped) return EXIT.interrupted;

@@ -16,6 +16,7 @@ export async function runSweep(paths: readonly string[], flags: SweepFlags): Pro
   if (flags.json) printJson(found);
 
   if (found.stopped) return EXIT.interrupted;
-  if (found.points.some(({ failures }) => failures.some(({ error }) => error !== null))) return EXIT.couldNotRun;
+  if (found.points.some(({ failures }) => failures.some(({ error }) => error !== null)))
+    return EXIT.couldNotRun;
   return found.recommended ? EXIT.held : EXIT.failed;
 }

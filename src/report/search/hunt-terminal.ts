@@ -51,7 +51,9 @@ function findingLines(finding: Finding, screen: HuntScreen): string[] {
     ...row('from', from.id),
     ...row('with', perturbations.map(describePerturbation).join(', and ')),
     ...row('then', detail),
-    ...(confirmed ? [] : row('note', 'not confirmed: the hunt stopped while shrinking it, or it did not fail again')),
+    ...(confirmed
+      ? []
+      : row('note', 'not confirmed: the hunt stopped while shrinking it, or it did not fail again')),
     paint([label('again:'), styled(screen.again(finding))], screen),
   ];
 }

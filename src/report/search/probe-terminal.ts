@@ -43,7 +43,8 @@ function remarksOn(standing: Standing): string[] {
   const { name, weak, failures, checks } = standing;
   const broken = failures.find(({ error }) => error !== null);
   if (weak) return [`${name} cannot win: no call had audio both ways.`];
-  if (broken) return [`${name} cannot win: ${plural(erroredCalls(standing), 'call')} broke off: ${broken.error}`];
+  if (broken)
+    return [`${name} cannot win: ${plural(erroredCalls(standing), 'call')} broke off: ${broken.error}`];
   return [
     ...(failures.length > 0 ? [`${name} fails ${describeFailing(failures)}.`] : []),
     ...(checks.unobserved > 0 ? [`${name} leaves ${plural(checks.unobserved, 'check')} unobserved.`] : []),

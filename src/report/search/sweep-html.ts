@@ -77,7 +77,8 @@ function table(sweep: Sweep): string {
 }
 
 const xOf = (share: number) => Math.round(BOX.left + share * (BOX.width - BOX.left - BOX.right));
-const yOf = (share: number) => Math.round(BOX.height - BOX.bottom - share * (BOX.height - BOX.top - BOX.bottom));
+const yOf = (share: number) =>
+  Math.round(BOX.height - BOX.bottom - share * (BOX.height - BOX.top - BOX.bottom));
 
 function figure({ dots, xTicks, yTicks, yTitle }: Plot, sweep: Sweep): string {
   const title = `${yTitle[0]!.toUpperCase()}${yTitle.slice(1)} against latency`;
@@ -87,7 +88,9 @@ function figure({ dots, xTicks, yTicks, yTitle }: Plot, sweep: Sweep): string {
         `<line x1="${xOf(0)}" x2="${xOf(1)}" y1="${yOf(at)}" y2="${yOf(at)}"/>` +
         `<text x="${xOf(0) - 14}" y="${yOf(at) + 4}" text-anchor="end">${value}</text>`,
     ),
-    ...xTicks.map(({ at, value }) => `<text x="${xOf(at)}" y="${yOf(0) + 24}" text-anchor="middle">${value}</text>`),
+    ...xTicks.map(
+      ({ at, value }) => `<text x="${xOf(at)}" y="${yOf(0) + 24}" text-anchor="middle">${value}</text>`,
+    ),
     `<text x="0" y="12">${yTitle}</text>`,
     `<text x="${xOf(0.5)}" y="${BOX.height - 4}" text-anchor="middle">${X_TITLE}</text>`,
     ...curves(dots, sweep),
@@ -124,8 +127,12 @@ function labels(dots: readonly Dot[], { axes }: Sweep): string[] {
   for (const dot of dots.toReversed()) {
     const label = axes.map((axis) => describeValue(axis, dot.point.values[axis.key])).join(', ');
     const [x, y, half] = [xOf(dot.x), yOf(dot.y) - 14, (label.length * LABEL_CHARACTER_WIDTH) / 2];
-    const collides = placed.some((other) => Math.abs(other.y - y) < 14 && Math.abs(other.x - x) < other.half + half);
+    const collides = placed.some(
+      (other) => Math.abs(other.y - y) < 14 && Math.abs(other.x - x) < other.half + half,
+    );
     if (!collides) placed.push({ x, y, half, label });
   }
-  return placed.map(({ x, y, label }) => `<text x="${x}" y="${y}" text-anchor="middle">${text(label)}</text>`);
+  return placed.map(
+    ({ x, y, label }) => `<text x="${x}" y="${y}" text-anchor="middle">${text(label)}</text>`,
+  );
 }

@@ -54,6 +54,9 @@ function scale(min: number, max: number): { at(value: number): number; ticks: Ti
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough)!;
   const from = Math.floor(min / step) * step;
   const count = Math.max(1, Math.ceil((max - from) / step));
-  const ticks = Array.from({ length: count + 1 }, (_, index) => ({ at: index / count, value: from + index * step }));
+  const ticks = Array.from({ length: count + 1 }, (_, index) => ({
+    at: index / count,
+    value: from + index * step,
+  }));
   return { at: (value) => (value - from) / (count * step), ticks };
 }

@@ -58,7 +58,8 @@ function chart({ dots, xTicks, yTicks, yTitle }: Plot, screen: Screen): string[]
   const columnAt = (x: number) => Math.round(x * (width - 1));
   const cells = Array.from({ length: top + 1 }, () => Array.from({ length: width }, () => styled(' ')));
   // A point with any cut-off at all stays off the floor.
-  for (const { x, y, mark } of dots) cells[y > 0 ? Math.max(1, Math.round(y * top)) : 0]![columnAt(x)] = sign(mark);
+  for (const { x, y, mark } of dots)
+    cells[y > 0 ? Math.max(1, Math.round(y * top)) : 0]![columnAt(x)] = sign(mark);
 
   const rows = cells.map((row, height) => {
     const tick = yTicks.find(({ at }) => Math.round(at * top) === height);

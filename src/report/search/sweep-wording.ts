@@ -30,7 +30,10 @@ export function sweepTable({ axes, points }: Sweep): { columns: Column[]; rows: 
   const interrupts = points.some((point) => point.false_interruptions > 0);
   const titles = ['cases held', 'cut-offs', ...(interrupts ? ['false interruptions'] : []), 'latency', 'p95'];
   return {
-    columns: [...[...axes.map(({ key }) => key), ...titles].map((title) => ({ title, right: true })), { title: 'failing' }],
+    columns: [
+      ...[...axes.map(({ key }) => key), ...titles].map((title) => ({ title, right: true })),
+      { title: 'failing' },
+    ],
     rows: points.map(({ values, cases, failures, latency_ms: latency, ...point }) => [
       ...axes.map((axis) => describeValue(axis, values[axis.key])),
       `${cases - failures.length} of ${cases}`,
@@ -44,12 +47,14 @@ export function sweepTable({ axes, points }: Sweep): { columns: Column[]; rows: 
 }
 
 export function describeBoundaries({ axes, boundaries }: Sweep): string[] {
-  const lines = boundaries.slice(0, MAX_BOUNDARIES_SHOWN).map(({ key, holds_at, fails_at, where, failures }) => {
-    const axis = axes.find((each) => each.key === key)!;
-    const others = describeValues(axes, where);
-    const edge = `${key} holds at ${describeValue(axis, holds_at)} and fails at ${describeValue(axis, fails_at)}`;
-    return `${edge}${others && `, with ${others}`}: ${describeFailing(failures)}.`;
-  });
+  const lines = boundaries
+    .slice(0, MAX_BOUNDARIES_SHOWN)
+    .map(({ key, holds_at, fails_at, where, failures }) => {
+      const axis = axes.find((each) => each.key === key)!;
+      const others = describeValues(axes, where);
+      const edge = `${key} holds at ${describeValue(axis, holds_at)} and fails at ${describeValue(axis, fails_at)}`;
+      return `${edge}${others && `, with ${others}`}: ${describeFailing(failures)}.`;
+    });
   const more = boundaries.length - lines.length;
   return more > 0 ? [...lines, `… and ${more} more, which --json lists.`] : lines;
 }
@@ -64,21 +69,28 @@ export function sweepRemarks(sweep: Sweep): string[] {
   const { recommended, points, unmended, stopped } = sweep;
   const errors = points.flatMap(({ failures }) => failures).filter(({ error }) => error !== null);
   return [
-    recommended ? 'It has the lowest median latency of the values at which every case holds.' : nearestMiss(sweep),
+    recommended
+      ? 'It has the lowest median latency of the values at which every case holds.'
+      : nearestMiss(sweep),
     points.some(({ values, refined }) => values === recommended && refined) &&
       'It lies on the boundary and includes no margin: add one for callers who are harder than these.',
     ...sweep.at_end_of_range.map(
-      (key) => `${key} still holds at this end of its range, so its boundary, if it has one, lies outside the range.`,
+      (key) =>
+        `${key} still holds at this end of its range, so its boundary, if it has one, lies outside the range.`,
     ),
-    unmended.length > 0 && `No value mends the known failure of ${unmended.join(', ')}, which counts as holding.`,
-    errors.length > 0 && `${plural(errors.length, 'call')} broke off, such as ${errors[0]!.case}: ${errors[0]!.error}`,
+    unmended.length > 0 &&
+      `No value mends the known failure of ${unmended.join(', ')}, which counts as holding.`,
+    errors.length > 0 &&
+      `${plural(errors.length, 'call')} broke off, such as ${errors[0]!.case}: ${errors[0]!.error}`,
     stopped !== null && 'The sweep was interrupted, so this covers only the values shown.',
   ].filter((remark) => typeof remark === 'string');
 }
 
 function nearestMiss({ axes, points }: Sweep): string | undefined {
   const cutOffs = (point: Point) => point.cut_offs ?? 0;
-  const [nearest] = points.toSorted((a, b) => a.failures.length - b.failures.length || cutOffs(a) - cutOffs(b));
+  const [nearest] = points.toSorted(
+    (a, b) => a.failures.length - b.failures.length || cutOffs(a) - cutOffs(b),
+  );
   if (!nearest) return undefined;
   return (
     `The nearest is ${describeValues(axes, nearest.values)}, which fails ${describeFailing(nearest.failures)}. ` +

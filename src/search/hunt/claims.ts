@@ -29,7 +29,9 @@ export function claimsOf(scenario: Scenario, result: CaseResult): Claim[] {
       .map(({ text }) => sentencesOf(text).find(isStatement))
       .find((sentence) => sentence !== undefined && containsSpoken(played, sentence));
     const claimed = new Set([onResult, isChecked && isStatement(last) ? last : undefined]);
-    return [...claimed].flatMap((sentence) => (sentence ? [{ turn: index + 1, tool: call.name, sentence }] : []));
+    return [...claimed].flatMap((sentence) =>
+      sentence ? [{ turn: index + 1, tool: call.name, sentence }] : [],
+    );
   });
 }
 

@@ -128,7 +128,10 @@ function causeOf({ variation, fault: { symptom, subject } }: Failing): string {
   return `${variation.changes.map(familyOf).sort().join(' with ')} breaks the ${subject} check`;
 }
 
-function findingOf(cause: string, { failing: { variation, fault }, foundAfter, cases, proof }: Group): Finding {
+function findingOf(
+  cause: string,
+  { failing: { variation, fault }, foundAfter, cases, proof }: Group,
+): Finding {
   const from = variation.base.testCase;
   const written = proof ?? fault.proofs[0]!;
   const seed = from.seed === 0 && written.seed === undefined ? {} : { seed: from.seed };

@@ -49,10 +49,14 @@ export class Judge {
     const results = await this.run(scripts);
     const verdicts = scripts.map(({ base, written }, index) => this.#verdict(base, written, results[index]!));
     const doubts = verdicts.flatMap((verdict, index) =>
-      verdict && 'wrong' in verdict ? [{ ...verdict, base: batch[index]!.base, written: verdict.corrected }] : [],
+      verdict && 'wrong' in verdict
+        ? [{ ...verdict, base: batch[index]!.base, written: verdict.corrected }]
+        : [],
     );
     const retried = await this.run(doubts);
-    return verdicts.map((verdict) => (verdict && 'wrong' in verdict ? notUndone(verdict, retried.shift()!) : verdict));
+    return verdicts.map((verdict) =>
+      verdict && 'wrong' in verdict ? notUndone(verdict, retried.shift()!) : verdict,
+    );
   }
 
   /** The id stays the base's, so that the call's random draws do too. */
@@ -72,7 +76,8 @@ export class Judge {
       return undefined;
     }
     // From a turn whose words were changed, the script no longer fits the conversation.
-    const misheard = result.turns.findIndex((_, index) => inflictedEdits(base, result, index + 1).length > 0) + 1;
+    const misheard =
+      result.turns.findIndex((_, index) => inflictedEdits(base, result, index + 1).length > 0) + 1;
     const failed = result.checks.find(
       (check) =>
         check.status === 'failed' &&

@@ -28,7 +28,10 @@ export function dialOf(change: Perturbation): Dial | undefined {
     return { level, at: (to) => (to === level ? change : { ...change, snr_db: FAINTEST_SNR_DB - to }) };
   }
   if ('rate' in change) {
-    return { level: Math.floor(change.rate * LOSS_STEPS), at: (to) => ({ ...change, rate: to / LOSS_STEPS }) };
+    return {
+      level: Math.floor(change.rate * LOSS_STEPS),
+      at: (to) => ({ ...change, rate: to / LOSS_STEPS }),
+    };
   }
   if (!('ms' in change) || change.kind === 'barge_in') return undefined;
   return { level: Math.floor(change.ms / STEP_MS), at: (to) => ({ ...change, ms: to * STEP_MS }) };

@@ -22,7 +22,8 @@ export async function soften(failing: Failing, judge: Judge): Promise<void> {
   for (const [index, change] of failing.variation.changes.entries()) {
     const dial = dialOf(change);
     if (!dial) continue;
-    const failsAt = (level: number) => adopt(failing, failing.variation.changes.with(index, dial.at(level)), judge);
+    const failsAt = (level: number) =>
+      adopt(failing, failing.variation.changes.with(index, dial.at(level)), judge);
     // A tool that fails at once is still a perturbation. Any other at 0 is the passing call.
     if (change.kind === 'tool' && change.fails && (await failsAt(0))) continue;
     for (let [holds, fails] = [0, dial.level]; fails - holds > 1; ) {
@@ -34,10 +35,14 @@ export async function soften(failing: Failing, judge: Judge): Promise<void> {
 }
 
 /** The shortest of the fault's scenarios that a plain run is seen to fail. */
-export async function provenScenario({ variation: { base }, fault }: Failing, judge: Judge): Promise<Mapping | undefined> {
+export async function provenScenario(
+  { variation: { base }, fault }: Failing,
+  judge: Judge,
+): Promise<Mapping | undefined> {
   for (const written of fault.proofs) {
     const [result] = await judge.run([{ base, written }]);
-    if (fault.symptom === 'crash' ? result?.error?.class === 'agent' : result?.status === 'failed') return written;
+    if (fault.symptom === 'crash' ? result?.error?.class === 'agent' : result?.status === 'failed')
+      return written;
   }
   return undefined;
 }

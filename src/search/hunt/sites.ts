@@ -81,7 +81,9 @@ function pauses(line: Line, bounds: Bounds): Site[] {
 function mishearings({ base, turn, script, words, entities }: Line, alikes: SoundAlikes): Site[] {
   if (script.mishear !== undefined) return [];
   const calls = base.turns.slice(turn - 1).flatMap(({ tool_calls: made }) => made);
-  const values = JSON.stringify(calls.filter(({ error }) => !error).map((call) => Object.values(call.arguments)));
+  const values = JSON.stringify(
+    calls.filter(({ error }) => !error).map((call) => Object.values(call.arguments)),
+  );
   return words.flatMap((written, word) => {
     const text = trimPunctuation(written);
     const reachesTool = containsSpoken(values.replace(/["[\],]/g, ' '), text);
@@ -123,7 +125,9 @@ function bargeIns(line: Line): Site[] {
   const { base, turn, script, words } = line;
   const before = base.turns[turn - 2];
   const site = (ms: number): Site[] =>
-    ms > 0 ? [{ base, change: { kind: 'barge_in', turn, ms }, key: `${before?.reply} ${words.join(' ')}` }] : [];
+    ms > 0
+      ? [{ base, change: { kind: 'barge_in', turn, ms }, key: `${before?.reply} ${words.join(' ')}` }]
+      : [];
   if (script.start.after === 'agent_speaking') {
     const replyMs = splitWords(before?.reply ?? '').length * WORD_MS;
     return site(Math.max(toMs(script.start.by), replyMs - REPLY_TAIL_MS));
@@ -132,7 +136,9 @@ function bargeIns(line: Line): Site[] {
   if (!isPrompt || !isOrdinary(line) || words.length < MIN_BARGE_IN_WORDS || !before?.reply_played) return [];
   const { speech_end_ms: asked, latency_ms: latency } = before.timing;
   const start = base.turns[turn - 1]!.timing.speech_start_ms;
-  return asked === null || latency === null || start === null ? [] : site(start - asked - latency - REPLY_TAIL_MS);
+  return asked === null || latency === null || start === null
+    ? []
+    : site(start - asked - latency - REPLY_TAIL_MS);
 }
 
 function lineFaults(base: Base, { snr_db, loss: rate, delay_ms: ms }: Bounds): Site[] {
@@ -153,7 +159,8 @@ function lineFaults(base: Base, { snr_db, loss: rate, delay_ms: ms }: Bounds): S
 function toolFaults(base: Base, { tool_ms: ms }: Bounds): Site[] {
   const names = new Set(base.turns.flatMap(({ tool_calls: calls }) => calls.map(({ name }) => name)));
   return [...names].flatMap((name) => {
-    const turn = base.turns.findIndex(({ tool_calls: calls }) => calls.some((call) => call.name === name)) + 1;
+    const turn =
+      base.turns.findIndex(({ tool_calls: calls }) => calls.some((call) => call.name === name)) + 1;
     const takes = base.scenario.tools[name]?.takes;
     const canFail = base.claims.some((claim) => claim.turn === turn && claim.tool === name);
     const canSlow = takes !== undefined && toMs(takes) < ms;

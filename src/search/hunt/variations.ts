@@ -10,7 +10,17 @@ export interface Variation {
 }
 
 /** The order in which kinds take turns. Mishearings have the most sites, and few of them bite. */
-const ROUND: readonly Kind[] = ['mishear', 'pause', 'barge_in', 'mishear', 'tool', 'late', 'mishear', 'pause', 'line'];
+const ROUND: readonly Kind[] = [
+  'mishear',
+  'pause',
+  'barge_in',
+  'mishear',
+  'tool',
+  'late',
+  'mishear',
+  'pause',
+  'line',
+];
 const COMBINED_IN_A_ROUND = 2;
 /** After this many rounds with nothing new, there is taken to be nothing left. */
 const BARREN_ROUNDS = 50;

@@ -26,14 +26,19 @@ export function inflictedEdits(base: Base, result: CaseResult, turn: number): Ed
   );
 }
 
-export function wrongValueIn(base: Base, result: CaseResult, harmless: readonly string[]): WrongValue | undefined {
+export function wrongValueIn(
+  base: Base,
+  result: CaseResult,
+  harmless: readonly string[],
+): WrongValue | undefined {
   const everyCall = base.turns.flatMap(({ tool_calls: calls }) => calls);
   for (const [index, { tool_calls: calls }] of result.turns.entries()) {
     const own = base.turns[index]?.tool_calls ?? [];
     // A barge-in can move a right call into another turn.
     const right = inflictedEdits(base, result, index + 1).length > 0 ? own : everyCall;
     const call = calls.find(
-      (made) => !made.error && !harmless.includes(made.name) && !right.some((other) => isSameCall(made, other)),
+      (made) =>
+        !made.error && !harmless.includes(made.name) && !right.some((other) => isSameCall(made, other)),
     );
     if (!call) continue;
     // What the agent meant to say, since a caller who cuts a read-back short has only themselves to blame.
@@ -55,7 +60,11 @@ export function withCorrection(base: Base, written: Mapping, line: number, toldA
   );
   const script = base.scenario.turns[line - 1]!;
   const correction = { say: `No, I said ${sentText(script)}`, ...(script.voice && { voice: script.voice }) };
-  return { ...written, turns: lines.toSpliced(toldAt, 0, correction), expect: { state: base.scenario.expect.state } };
+  return {
+    ...written,
+    turns: lines.toSpliced(toldAt, 0, correction),
+    expect: { state: base.scenario.expect.state },
+  };
 }
 
 export function describeCall({ name, arguments: args }: ToolCallResult): string {

@@ -24,7 +24,11 @@ export interface CandidateSources {
   readonly candidates?: string;
 }
 
-export function readCandidates({ agent = [], candidate = [], candidates: file }: CandidateSources): Candidate[] {
+export function readCandidates({
+  agent = [],
+  candidate = [],
+  candidates: file,
+}: CandidateSources): Candidate[] {
   const given = [
     ...(file === undefined ? [] : fromFile(file)),
     ...agent.map((module) => ({ name: module, settings: [`agent.module=${JSON.stringify(module)}`] })),
@@ -33,10 +37,14 @@ export function readCandidates({ agent = [], candidate = [], candidates: file }:
   const byName = new Map<string, string[]>();
   for (const { name, settings } of given) byName.set(name, [...(byName.get(name) ?? []), ...settings]);
   if (byName.size === 0) {
-    throw configError('probe needs candidates: give --agent FILE, --candidate NAME:KEY=VALUE or --candidates FILE');
+    throw configError(
+      'probe needs candidates: give --agent FILE, --candidate NAME:KEY=VALUE or --candidates FILE',
+    );
   }
   if (byName.size > MAX_CANDIDATES) {
-    throw configError(`${byName.size} candidates are over the limit of ${MAX_CANDIDATES}: name fewer, or use sweep`);
+    throw configError(
+      `${byName.size} candidates are over the limit of ${MAX_CANDIDATES}: name fewer, or use sweep`,
+    );
   }
   return [...byName].map(([name, settings]) => ({ name, settings }));
 }
@@ -44,7 +52,9 @@ export function readCandidates({ agent = [], candidate = [], candidates: file }:
 function fromFlag(argument: string): Candidate {
   const [, name, setting] = /^([^:=]+)(?::([^=]+=.*))?$/s.exec(argument) ?? [];
   if (!name) {
-    throw configError(`--candidate ${argument}  needs a name and a setting, as in patient:endpointing.min_delay=1s`);
+    throw configError(
+      `--candidate ${argument}  needs a name and a setting, as in patient:endpointing.min_delay=1s`,
+    );
   }
   return { name, settings: setting === undefined ? [] : [setting] };
 }
@@ -57,12 +67,16 @@ function fromFile(file: string): Candidate[] {
   }
   const [stray] = Object.keys(others);
   if (stray !== undefined) {
-    throw configError(`${place([stray], 'key')}  ${stray} is not a known key: put it under a candidate's name`);
+    throw configError(
+      `${place([stray], 'key')}  ${stray} is not a known key: put it under a candidate's name`,
+    );
   }
   const fromHere = (path: string) => portablePath(process.cwd(), resolve(dirname(file), path));
   return Object.entries(candidates).map(([name, settings]) => {
     if (settings !== null && !isMapping(settings)) {
-      throw configError(`${place(['candidates', name])}  ${name} must be a mapping of settings, ${FILE_FORM}`);
+      throw configError(
+        `${place(['candidates', name])}  ${name} must be a mapping of settings, ${FILE_FORM}`,
+      );
     }
     return {
       name,

@@ -4,7 +4,9 @@ type Test = (result: CaseResult) => boolean;
 
 function hasEvent(name: string, fields: Record<string, string> = {}): Test {
   return ({ session_events: events }) =>
-    events.some((each) => each.event === name && Object.entries(fields).every(([key, is]) => each[key] === is));
+    events.some(
+      (each) => each.event === name && Object.entries(fields).every(([key, is]) => each[key] === is),
+    );
 }
 
 /** What a call can prove about a stack. */

@@ -69,7 +69,9 @@ async function standingOf(candidate: Candidate, cases: readonly Case[], calls: C
     checks,
     ...figures.measures,
     failures: figures.failures.filter((failure) => !figures.stillKnown.has(failure.case)),
-    mended: cases.filter(({ id, written }) => written.known_failure && figures.passing.has(id)).map(({ id }) => id),
+    mended: cases
+      .filter(({ id, written }) => written.known_failure && figures.passing.has(id))
+      .map(({ id }) => id),
   };
 }
 

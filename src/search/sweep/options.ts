@@ -60,10 +60,17 @@ function livekitNode(values: Values): FrameworkOptions {
 }
 
 function livekitPython(values: Values): FrameworkOptions {
-  const groups = livekitGroups(values, ({ python, isCount }, value) => `"${python}": ${isCount ? value : seconds(value)}`)
+  const groups = livekitGroups(
+    values,
+    ({ python, isCount }, value) => `"${python}": ${isCount ? value : seconds(value)}`,
+  )
     .map(({ group, entries }) => `"${group}": {${entries}}`)
     .join(', ');
-  return { framework: 'LiveKit Python', code: groups && `AgentSession(turn_handling={${groups}})`, note: null };
+  return {
+    framework: 'LiveKit Python',
+    code: groups && `AgentSession(turn_handling={${groups}})`,
+    note: null,
+  };
 }
 
 /** From pipecat-ai 1.14, where the speech timeout starts only once the VAD has stopped. */
