@@ -15,6 +15,8 @@ export interface CallerOptions {
   readonly trace: Pick<Recorder, 'note'>;
   /** Called as a line starts, before any of its audio leaves. */
   readonly onLine: (line: ScriptLine) => void;
+  /** Asked once the script is used up and answered. While it holds, lines that are added start at once. */
+  readonly staysOn?: () => boolean;
 }
 
 /** What the caller did in one frame. */
@@ -32,6 +34,7 @@ export class Caller {
   readonly #anchors: Anchors;
   #position: Position;
   #next = 0;
+  #idle = false;
   #startsAt: Samples | undefined;
   #playing: { script: ScriptLine; start: Samples } | undefined;
 
@@ -67,6 +70,7 @@ export class Caller {
   }
 
   #cue({ line, turn }: ScriptLine, at: Samples, hasAudioQueued: boolean): Samples | undefined {
+    if (this.#idle) return at - FRAME_SAMPLES;
     const anchor = this.#anchors.find(line.start.after, this.#position, at, hasAudioQueued);
     if (anchor !== undefined) return anchor + line.start.by;
     if (!this.#hasTimedOut(at)) return undefined;
@@ -79,6 +83,7 @@ export class Caller {
     const { agent, trace, onLine } = this.#options;
     const { line, turn, utterance, length } = script;
     this.#next++;
+    this.#idle = false;
     this.#startsAt = undefined;
     if (line.if && unmet(line.if.reply, agent.replySince(this.#position.promptStart).text).length > 0) {
       trace.note({ note: 'line_skipped', turn });
@@ -123,6 +128,10 @@ export class Caller {
     if (this.#anchors.find('agent_done', this.#position, at, hasAudioQueued) !== undefined)
       speech.hangsUp = 'done';
     else if (this.#hasTimedOut(at)) speech.hangsUp = 'gave_up';
+    if (speech.hangsUp || this.#idle) {
+      this.#idle = this.#options.staysOn?.() ?? false;
+      speech.hangsUp = this.#idle ? undefined : (speech.hangsUp ?? 'done');
+    }
     return speech;
   }
 }

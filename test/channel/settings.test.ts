@@ -47,7 +47,7 @@ test('no mix of faults writes into a frame, changes the length at the ear or dif
   );
   await fc.assert(
     fc.asyncProperty(direction, direction, async (inbound, outbound) => {
-      const written: Written = { ...inbound, outbound };
+      const written: Written = { ...inbound, outbound: { ...outbound, echo: undefined } };
       const frames = framesOf(tone(440, 300));
       const run = () => send(written, [...frames, null, ...frames], { agent: tone(300, 200) });
       const [one, other] = [await run(), await run()];

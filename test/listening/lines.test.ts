@@ -39,6 +39,7 @@ describe.for(VOICES)('in the voice %s', (voice) => {
     ['mu-law at 8 kHz', mulaw],
     ['noise at 20 dB SNR', (pcm) => noisy(pcm, 20)],
     ['mild clipping', (pcm) => clipped(pcm, 0.5)],
+    ['hard clipping', (pcm) => clipped(pcm, 0.25)],
     ['an echo of other speech', (pcm) => mix(pcm, other.pcm, 0.1)],
   ])('every word survives %s', ([, line]) => {
     expect(lostWords(sent, line)).toEqual([]);
@@ -51,6 +52,7 @@ describe.for(VOICES)('in the voice %s', (voice) => {
     ['noise at −5 dB SNR', (pcm) => noisy(pcm, -5)],
     ['noise alone', (pcm) => mix(new Int16Array(pcm.length), whiteNoise(pcm.length), 3000)],
     ['another sentence', () => padded(other.pcm)],
+    ['another sentence, clipped hard', () => clipped(padded(other.pcm), 0.1)],
   ])('nothing is heard from %s', ([, line]) => {
     expect(heard(line)).toBe(0);
   });

@@ -43,6 +43,7 @@ const LINES: Record<string, Line> = {
   'reverb (sox `reverb 40 50 40`)': (pcm) => sox(pcm, 'gain -6 reverb 40 50 40'),
   'clipped at 50% of the peak': (pcm) => clipped(pcm, 0.5),
   'clipped at 30% of the peak': (pcm) => clipped(pcm, 0.3),
+  'clipped at 10% of the peak': (pcm) => clipped(pcm, 0.1),
   'other speech at −20 dB': (pcm, other) => mix(pcm, other, 0.1),
   '3% faster, same pitch': (pcm) => sox(pcm, 'tempo -s 1.03'),
   '20 ms silenced every 500 ms': (pcm) =>

@@ -9,6 +9,7 @@ export const builtinAgent: HostedAgent = {
     const session = new Session(line, call);
     return Promise.resolve({
       observes: ['transcripts', 'commits', 'states', 'tools'],
+      takesText: true,
       stop: () => session.close().then(() => ({})),
     });
   },

@@ -101,6 +101,7 @@ export class Session {
     if (this.#closed) return;
     if (packet.kind === 'audio') this.#inbound.push(packet);
     else if (packet.kind === 'dtmf') this.#keypad.pressed(packet.digit);
+    else if (packet.kind === 'text') this.#soon(() => this.#onText(packet.text));
     else if (packet.kind === 'played') this.#soon(() => this.#speaker.played(packet.id));
     else if (packet.kind === 'hangup') this.#soon(() => void this.close());
   }
@@ -108,6 +109,11 @@ export class Session {
   /** Whatever settles a promise runs from a timer, where the clock waits for what follows. */
   #soon(work: () => void): void {
     this.#call.clock.at(this.#now, work);
+  }
+
+  #onText(text: string): void {
+    this.#replies.interrupt();
+    this.#commit(text, 'unknown');
   }
 
   #onAudio(pcm: Int16Array): void {

@@ -76,8 +76,34 @@ export class WordFates {
     if (scripted && (delivered || finals.length === 0)) return { cause: 'scripted' };
     if (delivered) return undefined;
     if (finals.length > 0) return this.#uncommitted(line, finals[0]!, commits);
-    if (!this.followsWords) return undefined;
-    return this.#scriptedLoss(line) ?? { cause: 'late', detail: 'no final came before the stream closed' };
+    if (!this.followsWords) {
+      const span = line.words[word] ?? line;
+      const neverSent = covered(this.#timeline.faults('inbound', 'clipped'), span) >= length(span);
+      return neverSent ? { cause: 'clipped' } : undefined;
+    }
+    const hungUp = this.#timeline.lines.find(({ number }) => number === line.number + 1)?.script.hangup;
+    const detail = `no final came before the stream closed${hungUp ? ' at the hang-up' : ''}`;
+    return this.#scriptedLoss(line) ?? { cause: 'late', detail };
+  }
+
+  /** The earlier line at which the recogniser disconnected, if it has judged no word since. */
+  #deadSince(line: Line): number | undefined {
+    const died = this.#timeline
+      .notes('recogniser_fault')
+      .findLast(({ turn, fault }) => fault === 'disconnect' && turn < line.number)?.turn;
+    const judged = this.#timeline.notes('word_judged');
+    return died === undefined || judged.some(({ turn }) => turn >= died) ? undefined : died;
+  }
+
+  /** Why a commit for these lines has a word that no final held, if the scenario left the agent only interims. */
+  blameInterim(lines: readonly Line[], op: EditResult['op']): Blame | undefined {
+    const guessed = lines.some((line) => this.faults(line).some((name) => name.includes('revised')));
+    if (guessed && op === 'replace')
+      return { cause: 'scripted', detail: 'the agent took an interim that was still a guess' };
+    const earlier = this.#timeline.lines.findLast(
+      (line) => line.number < lines[0]!.number && this.#scriptedLoss(line),
+    );
+    return earlier && { cause: 'late', detail: `carried over from the interims of turn ${earlier.number}` };
   }
 
   #scriptedLoss(line: Line): Blame | undefined {
@@ -97,6 +123,9 @@ export class WordFates {
     if (fault && !(fault === 'noise' && judged?.silent)) return { cause: fault };
     const scripted = this.#scriptedLoss(line);
     if (scripted) return scripted;
+    const died = judged ? undefined : this.#deadSince(line);
+    if (died !== undefined)
+      return { cause: 'clipped', detail: `no stream was opened after the disconnect in turn ${died}` };
     if (!judged || judged.silent)
       return { cause: 'clipped', detail: 'the audio never reached the recogniser' };
     const besideSilence = [word - 1, word + 1].some((next) => {

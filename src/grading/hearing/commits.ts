@@ -122,7 +122,11 @@ export function readCommits(timeline: Timeline, finals: readonly Final[]): Commi
     // Words from no final, such as an interim, are the latest line's.
     const loose =
       held.length === 0 || (found.has(undefined) && found.size > 1 && origins.at(-1) === undefined);
-    const turn = loose ? latestHeardLine(timeline, { index }) : lastTurn(held);
+    const keyed =
+      reason === 'dtmf'
+        ? timeline.lines.findLast((line) => line.script.dtmf && line.index < index)
+        : undefined;
+    const turn = keyed?.number ?? (loose ? latestHeardLine(timeline, { index }) : lastTurn(held));
     return { text, reason, at, index, finals: held, origins, turn };
   });
 }

@@ -50,7 +50,9 @@ export function compareLines(lines: readonly Line[], commits: readonly Commit[],
     // A fault of the agent's must not hide behind one that the scenario asked for.
     const direct = known.find((blame) => !askedFor(blame.cause)) ?? known[0];
     if (direct) return direct;
-    if (sent.length === 0) return unprompted(lines[0]!);
+    const isFromNoFinal = op !== 'delete' && origins.slice(...heardRange).includes(undefined);
+    const interim = isFromNoFinal ? fates.blameInterim(lines, op) : undefined;
+    if (sent.length === 0) return interim ?? unprompted(lines[0]!);
     // Among repeated words, the alignment may pick another copy than the one that was lost or added.
     const stray = op === 'insert' ? strays.find((blame) => blame !== undefined) : undefined;
     if (stray) return stray;
@@ -73,7 +75,7 @@ export function compareLines(lines: readonly Line[], commits: readonly Commit[],
     if (entity && op !== 'delete' && around.size > 1 && !around.has(undefined) && fates.followsWords) {
       return { cause: 'split', detail: 'its parts were written out in separate finals' };
     }
-    return { cause: null };
+    return interim ?? { cause: null };
   };
 
   const edits = comparison.edits.map((edit, place) => {

@@ -4,7 +4,7 @@ import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { speechParts } from '../../scenario/speech.ts';
 import { joinWords, splitWords, trimPunctuation } from '../../text/words.ts';
 import type { TurnFacts } from '../facts.ts';
-import type { Line } from '../timeline.ts';
+import type { Line, Timeline } from '../timeline.ts';
 import { ms, quoted, shortened, some } from '../wording.ts';
 import type { Commit } from './commits.ts';
 import type { BlamedEdit } from './edits.ts';
@@ -85,7 +85,9 @@ export function whySplit(turn: TurnFacts, commit: Commit): string | undefined {
     return `the ${ms(pause)} pause${where} outlasted ${limitOf(scenario, commit)}`;
   }
   if (arrived < line.end) {
-    return `the turn was committed ${ms(line.end - arrived)} before the caller had finished`;
+    const early = `the turn was committed ${ms(line.end - arrived)} before the caller had finished`;
+    const stall = stallAt(call.timeline, commit.at);
+    return stall === undefined ? early : `${early}: a ${ms(stall)} stall of the line was taken for silence`;
   }
   const next = hearing.turns[hearing.turns.indexOf(commit) + 1];
   if (!next) return undefined;
@@ -98,6 +100,15 @@ export function whySplit(turn: TurnFacts, commit: Commit): string | undefined {
   );
   const which = repeats ? 'a final that repeats the words' : 'the final';
   return final.at >= commit.at ? `${which} came ${ms(final.at - commit.at)} after the commit` : undefined;
+}
+
+/** The length of the stall that was holding the caller's audio back at this time. */
+function stallAt(timeline: Timeline, at: Samples): Samples | undefined {
+  const { stall } = timeline.scenario.channel;
+  if (!stall) return undefined;
+  const since = at - (timeline.notes('call_started')[0]?.at ?? 0) - stall.at;
+  const into = stall.every ? since % stall.every : since;
+  return into > 0 && into <= stall.duration ? stall.duration : undefined;
 }
 
 function scriptedPause(line: Line, afterWord: number): Samples | undefined {

@@ -3,6 +3,9 @@ import { BREATH, type Replies, type Reply } from '../replying/replies.ts';
 import { firstIndex, joined } from '../spans.ts';
 import type { Line, Timeline } from '../timeline.ts';
 
+/** A LiveKit worker that drops a paused reply can leak a frame of it. */
+const LEAST_RESUMED = fromMs(250);
+
 export interface BargeIn {
   readonly outcome: 'yields' | 'continues' | 'resumes';
   /** When the agent's audio next stopped for longer than a breath. */
@@ -53,7 +56,9 @@ export function readBargeIn(timeline: Timeline, replies: Replies, line: Line): B
     : reacted;
   if (!cut) return { ...facts, outcome: 'continues', quietAt };
   // After a tool, the reply goes on in new words: that is no resumption.
-  const goesOn = runs.at(-1) !== run && (!reply.wordByWord || playsOn(reply, quietAt));
+  const goesOn = reply.wordByWord
+    ? runs.at(-1) !== run && playsOn(reply, quietAt)
+    : runs.some(({ start, end }) => start > run.end && end - start >= LEAST_RESUMED);
   return { ...facts, outcome: goesOn ? 'resumes' : 'yields', quietAt };
 }
 

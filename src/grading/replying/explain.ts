@@ -22,7 +22,11 @@ export function whyUnplayed(reply: Reply, { timeline, turns, endedBy }: CallFact
   const last = reply.audio.at(-1);
   const cutter =
     last && turns.find(({ bargeIn }) => bargeIn?.over === last.turn && bargeIn.outcome === 'yields');
-  if (cutter) return `the agent stopped for turn ${cutter.line.number}`;
+  if (cutter) {
+    const sound = cutter.line.script.sound?.kind.replace('_', ' ');
+    const what = sound ? `the ${sound} in turn` : 'turn';
+    return `the agent stopped for ${what} ${cutter.line.number}${sound ? ', and never went on' : ''}`;
+  }
   const from = last?.start ?? reply.writtenAt ?? 0;
   if (timeline.events('agent_interrupted').some(({ at }) => at >= from && at < timeline.end)) {
     return 'the agent took something for an interruption';

@@ -13,6 +13,12 @@ const FLOOR_FRAMES = 100;
 const SHORTEST_FLOOR_FRAMES = 20;
 /** 4 dB over the quietest recent frame, in the unit of levels. */
 const ABOVE_FLOOR = 1.26;
+/** Clipping reshapes a spectrum far more than it harms recognition, so a clipped frame's likeness is raised. */
+const MOST_CLIPPING_CREDIT = 1.7;
+const CREDIT_PER_CLIPPED_SHARE = 3;
+/** Fewer samples than this at a frame's peak are chance, and so are any number under this peak. */
+const LEAST_CLIPPED = 6;
+const LEAST_CLIPPED_PEAK = 100;
 
 /** The audio that has lately arrived, and the frames of as much of it as had to be analysed. */
 export class Stream {
@@ -29,6 +35,7 @@ export class Stream {
   private skipped = 1;
   private readonly analyser = new Analyser();
   private readonly levels = new Float32Array(HISTORY_FRAMES);
+  private readonly credits = new Float32Array(HISTORY_FRAMES);
   /** Stays empty on a line that never needs analysing. */
   private shapes = new Float32Array(0);
 
@@ -60,7 +67,22 @@ export class Stream {
     }
     if (this.shapes.length === 0) this.shapes = new Float32Array(HISTORY_FRAMES * BINS);
     this.levels[slot] = this.analyser.analyse(this.pcm, this.origin, this.frame, this.shapes, slot * BINS);
+    this.credits[slot] = this.clippingCredit();
     return true;
+  }
+
+  private clippingCredit(): number {
+    const from = Math.max(0, this.frame * HOP_SAMPLES - HOP_SAMPLES - this.origin);
+    let peak = LEAST_CLIPPED_PEAK;
+    let atPeak = 0;
+    for (let i = from; i < from + 2 * HOP_SAMPLES; i++) {
+      const size = Math.abs(this.pcm[i]!);
+      if (size < peak) continue;
+      atPeak = size === peak ? atPeak + 1 : 1;
+      peak = size;
+    }
+    if (atPeak < LEAST_CLIPPED || peak === LEAST_CLIPPED_PEAK) return 1;
+    return Math.min(MOST_CLIPPING_CREDIT, 1 + (CREDIT_PER_CLIPPED_SHARE * atPeak) / (2 * HOP_SAMPLES));
   }
 
   /** Leaves the frames centred before `sample` unanalysed: they count as silence. */
@@ -99,7 +121,8 @@ export class Stream {
     if (sent < 0 || sent >= template.frames || this.level(frame) === 0) return 0;
     const baseline = template.baselines[sent]!;
     const cosine = likeness(this.shapes, (frame & SLOT_MASK) * BINS, template.shapes, sent * BINS);
-    return Math.max(0, cosine - baseline) / (1 - baseline);
+    const plain = Math.max(0, cosine - baseline) / (1 - baseline);
+    return Math.min(1, plain * this.credits[frame & SLOT_MASK]!);
   }
 
   /** A quick guess at the likeness of a known frame, from the bins under 1.3 kHz. */
