@@ -11,6 +11,7 @@ import { FRAME_SAMPLES } from '../pcm/frames.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import type { Evidence } from '../trace/events.ts';
 import { asData } from '../trace/recorder.ts';
+import type { Director } from './director.ts';
 import { type LoopParts, runLoop } from './loop.ts';
 
 /** Starting and stopping take real seconds that a caller's `timeout` is not meant to cover. */
@@ -23,7 +24,8 @@ export interface Conversation extends Pick<LoopParts, 'clock' | 'channel' | 'ear
   readonly transport: Transport;
   readonly local: HostedAgent | null;
   readonly isBuiltin: boolean;
-  readonly lines: readonly ScriptLine[];
+  readonly lines: ScriptLine[];
+  readonly director?: Director;
   readonly awareness: Awareness;
   readonly onLine: (line: ScriptLine) => void;
 }
@@ -35,7 +37,10 @@ export async function converse(
   const { call, transport, local, ending } = conversation;
   let connection: Connection;
   try {
-    connection = await within(conversation, transport.open(call, local), 'did not start');
+    const opening = local
+      ? transport.open(call, local)
+      : import('./remote/open.ts').then(({ openRemote }) => openRemote(call, transport));
+    connection = await within(conversation, opening, 'did not start');
   } catch (error) {
     call.fail(error);
     return { observes: [] };
@@ -64,10 +69,11 @@ export async function converse(
 }
 
 async function talk(conversation: Conversation, connection: Connection): Promise<void> {
-  const { call, clock, lines, awareness, onLine, ending } = conversation;
+  const { call, clock, lines, awareness, onLine, ending, director } = conversation;
   const { scenario, trace } = call;
   const start = Math.ceil(clock.now() / FRAME_SAMPLES) * FRAME_SAMPLES;
   const manners = mannersFor(scenario, connection, conversation.isBuiltin);
+  director?.begin({ call, connection, lines });
   const caller = new Caller({
     lines,
     start,
@@ -76,6 +82,7 @@ async function talk(conversation: Conversation, connection: Connection): Promise
     agent: awareness,
     trace,
     onLine,
+    ...(director && { staysOn: () => director.staysOn() }),
   });
   trace.note({ note: 'call_started' });
   const gaveUp = await runLoop({ ...conversation, start, line: connection.line, caller, trace });

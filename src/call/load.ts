@@ -14,6 +14,7 @@ import { sentText } from '../scenario/speech.ts';
 import { mishearProblems } from '../stt-fake/mishear-problems.ts';
 import { TRANSPORT_NAMES, transportNamed } from '../transports/table.ts';
 import { VOICES } from '../tts-fake/voices.ts';
+import { realPartProblems } from './real-parts.ts';
 
 export interface LoadOptions extends Selection {
   /** Whether an agent is handed in by the API, in place of the scenario's own. */
@@ -40,6 +41,7 @@ function withRules<Options extends LoadOptions>(options: Options) {
       ...refusals.map((refusal) => refusalProblem(refusal, options.transport)),
       ...scriptProblems(scenario),
       ...voiceProblems(scenario),
+      ...realPartProblems(scenario, dir),
       ...missingFiles(scenario, dir, hosted),
       ...missingVariables(scenario),
     ];
@@ -47,8 +49,9 @@ function withRules<Options extends LoadOptions>(options: Options) {
   return { ...options, transports: TRANSPORT_NAMES, check };
 }
 
-function refusalProblem({ key, why, instead = 'null' }: Refusal, transport: string): Problem {
+function refusalProblem({ key, why, instead = 'null', isMissing }: Refusal, transport: string): Problem {
   const path = key.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  if (isMissing) return { path, message: `is needed on ${transport}: ${why}` };
   const refused = `cannot be honoured on ${transport}: ${why}.`;
   if (path[0] === 'turns')
     return { path, message: `${refused} Remove it, or leave this scenario out with --tag` };
@@ -83,7 +86,7 @@ function missingFiles(scenario: Scenario, dir: string, hosted: boolean): Problem
     hosted ? scenario.agent.module : undefined,
   );
   return fileKeys(used)
-    .filter(({ file }) => !isFile(resolve(dir, file)))
+    .filter(({ path, file }) => path.at(-1) !== 'model' && !isFile(resolve(dir, file)))
     .map(({ path, file }) => ({
       path: path[0] === 'turns' && path.at(-1) === 'file' ? path.slice(0, -1) : path,
       message: `names ${file}, but there is no such file: check the path, which is relative to the scenario's file`,

@@ -8,11 +8,21 @@ export interface Refusal {
   readonly why: string;
   /** The YAML value that would settle it. Default: `null`. */
   readonly instead?: string;
+  /** The key is absent, and the transport cannot do without it. `why` says what to write. */
+  readonly isMissing?: boolean;
 }
 
 export interface Connection extends Running {
   /** The caller's end. */
   readonly line: Line;
+}
+
+/** What a transport is told of an agent that runs in a process of its own. */
+export interface Remote {
+  /** The environment for `agent.command`, with the stand-ins' addresses in it. */
+  readonly env: NodeJS.ProcessEnv;
+  /** Whether the scenario's recogniser is still waiting for the agent to connect. */
+  readonly awaitsRecogniser: boolean;
 }
 
 export interface Transport {
@@ -22,6 +32,6 @@ export interface Transport {
   refuses(scenario: Scenario): readonly Refusal[];
   /** Runs once before any call. Throws when something that every call needs is missing. */
   preflight?(): void;
-  /** `local` is there when `hostsAgent` says so. Whatever a failed `open` made, it removes itself. */
-  open(call: HostedCall, local: HostedAgent | null): Promise<Connection>;
+  /** `local` is there when `hostsAgent` says so, and else `remote`. Whatever a failed `open` made, it removes itself. */
+  open(call: HostedCall, local: HostedAgent | null, remote?: Remote): Promise<Connection>;
 }

@@ -63,6 +63,7 @@ export const EVENT_NAMES = [
   'agent_handoff',
   'dtmf_received',
   'agent_verdict',
+  'vendor_called',
   'error',
   'session_closed',
 ] as const satisfies readonly SessionEvent['event'][];

@@ -1,13 +1,19 @@
 import type { Transport } from '../contracts/transport.ts';
 import { configError } from '../errors/errors.ts';
 import { suggest } from '../scenario/schema/values.ts';
+import { consoleTransport } from './console/console.ts';
 import { livekit } from './livekit/livekit.ts';
 import { loopback } from './loopback/loopback.ts';
+import { pipecat } from './pipecat/pipecat.ts';
+import { twilio } from './twilio/twilio.ts';
 
 /** Each entry is light. A transport imports what is heavy when it opens. */
 const TRANSPORTS = new Map<string, Transport>([
   ['loopback', loopback],
   ['livekit', livekit],
+  ['console', consoleTransport],
+  ['pipecat', pipecat],
+  ['twilio', twilio],
 ]);
 
 export const TRANSPORT_NAMES = [...TRANSPORTS.keys()];

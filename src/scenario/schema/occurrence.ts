@@ -18,6 +18,7 @@ export const EVENTS = [
   'agent_handoff',
   'dtmf_received',
   'agent_verdict',
+  'vendor_called',
   'error',
   'session_closed',
 ];

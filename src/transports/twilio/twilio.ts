@@ -1,0 +1,23 @@
+import type { Transport } from '../../contracts/transport.ts';
+import { refuse, socketRefuses } from '../remote-refusals.ts';
+
+/** Any agent that takes phone calls from Twilio, over a Media Stream. */
+export const twilio: Transport = {
+  clock: 'wall',
+  hostsAgent: () => false,
+  refuses: (scenario) => [
+    ...socketRefuses(scenario, 'ws://127.0.0.1:7860/ws'),
+    ...refuse([
+      [
+        'userdata',
+        scenario.userdata,
+        'a Media Stream carries only caller.attributes, as its custom parameters',
+      ],
+      ['channel.frame_size', scenario.channel.frame_size, 'Twilio always sends frames of 20 ms'],
+    ]),
+  ],
+  async open(call, _local, remote) {
+    const { openTwilio } = await import('./open.ts');
+    return openTwilio(call, remote!);
+  },
+};
