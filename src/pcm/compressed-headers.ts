@@ -1,5 +1,6 @@
 // Web Audio resamples to its context's rate, decodes a cut-off file without complaint and has no limit
 // on memory. So the rate, the length and the file's wholeness are read from the headers first.
+import type { OggPage } from './ogg.ts';
 import { BadAudio, CONVERT, damaged, type Recording, truncated } from './recording.ts';
 
 export interface Header extends Omit<Recording, 'read'> {
@@ -21,29 +22,20 @@ export function flacHeader(bytes: Buffer): Header {
   };
 }
 
-const OGG_PAGE_HEADER_BYTES = 27;
-const OGG_END_OF_STREAM = 4;
+/** The longest block of Vorbis, which a decoder may hold back. */
+const VORBIS_BLOCK = 8192;
 
-/** RFC 3533, 6, and the Vorbis I specification, 4.2.2. */
-export function oggHeader(bytes: Buffer): Header {
-  const first = bytes.subarray(OGG_PAGE_HEADER_BYTES + (bytes[26] ?? 0));
-  if (first.length < 16) throw truncated('it ends inside its header');
-  if (first.toString('latin1', 0, 7) !== '\x01vorbis') {
-    const codec = first.toString('latin1', 0, 8) === 'OpusHead' ? 'Ogg Opus' : 'Ogg but not Vorbis';
-    throw new BadAudio(`is ${codec}, which cannot be read: ${CONVERT}`);
+/** The Vorbis I specification, 4.2.2. */
+export function vorbisHeader(pages: readonly OggPage[]): Header {
+  const first = pages[0]!.body;
+  if (first.length < 16 || first.toString('latin1', 0, 7) !== '\x01vorbis') {
+    throw new BadAudio(`is Ogg but neither Vorbis nor Opus, which cannot be read: ${CONVERT}`);
   }
-  let last = 0;
-  let at = 0;
-  while (bytes.toString('latin1', at, at + 4) === 'OggS') {
-    last = at;
-    const sizesAt = at + OGG_PAGE_HEADER_BYTES;
-    const segments = bytes[sizesAt - 1] ?? 0;
-    at = bytes.subarray(sizesAt, sizesAt + segments).reduce((end, size) => end + size, sizesAt + segments);
-  }
-  if (at > bytes.length || !(bytes[last + 5]! & OGG_END_OF_STREAM))
-    throw truncated('its last page is missing');
-  const length = Number(bytes.readBigInt64LE(last + 6));
-  return { rateHz: first.readUInt32LE(12), channels: first[11]!, length, minLength: 0 };
+  const positions = pages.map(({ granule }) => granule).filter((granule) => granule > 0);
+  const length = positions.at(-1) ?? 0;
+  // A file cut from a stream does not start at 0, so its first page of audio is not counted.
+  const minLength = length - (positions[0] ?? 0) - VORBIS_BLOCK;
+  return { rateHz: first.readUInt32LE(12), channels: first[11]!, length, minLength };
 }
 
 const MPEG1_KBPS = [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
@@ -55,6 +47,8 @@ const RATE_DIVISORS = [4, 0, 2, 1];
 const MP3_SEARCH_BYTES = 8192;
 /** In samples. */
 const MP3_DECODER_DELAY = 529;
+/** The frame of tags, and those at the start of a cut whose bits lie in frames before it. */
+const MP3_UNDECODED_FRAMES = 8;
 
 interface Mp3Frame {
   readonly rateHz: number;
@@ -91,10 +85,13 @@ export function mp3Header(bytes: Buffer): Header {
   const first = mp3Frame(bytes, 0);
   if (!first) throw damaged('it has no MP3 frames');
   let frames = 0;
+  /** Those that another follows, which the bytes of a picture in a tag never are. */
+  let sure = 0;
   for (let at = 0; at < bytes.length; ) {
     const frame = mp3Frame(bytes, at);
     const whole = frame?.rateHz === first.rateHz && frame.end <= bytes.length;
     if (whole) frames++;
+    if (whole && mp3Frame(bytes, frame.end)) sure++;
     at = whole ? frame.end : at + 1;
   }
   // Most encoders count the frames in the first one. Without that, a cut-off file looks like a short one.
@@ -103,7 +100,8 @@ export function mp3Header(bytes: Buffer): Header {
   if (frames < promised) throw truncated(`it holds ${frames} of ${promised} MP3 frames`);
   const { rateHz, channels, samples } = first;
   const padding = countAt >= 0 ? mp3Padding(bytes.subarray(countAt, first.end)) : undefined;
-  return { rateHz, channels, length: frames * samples, minLength: 0, padding };
+  const minLength = (sure - MP3_UNDECODED_FRAMES) * samples;
+  return { rateHz, channels, length: frames * samples, minLength, padding };
 }
 
 /** From the LAME tag, which ffmpeg writes too. Left in, it would shift `from` and `to` by up to 140 ms. */

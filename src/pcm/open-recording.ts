@@ -1,5 +1,7 @@
-import { findMp3, flacHeader, mp3Header, oggHeader } from './compressed-headers.ts';
+import { findMp3, flacHeader, mp3Header, vorbisHeader } from './compressed-headers.ts';
+import { oggPages } from './ogg.ts';
 import { readCompressed } from './read-compressed.ts';
+import { readOpus } from './read-opus.ts';
 import { readWav } from './read-wav.ts';
 import { BadAudio, CONVERT, type Recording, truncated } from './recording.ts';
 
@@ -24,7 +26,7 @@ export async function openRecording(file: Buffer): Promise<Recording> {
   const start = bytes.toString('latin1', 0, 40);
   if (/^(RIFF|RIFX|RF64|BW64)(.{4}WAVE|.{0,7}$)/s.test(start)) return readWav(bytes);
   if (start.startsWith('fLaC')) return readCompressed(bytes, 'FLAC', flacHeader(bytes));
-  if (start.startsWith('OggS')) return readCompressed(bytes, 'Ogg Vorbis', oggHeader(bytes));
+  if (start.startsWith('OggS')) return readOgg(bytes);
   if (start.startsWith('version https://git-lfs')) {
     throw new BadAudio('is a Git LFS pointer, not the audio itself: run git lfs pull');
   }
@@ -33,9 +35,15 @@ export async function openRecording(file: Buffer): Promise<Recording> {
 
   const mp3At = findMp3(bytes);
   if (mp3At === undefined)
-    throw new BadAudio(`is not WAV, FLAC, MP3 or Ogg Vorbis: if it is audio, ${CONVERT}`);
+    throw new BadAudio(`is not WAV, FLAC, MP3, Ogg Vorbis or Ogg Opus: if it is audio, ${CONVERT}`);
   const mp3 = bytes.subarray(mp3At);
   return readCompressed(mp3, 'MP3', mp3Header(mp3));
+}
+
+async function readOgg(bytes: Buffer): Promise<Recording> {
+  const pages = oggPages(bytes);
+  if (pages[0]!.body.toString('latin1', 0, 8) === 'OpusHead') return readOpus(pages);
+  return readCompressed(bytes, 'Ogg Vorbis', vorbisHeader(pages));
 }
 
 /** An ID3v2 tag gives its size in four bytes of seven bits each. */

@@ -12,10 +12,11 @@ interface Library {
     drop(): void;
   };
   Decoder: new (options: {
-    channels: 1;
+    channels: number;
     sample_rate: number;
   }) => {
     decode(packet: Uint8Array): Uint8Array;
+    ctl(request: number, value?: number): number;
     drop(): void;
   };
 }
@@ -35,9 +36,13 @@ export interface OpusCodec {
   close(): void;
 }
 
-export function openOpus(kbps: number): OpusCodec {
+export function opusLibrary(): Library {
   // The package's entry point prefers a native build, whose samples differ from machine to machine.
-  const { Encoder, Decoder } = createRequire(import.meta.url)('@evan/opus/wasm/index.js') as Library;
+  return createRequire(import.meta.url)('@evan/opus/wasm/index.js') as Library;
+}
+
+export function openOpus(kbps: number): OpusCodec {
+  const { Encoder, Decoder } = opusLibrary();
   const encoder = new Encoder({ channels: 1, sample_rate: RATE_HZ, application: 'voip' });
   const decoder = new Decoder({ channels: 1, sample_rate: RATE_HZ });
   encoder.ctl(SET_BITRATE, Math.round(kbps * 1000));

@@ -27,7 +27,7 @@ LONG_FLAC.writeUInt32BE(61 * 60 * 16_000, 22);
 
 test.for([
   ['nothing', '', 'is empty'],
-  ['text', '<html>Not found</html>', 'is not WAV, FLAC, MP3 or Ogg Vorbis'],
+  ['text', '<html>Not found</html>', 'is not WAV, FLAC, MP3, Ogg Vorbis or Ogg Opus'],
   ['a pointer', 'version https://git-lfs.github.com/spec/v1\n', 'is a Git LFS pointer'],
   ['half its audio', WAV.subarray(0, 544), 'is truncated (it holds 500 of 1000 bytes of audio)'],
   ['no samples', encodeWav([new Int16Array(0)]), 'has a header but no audio'],

@@ -42,8 +42,38 @@ test.for([
   expect(largestDifference(pcm!.subarray(0, 31_000), expected.subarray(0, 31_000))).toBeLessThanOrEqual(2);
 });
 
-test.for(['flac', 'mp3', 'ogg'])('a cut-off %s file is refused', async (format, context) => {
-  const bytes = readFileSync(encoded(context, format));
+test('Ogg Opus decodes as in ffmpeg, to the same length and with each channel in its place', async (context) => {
+  const path = encoded(context, 'opus', 48_000);
+  const channels = await readChannels(path, 'call.opus');
+  for (const [index, pcm] of channels.entries()) {
+    const pan = `pan=mono|c0=c${index}`;
+    const expected = fromBytes(ffmpeg(['-i', path, '-af', pan, '-ar', '16000', '-f', 's16le', '-']));
+    expect(pcm).toHaveLength(32_000);
+    // One sample's shift of the higher tone would differ by 6000.
+    expect(largestDifference(pcm.subarray(800, 31_000), expected.subarray(800, 31_000))).toBeLessThan(400);
+  }
+  expect(channels).toHaveLength(2);
+});
+
+test.for(['ogg', 'opus', 'mp3'])(
+  '%s with a hole in it is refused, not played short',
+  async (format, context) => {
+    const bytes = readFileSync(encoded(context, format, 48_000));
+    const path = join(folder, 'hole');
+    writeFileSync(path, bytes.fill(0, Math.floor(bytes.length * 0.6), Math.floor(bytes.length * 0.8)));
+    await expect(readAudio(path, { shownAs: 'hole' })).rejects.toThrow(/^hole {2}is (damaged|truncated)/);
+  },
+);
+
+test.for(['ogg', 'opus'])('two %s files joined end to end are refused', async (format, context) => {
+  const bytes = readFileSync(encoded(context, format, 48_000));
+  const path = join(folder, 'joined');
+  writeFileSync(path, Buffer.concat([bytes, bytes]));
+  await expect(readAudio(path, { shownAs: 'joined' })).rejects.toThrow('holds more than one Ogg stream');
+});
+
+test.for(['flac', 'mp3', 'ogg', 'opus'])('a cut-off %s file is refused', async (format, context) => {
+  const bytes = readFileSync(encoded(context, format, 48_000));
   const path = join(folder, 'cut');
   for (const length of [30, Math.floor(bytes.length * 0.8)]) {
     writeFileSync(path, bytes.subarray(0, length));
@@ -52,7 +82,6 @@ test.for(['flac', 'mp3', 'ogg'])('a cut-off %s file is refused', async (format, 
 });
 
 test.for([
-  ['opus', 'Ogg Opus'],
   ['ipod', 'M4A'],
   ['webm', 'WebM'],
 ] as const)('%s is refused by name, with the way to convert it', async ([format, name], context) => {

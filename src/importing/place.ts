@@ -1,0 +1,131 @@
+import { fromMs, type Samples, toMs } from '../clock/samples.ts';
+import { configError } from '../errors/errors.ts';
+import type { Span } from '../trace/notes.ts';
+import { isPlausible, placeByOrder } from './by-order.ts';
+import { placeByTimes } from './by-times.ts';
+import { joinLines, type Said } from './lines.ts';
+import { covered, type Track } from './speech.ts';
+import type { Cue } from './transcript.ts';
+import { busiestDuring } from './who.ts';
+
+export interface Conversation {
+  readonly lines: readonly Said[];
+  /** The agent's speech, as far as it is known. */
+  readonly agent: readonly Span[];
+  /** What the user should check. */
+  readonly remarks: readonly string[];
+}
+
+export interface Sources {
+  readonly cues: readonly Cue[];
+  readonly isCallers: (cue: Cue) => boolean;
+  readonly track: Track;
+  /** The other channels that hold speech. */
+  readonly others: readonly Track[];
+  /** How errors name the transcript. */
+  readonly shownAs: string;
+}
+
+/** Less speech than this with no text is breath and coughs. */
+const WORTH_A_REMARK = fromMs(1000);
+
+/** Finds the caller's lines in the recording. */
+export function placeCues(sources: Sources): Conversation {
+  const { track, others, cues, isCallers, shownAs } = sources;
+  const { lines, agent, remarks } = cues[0]!.time ? byTimes(sources) : byOrder(sources);
+  const spoken = (line: Span) => covered(track.speech, line);
+  const odd = lines.filter((line) => !isPlausible(line.text, spoken(line)));
+  if (odd.length * 2 > lines.length) {
+    const [{ text, ...span }] = odd as [Said];
+    throw configError(
+      `${shownAs}  does not fit the recording: "${text.slice(0, 40)}" would be ${seconds(spoken(span))} of speech. Check that it is this call's, and choose the caller with --channel or with Caller: and Agent: labels`,
+    );
+  }
+  const explained = others.length === 0 && !cues.every(isCallers) ? [...lines, ...agent] : lines;
+  const left = track.speech.filter((stretch) => covered(explained, stretch) === 0);
+  return {
+    lines,
+    agent,
+    remarks: [
+      ...remarks,
+      ...odd
+        .slice(0, 5)
+        .map(
+          (line) =>
+            `Line ${lines.indexOf(line) + 1} has ${seconds(spoken(line))} of speech, which does not fit its text: check it.`,
+        ),
+      ...(covered(left) < WORTH_A_REMARK
+        ? []
+        : [
+            `${seconds(covered(left))} of sound has no text and is left out, the first at ${seconds(left[0]!.start)}.`,
+          ]),
+    ],
+  };
+}
+
+function byTimes({ cues, isCallers, track, others, shownAs }: Sources): Conversation {
+  // With no labels, a cue is the agent's when the other channel speaks in it and this one hardly does.
+  const isOurs = (cue: Cue) => {
+    if (cue.speaker !== undefined || others.length === 0) return isCallers(cue);
+    return covered(busiestDuring(cue, others).speech, cue.time) <= 1.5 * covered(track.speech, cue.time);
+  };
+  const onTrack = others.length === 0 ? cues : cues.filter(isOurs);
+  const spans = placeByTimes(
+    onTrack.map(({ time }) => time!),
+    track.speech,
+  );
+  const placed = onTrack.map((cue, index) => ({ cue, span: spans[index], ours: isOurs(cue) }));
+  const pieces = placed.flatMap(({ cue, span, ours }) => (ours && span ? [{ ...span, text: cue.text }] : []));
+  const lost = placed.filter(({ span, ours }) => ours && !span).map(({ cue }) => cue);
+  if (pieces.length === 0 || lost.length > pieces.length) {
+    const cue = lost[0] ?? cues[0]!;
+    throw configError(
+      `${shownAs}:${cue.line}  is at ${seconds(cue.time!.start)}, where the caller's channel has no speech (the recording is ${seconds(track.pcm.length)} long): check that the times are this call's, or choose the caller with --channel`,
+    );
+  }
+  const agent =
+    others.length > 0
+      ? others.flatMap(({ speech }) => speech)
+      : cues.flatMap((cue, index) => (isCallers(cue) ? [] : (spans[index] ?? cue.time!)));
+  const remarks = lost
+    .slice(0, 5)
+    .map(({ line }) => `${shownAs}:${line} is left out: the caller's channel has no speech at its time.`);
+  return {
+    lines: joinLines(
+      pieces.toSorted((a, b) => a.start - b.start),
+      agent,
+    ),
+    agent,
+    remarks,
+  };
+}
+
+function byOrder({ cues, isCallers, track, others, shownAs }: Sources): Conversation {
+  const onTrack = others.length === 0 ? cues : cues.filter(isCallers);
+  const elsewhere = others.flatMap(({ speech }) => speech);
+  const spans = placeByOrder(
+    onTrack.map(({ text }) => text),
+    track.speech,
+    elsewhere,
+  )?.spans;
+  if (!spans) {
+    throw configError(
+      `${shownAs}  has ${onTrack.length} lines, but the recording has only ${track.speech.length} stretches of speech for them: put each turn on one line, label the agent's with Agent:, or give SRT or WebVTT`,
+    );
+  }
+  const lines = onTrack.flatMap((cue, index) =>
+    isCallers(cue) ? [{ ...spans[index]!, text: cue.text }] : [],
+  );
+  const agent = [...elsewhere, ...spans.filter((_, index) => !isCallers(onTrack[index]!))];
+  const remarks =
+    lines.length < onTrack.length
+      ? [
+          'Both sides share one channel and the transcript has no times, so the lines were placed by their lengths: check them with run --audio, or give SRT or WebVTT.',
+        ]
+      : [];
+  return { lines, agent, remarks };
+}
+
+export function seconds(samples: Samples): string {
+  return `${toMs(samples) / 1000}s`;
+}
