@@ -23,6 +23,11 @@ export function readText(path: string, maxBytes: number, shownAs = path): string
   return decode(readBytes(path, maxBytes, shownAs)).replace(/\r\n?/g, '\n');
 }
 
+/** Blanks a Markdown fence that came along with a paste, and `//` comment lines. Line numbers stay right. */
+export function withoutWrapping(text: string): string {
+  return text.replace(/^(?:```\w*|[ \t]{0,200}\/\/ .*)$/gm, '');
+}
+
 function decode(bytes: Buffer): string {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {

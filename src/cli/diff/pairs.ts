@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { configError, messageOf } from '../../errors/errors.ts';
-import { MEGABYTE, readText } from '../../files/read.ts';
+import { MEGABYTE, readText, withoutWrapping } from '../../files/read.ts';
 
 export interface Pair {
   readonly sent: string;
@@ -14,7 +14,7 @@ const HEADER_WITHIN_LINES = 50;
 
 /** Reads JSON Lines, a JSON list or CSV, told apart by content. */
 export function readPairs(path: string): Pair[] {
-  const text = readText(path, MAX_BYTES);
+  const text = withoutWrapping(readText(path, MAX_BYTES));
   const pairs = /^\s*[[{]/.test(text) ? fromJson(text, path) : text.trim() ? fromCsv(text, path) : [];
   if (pairs.length === 0) throw configError(`${path}:1  holds no pairs: add a row with sent and heard`);
   return pairs;

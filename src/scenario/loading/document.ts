@@ -11,6 +11,7 @@ import {
   visit,
 } from 'yaml';
 import { configError, messageOf } from '../../errors/errors.ts';
+import { withoutWrapping } from '../../files/read.ts';
 import type { Path } from '../merge.ts';
 import { straightenQuotes } from './quotes.ts';
 
@@ -30,9 +31,6 @@ const TEXT_KEYS = new Set(
    on_error greeting otherwise fails contains not_contains any_of matches reason attributes`.split(/\s+/),
 );
 const DATA_KEYS = new Set(['userdata', 'args', 'returns', 'state', 'metadata', 'arguments', 'result']);
-
-/** A Markdown fence that came along with a paste, and a comment as JSON editors allow it. */
-const NOT_YAML = /^(?:```\w*|[ \t]{0,200}\/\/ .*)$/gm;
 
 /** The keys under these are names that the user chose, in the user's own letter case. */
 const NAMING_KEYS = new Set(['tools', 'attributes', 'matrix']);
@@ -58,7 +56,7 @@ export function parseSource(text: string, shownAs: string, key: Path = []): Sour
   const refuse = (offset: number, message: string) => configError(`${placeAt(offset)}  ${message}`);
   const tooDeep = `nests deeper than the limit of ${MAX_DEPTH} levels: flatten it`;
 
-  const cleaned = straightenQuotes(text.replaceAll('\u00a0', ' ').replace(NOT_YAML, ''));
+  const cleaned = straightenQuotes(withoutWrapping(text.replaceAll('\u00a0', ' ')));
   const document = parseDocument(cleaned, {
     lineCounter: lines,
     merge: true,
