@@ -54,8 +54,8 @@ async function run({ testCase, options, watchdogMs }: Job): Promise<void> {
   await nextTurn().then(nextTurn);
   stopWatching();
   const { clock, error } = outcome.result;
-  // On the wall clock an agent's timers are real, and cannot be taken back.
-  spent ||= clock === 'wall' || error?.class === 'agent';
+  // On the wall clock an agent's timers are real, and cannot be taken back. One that was loaded is among the inputs.
+  spent ||= (clock === 'wall' && outcome.result.inputs.length > 0) || error?.class === 'agent';
   spent ||= process.getActiveResourcesInfo().some((name) => LEAKS.test(name));
   send({ kind: 'done', outcome: blamingUnseenIo(outcome), spent });
 }

@@ -1,6 +1,6 @@
 import type { Clock } from '../clock/clock.ts';
 import { fromMs, type Samples } from '../clock/samples.ts';
-import type { AgentEvent, AgentState, EndedBy, SessionEvent } from './events.ts';
+import type { AgentEvent, AgentState, EndedBy, SessionEvent, VendorEvent } from './events.ts';
 import { type AudioFrames, type Direction, type Frame, frameFor } from './frames.ts';
 import type { Note } from './notes.ts';
 
@@ -32,7 +32,7 @@ export class Recorder {
     this.#listeners.push(listener);
   }
 
-  emit(event: AgentEvent): void {
+  emit(event: AgentEvent | VendorEvent): void {
     if (event.event !== 'agent_state_changed') return this.#record(asData(event));
     if (event.to_state === this.#agentState) return;
     const from = this.#agentState;
