@@ -12,7 +12,7 @@ const CLOSEST_MS = 1500;
 export function timelinePanel(
   view: TimelineView,
   player: Player,
-): { element: HTMLElement; zoom(by: number): void } {
+): { element: HTMLElement; zoom: (by: number) => void } {
   const { durationMs, lanes, waves, silence } = view;
   const share = (ms: number) => `${(100 * ms) / durationMs}%`;
   const axis = h('div.axis');
