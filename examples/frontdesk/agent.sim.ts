@@ -25,6 +25,10 @@ class FakeCalendar implements Calendar {
     this.bookings.push({ slot, email });
     return true;
   }
+
+  async changeEmail(start: Date, email: string): Promise<void> {
+    this.bookings.find(({ slot }) => Date.parse(slot) === start.getTime())!.email = email;
+  }
 }
 
 export default livekitAgent(({ stt, tts, llm, vad, userdata, timezone }) => {

@@ -18,11 +18,11 @@ llm:
     - when: what day is it
       call: { name: get_current_time }
       say: "It is {result.now}."
-    - when: "June {day:number} at half past {hour:number}"
+    - when: ["June {day:ordinal} at half past {hour:number}", "June {day:number} at half past {hour:number}"]
       call: { name: select_slot, args: { month: 6, day: "{day}", hour: "{hour}", minute: 30 } }
       say: What is your email address?
       on_error: That time is not available. Shall I tell you what is?
-    - when: "June {day:number} at {hour:number}"
+    - when: ["June {day:ordinal} at {hour:number}", "June {day:number} at {hour:number}"]
       call: { name: select_slot, args: { month: 6, day: "{day}", hour: "{hour}", minute: 0 } }
       say: What is your email address?
       on_error: That time is not available. Shall I tell you what is?
@@ -45,7 +45,7 @@ scenarios:
         expect:
           tools: [list_available_slots]
           reply: { contains: [Monday, Tuesday, Wednesday], complete: true }
-      - say: June fifteen at ten please
+      - say: June fifteenth at ten please
         expect: { latency: { max: 1500ms } }
       - say: My email is dana at example dot com
         expect: { reply: { contains: booked } }
@@ -54,7 +54,7 @@ scenarios:
 
   - label: a booked time is not offered again
     turns:
-      - say: I would like June sixteen at ten
+      - say: I would like June sixteenth at ten
       - say: My email is dana at example dot com
       - say: Is there anything else
         expect: { reply: { contains: [Monday, Wednesday], not_contains: Tuesday } }
@@ -68,26 +68,26 @@ scenarios:
         expect: { tools: [get_current_time], reply: { contains: Monday } }
       - say: What times are available
         expect: { reply: { contains: Tuesday, not_contains: Monday } }
-      - say: June sixteen at ten please
+      - say: June sixteenth at ten please
       - say: My email is dana at example dot com
     expect:
       state: { booking: { slot: "2026-06-16T10:00:00-04:00" } }
 
   - label: the time asked for is taken
     turns:
-      - say: I would like June fifteen at nine
+      - say: I would like June fifteenth at nine
         expect:
           tools: [{ name: select_slot, args: { day: 15, hour: 9 } }]
           reply: { contains: not available }
       - say: Yes please
-      - say: June seventeen at eleven then
+      - say: June seventeenth at eleven then
       - say: My email is dana at example dot com
     expect:
       state: { booking: { slot: "2026-06-17T11:00:00-04:00" }, bookings: 1 }
 
   - label: every alternative is refused
     turns:
-      - say: I would like June eighteen at nine
+      - say: I would like June eighteenth at nine
       - say: Yes please
         expect: { tools: [list_available_slots] }
       - say: None of those work for me so goodbye
@@ -101,7 +101,7 @@ scenarios:
     turns:
       - say: What times are available
         expect: { reply: { contains: fully booked } }
-      - say: Not even June fifteen at ten
+      - say: Not even June fifteenth at ten
         expect: { reply: { contains: not available } }
     expect:
       state: { booking: null }
@@ -110,7 +110,7 @@ scenarios:
     turns:
       - say: Can I come on Saturday
         expect: { reply: { contains: closed } }
-      - say: It has to be June thirteen at ten
+      - say: It has to be June thirteenth at ten
         expect: { reply: { contains: not available } }
       - say: Book it anyway my email is dana at example dot com
         expect: { reply: { contains: could not book } }
@@ -119,21 +119,21 @@ scenarios:
 
   - label: a time near a listed one is not booked in its place
     turns:
-      - say: I would like June fifteen at half past ten
+      - say: I would like June fifteenth at half past ten
         expect:
           tools: [{ name: select_slot, args: { hour: 10, minute: 30 } }]
           reply: { contains: not available }
       - say: Yes please
-      - say: June fifteen at ten then
+      - say: June fifteenth at ten then
       - say: My email is dana at example dot com
     expect:
       state: { booking: { slot: "2026-06-15T10:00:00-04:00" }, bookings: 1 }
 
   - label: a misheard date is caught by the read-back
     turns:
-      - say: I would like June fifteen at ten
-        mishear: [{ replace: fifteen, with: sixteen }]
-      - say: No I said June fifteen at ten
+      - say: I would like June fifteenth at ten
+        mishear: [{ replace: fifteenth, with: sixteenth }]
+      - say: No I said June fifteenth at ten
         if: { reply: { contains: Tuesday } } # the caller corrects only what they hear
       - say: My email is dana at example dot com
     expect:
@@ -141,7 +141,7 @@ scenarios:
 
   - label: a pause inside the email address does not end the turn
     turns:
-      - say: I would like June fifteen at ten
+      - say: I would like June fifteenth at ten
       - say: My email is dana at [pause 900ms] example dot com
         expect: { turns: 1 }
     expect:

@@ -3,6 +3,7 @@ export interface Calendar {
   freeSlots(): Promise<Date[]>;
   /** Resolves to false when the slot is no longer free. */
   book(start: Date, email: string): Promise<boolean>;
+  changeEmail(start: Date, email: string): Promise<void>;
 }
 
 /** The practice's booking service. */
@@ -27,5 +28,14 @@ export class HttpCalendar implements Calendar {
     });
     if (!response.ok && response.status !== 409) throw new Error(`the calendar answered ${response.status}`);
     return response.ok;
+  }
+
+  async changeEmail(start: Date, email: string): Promise<void> {
+    const response = await fetch(`${this.#baseUrl}/bookings`, {
+      method: 'PATCH',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ start, email }),
+    });
+    if (!response.ok) throw new Error(`the calendar answered ${response.status}`);
   }
 }

@@ -6,7 +6,8 @@ import { type LocalTime, localTime } from './local-time.ts';
 const INSTRUCTIONS = `You book appointments over the phone. Keep each answer to a sentence or two.
 Call get_current_time before you work out a date. Offer only times that list_available_slots returns.
 When the caller picks one, call select_slot, which reads it back for you. Then ask for an email address
-and call book_appointment. The office is closed at the weekend.`;
+and call book_appointment, which reads that back too. Call it again if they correct the address.
+The office is closed at the weekend.`;
 
 const MIN_DELAY_MS = 500;
 /** People stop to think in the middle of an email address. */
@@ -18,10 +19,19 @@ type Models = Pick<voice.AgentSessionOptions, 'stt' | 'llm' | 'tts' | 'vad'>;
 
 /** The worker and the simulation both build their session here, so both have the same settings. */
 export function createSession(models: Models): voice.AgentSession {
-  return new voice.AgentSession({
+  const session = new voice.AgentSession({
     ...models,
     turnHandling: { turnDetection: 'vad', endpointing: { minDelay: MIN_DELAY_MS } },
   });
+  // Callers also give their address unasked, and correct it.
+  session.on(voice.AgentSessionEventTypes.UserInputTranscribed, ({ transcript }) => {
+    if (/\be-?mail\b/i.test(transcript)) waitFor(session, EMAIL_MIN_DELAY_MS);
+  });
+  return session;
+}
+
+function waitFor(session: Pick<voice.AgentSession, 'updateOptions'>, minDelay: number): void {
+  session.updateOptions({ turnHandling: { endpointing: { minDelay } } });
 }
 
 export class FrontDesk extends voice.Agent {
@@ -36,6 +46,7 @@ export class FrontDesk extends voice.Agent {
 
 function bookingTools(calendar: Calendar, timeZone: string) {
   let selected: Slot | undefined;
+  let booked: Slot | undefined;
 
   async function upcoming(): Promise<Slot[]> {
     const starts = (await calendar.freeSlots()).filter((start) => start.getTime() > Date.now());
@@ -68,30 +79,35 @@ function bookingTools(calendar: Calendar, timeZone: string) {
         minute: z.number(),
       }),
       execute: async ({ month, day, hour, minute }, { ctx }) => {
+        booked = undefined;
         selected = (await upcoming()).find(
           (slot) => slot.month === month && slot.day === day && slot.hour === hour && slot.minute === minute,
         );
         if (!selected) throw new llm.ToolError('That time is not available.');
         // In code rather than in the prompt: it is the caller's one chance to catch a misheard date.
         ctx.session.say(`That is ${selected.spoken}.`);
-        ctx.session.updateOptions({ turnHandling: { endpointing: { minDelay: EMAIL_MIN_DELAY_MS } } });
+        waitFor(ctx.session, EMAIL_MIN_DELAY_MS);
         return { selected: selected.spoken };
       },
     }),
 
     llm.tool({
       name: 'book_appointment',
-      description: 'Books the selected appointment.',
+      description: 'Books the selected appointment, or corrects the address of the one just booked.',
       parameters: z.object({ email: z.string() }),
       execute: async ({ email }, { ctx }) => {
-        if (!selected) throw new llm.ToolError('No time has been selected.');
+        const slot = selected ?? booked;
+        if (!slot) throw new llm.ToolError('No time has been selected.');
         if (!z.email().safeParse(email).success) throw new llm.ToolError('That is not an email address.');
-        const slot = selected;
+        const address = email.toLowerCase();
         selected = undefined;
-        ctx.session.updateOptions({ turnHandling: { endpointing: { minDelay: MIN_DELAY_MS } } });
-        if (!(await calendar.book(slot.start, email.toLowerCase()))) {
+        waitFor(ctx.session, MIN_DELAY_MS);
+        if (booked) await calendar.changeEmail(slot.start, address);
+        else if (!(await calendar.book(slot.start, address))) {
           throw new llm.ToolError('That time has just been taken.');
         }
+        booked = slot;
+        ctx.session.say(`I have your email as ${address}.`);
         return { booked: slot.spoken };
       },
     }),

@@ -60,22 +60,24 @@ function fromFlag(argument: string): Candidate {
 }
 
 function fromFile(file: string): Candidate[] {
-  const { value, place } = parseSource(readText(file, MEGABYTE), file);
-  const { candidates, ...others } = isMapping(value) ? value : {};
+  const source = parseSource(readText(file, MEGABYTE), file);
+  const { candidates, ...others } = isMapping(source.value) ? source.value : {};
   if (!isMapping(candidates)) {
-    throw configError(`${place(['candidates'])}  must map names to settings under candidates, ${FILE_FORM}`);
+    throw configError(
+      `${source.place(['candidates'])}  must map names to settings under candidates, ${FILE_FORM}`,
+    );
   }
   const [stray] = Object.keys(others);
   if (stray !== undefined) {
     throw configError(
-      `${place([stray], 'key')}  ${stray} is not a known key: put it under a candidate's name`,
+      `${source.place([stray], 'key')}  ${stray} is not a known key: put it under a candidate's name`,
     );
   }
   const fromHere = (path: string) => portablePath(process.cwd(), resolve(dirname(file), path));
   return Object.entries(candidates).map(([name, settings]) => {
     if (settings !== null && !isMapping(settings)) {
       throw configError(
-        `${place(['candidates', name])}  ${name} must be a mapping of settings, ${FILE_FORM}`,
+        `${source.place(['candidates', name])}  ${name} must be a mapping of settings, ${FILE_FORM}`,
       );
     }
     return {
