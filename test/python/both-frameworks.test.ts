@@ -1,7 +1,11 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { pythonAgent } from '../../src/agents/python/python-agent.ts';
 import { LIVEKIT_PYTHON_MODULE } from '../../src/cli/templates/livekit-python.ts';
 import { PIPECAT_MODULE } from '../../src/cli/templates/pipecat.ts';
-import { needsPython, pythonProject } from '../support/python.ts';
+import type { HostedAgent } from '../../src/contracts/agent.ts';
+import type { Line } from '../../src/contracts/line.ts';
+import { needsPython, playModule, pythonProject } from '../support/python.ts';
 import { livekitProject, paused, pipecatProject, RULES, TICKETS } from './rig.ts';
 
 needsPython();
@@ -143,6 +147,24 @@ describe.for([
       { source: 'tts' },
     ]);
     expect(call.turns[2]!.reply_played).toBe('Sorry, could you say that again?');
+  });
+
+  test('a typed turn is answered as a spoken one is', async () => {
+    const { dir } = project();
+    const module = pythonAgent(join(dir, 'agent_sim.py'));
+    const agent: HostedAgent = {
+      start: (line, call) => {
+        const onPacket: Line['onPacket'] = (listener) => {
+          line.onPacket(listener);
+          listener({ kind: 'text', text: 'two tickets' });
+        };
+        return module.start({ send: (packet) => line.send(packet), onPacket }, call);
+      },
+    };
+    const call = await playModule('agent_sim.py', { ...TICKETS, turns: [{ silence: '3s' }] }, { dir, agent });
+    expect(call.session_events).toContainEqual(
+      expect.objectContaining({ role: 'agent', transcript: 'Reference real 2.' }),
+    );
   });
 
   test('a misspelt key of the setup is refused', async () => {

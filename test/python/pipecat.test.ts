@@ -82,3 +82,25 @@ test('what Pipecat cannot honour is refused by name', async () => {
     'its own LLM (OpenAILLMService)',
   );
 });
+
+test("a processor at the end of the pipeline and an observer get all of the caller's audio", async () => {
+  const top = `from pipecat.observers.base_observer import BaseObserver
+seen = []
+class Last(FrameProcessor):
+    async def process_frame(self, frame, direction):
+        await super().process_frame(frame, direction)
+        seen.append(frame)
+        await self.push_frame(frame, direction)
+class Watcher(BaseObserver):
+    async def on_push_frame(self, data):
+        if isinstance(data.destination, LLMAssistantAggregator):
+            seen.append(data.frame)`;
+  const setup = 'state=lambda: sum(isinstance(frame, InputAudioRawFrame) for frame in seen)';
+  for (const before of ['last = [Last()]', 'observers = [Watcher()]']) {
+    const { state, frames } = await pipecatProject({ top, before, setup }).play(TICKETS);
+    const sent = frames.filter(
+      (frame) => frame.frame_type === 'AudioRawFrame' && frame.direction === 'inbound',
+    );
+    expect(state).toBe(sent.reduce((sum, frame) => sum + Number(frame.count), 0));
+  }
+});

@@ -35,7 +35,7 @@ ${indented(before)}
 `);
 }
 
-/** `top` may define `reserve` anew, and `before` may change `llm`, `vad`, `stop`, `extra` and `params`. */
+/** `top` may define `reserve` anew, and `before` may change `llm`, `vad`, `stop`, `extra`, `last`, `observers` and `params`. */
 export function pipecatProject({ top = '', before = '', setup = '' }: Shape = {}) {
   return pythonProject(`import asyncio, audiosim
 from pipecat.frames.frames import *
@@ -51,11 +51,12 @@ ${top}
 @audiosim.pipecat_agent
 def build(parts):
     line, llm, vad, stop, extra = parts.transport, parts.llm, parts.vad, [SpeechTimeoutUserTurnStopStrategy()], []
+    last, observers = [], []
     params = PipelineParams()
 ${indented(before)}
     listening = LLMUserAggregatorParams(vad_analyzer=vad, user_turn_strategies=UserTurnStrategies(stop=stop))
     user, assistant = LLMContextAggregatorPair(LLMContext(tools=[reserve]), user_params=listening)
-    worker = PipelineWorker(Pipeline([line.input(), parts.stt, *extra, user, llm, parts.tts, line.output(), assistant]), params=params)
+    worker = PipelineWorker(Pipeline([line.input(), parts.stt, *extra, user, llm, parts.tts, line.output(), assistant, *last]), params=params, observers=observers)
     return dict(worker=worker, ${setup})
 `);
 }

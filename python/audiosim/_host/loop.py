@@ -54,6 +54,8 @@ class CallLoop(asyncio.SelectorEventLoop):
         self._outbox: list[Message] = []
         self.busy_since: float | None = real_monotonic()
         """Real time, for the watchdog."""
+        self.is_talking = False
+        """Between the agent's start and its stop, when frames keep the steps coming."""
         self.is_over = False
         """audiosim has ended the call. What still runs is clean-up."""
         super().__init__(self._io)
@@ -261,7 +263,7 @@ class VirtualLoop(CallLoop):
 
     def _exchange(self, due: int | None) -> None:
         if self._owes_step:
-            if due is None or self._now - self._listed_at >= RATE_HZ:
+            if not self.is_talking or self._now - self._listed_at >= RATE_HZ:
                 self._listed_at = self._now
                 self.flush(next=due, awaited=self.awaited())
             else:

@@ -131,6 +131,7 @@ class _Case:
         seed(self._settings["seed"])
         call.package = definition.package
         self._running = await definition.start(call)
+        call.loop.is_talking = True
         if definition.package:
             call.post("uses", files=[], packages={definition.package: _version_of(definition.package)})
         if len(sys.modules) - modules > _MANY_MODULES:
@@ -140,6 +141,7 @@ class _Case:
         self._running.on_packet(message["packet"])
 
     async def _stop(self, _question: Message) -> Any:
+        self._call.loop.is_talking = False
         state = await self._running.stop()
         self._share()
         self._call.post("uses", files=self._loader.files(), packages={})

@@ -26,6 +26,7 @@ from .._host.errors import AudiosimError, ConfigError
 from .._host.link import Message, to_bytes
 from .._host.tools import Tools
 from .llm import SimulatedLLM
+from .shortcuts import Shortcuts
 from .stt import SimulatedSTT
 from .tools import ToolRouter, tool_names
 from .trace import PipelineTrace
@@ -104,6 +105,7 @@ class _RunningPipeline:
         turn_taking = TurnTaking(call, self._processors)
         self._trace = trace = PipelineTrace(call, lambda: turn_taking.expects_more)
         self._worker.add_observer(trace)
+        Shortcuts(call, self._worker, self._processors)
         self._transport.output().on_played = trace.on_played
 
         tools.module_mocks = setup.get("tools") or {}

@@ -38,7 +38,12 @@ class SimulatedVAD(VADAnalyzer):
             self._detector = self._call.open(
                 "vad.open", self._on_event, onset=onset, silence=silence, measures=False
             )
-        await self._call.ask("vad.push", stream=self._detector, pcm=to_text(buffer), rateHz=self.sample_rate)
+        audio = {"stream": self._detector, "pcm": to_text(buffer), "rateHz": self.sample_rate}
+        # Speech cannot begin in digital silence, so that needs no round trip.
+        if self._state == VADState.QUIET and buffer.count(0) == len(buffer):
+            self._call.post("vad.push", **audio)
+        else:
+            await self._call.ask("vad.push", **audio)
         return self._state
 
     def _on_event(self, event: Message) -> None:

@@ -56,7 +56,9 @@ class Redirector:
 def run_hidden_sitecustomize() -> None:
     """Python runs only the first on its path, and the project may have one of its own."""
     here = os.path.dirname(os.path.realpath(__file__))
-    spec = PathFinder.find_spec("sitecustomize", [path for path in sys.path if os.path.realpath(path) != here])
+    spec = PathFinder.find_spec(
+        "sitecustomize", [path for path in sys.path if os.path.realpath(path) != here]
+    )
     if spec and spec.loader:
         module = sys.modules["sitecustomize"] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
