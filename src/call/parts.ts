@@ -19,16 +19,16 @@ interface PartsContext {
   readonly random: Streams;
   readonly ear: Ear;
   /** The folder that the scenario's paths are relative to. */
-  readonly dir?: string;
+  readonly dir: string;
   /** Ends the call as errored. */
-  readonly fail?: (error: unknown) => void;
+  readonly fail: (error: unknown) => void;
   readonly endCall: (by: 'agent' | 'transfer') => void;
 }
 
 /** The fakes for one call, and the one way to tell them of a line, which the agent never gets. */
 export async function createParts(
   { stt, tts, llm, tools, caller, endpointing }: Scenario,
-  { clock, trace, random, ear, endCall, dir = process.cwd(), fail = () => {} }: PartsContext,
+  { clock, trace, random, ear, endCall, dir, fail }: PartsContext,
 ): Promise<{ parts: Parts; onLine: (line: ScriptLine) => void }> {
   const context = { clock, trace, random, fail, language: caller.language };
   const isReal = stt !== 'own' && stt.model !== undefined;

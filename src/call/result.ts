@@ -2,7 +2,8 @@ import type { CaseResult, LogLine } from '../artifact/run.ts';
 import { toMs } from '../clock/samples.ts';
 import type { AudiosimError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
-import type { Case } from '../scenario/case.ts';
+import { type Case, withTransportOverrides } from '../scenario/case.ts';
+import { valueAt } from '../scenario/merge.ts';
 import type { Entry } from '../trace/recorder.ts';
 import { transportNamed } from '../transports/table.ts';
 
@@ -14,7 +15,10 @@ export interface CaseOutcome {
 }
 
 export function clockKindOf(testCase: Case, options: { readonly clock?: 'wall' }): 'virtual' | 'wall' {
-  return options.clock ?? transportNamed(testCase.transport).clock;
+  const { agent, stt, tts } = withTransportOverrides(testCase.written, testCase.transport);
+  // A module's own recogniser or voice streams in real time.
+  const keepsOwn = valueAt(agent, ['module']) !== undefined && (stt === 'own' || tts === 'own');
+  return options.clock ?? (keepsOwn ? 'wall' : transportNamed(testCase.transport).clock);
 }
 
 /** A result with nothing in it yet. It fixes the order of the fields in the artifact. */

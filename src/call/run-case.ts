@@ -103,7 +103,15 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   const ear = new Ear(trace, awareness);
   const ending = new Ending();
   const tape = options.audioFile === undefined ? undefined : new Tape();
-  const fakes = await createParts(scenario, { clock, trace, random, ear, endCall: (by) => ending.end(by) });
+  const fakes = await createParts(scenario, {
+    clock,
+    trace,
+    random,
+    ear,
+    dir: testCase.dir,
+    endCall: (by) => ending.end(by),
+    fail: (error) => ending.fail(error),
+  });
   const channel = await createChannel(scenario.channel, {
     random,
     trace,

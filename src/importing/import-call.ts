@@ -70,14 +70,15 @@ export async function importCall(path: string, options: ImportOptions): Promise<
     length: track.pcm.length,
     isShared: others.length === 0,
   });
-  const otherSpeaker =
-    speakers?.isGuess && speakersOf(cues).find((speaker) => !speakers.chosen.includes(speaker));
+  const otherSpeaker = speakersOf(cues).find((speaker) => !speakers?.chosen.includes(speaker));
+  const otherSide = [
+    others[0] && `--channel ${others[0].channel}`,
+    otherSpeaker !== undefined && `--speaker ${JSON.stringify(otherSpeaker)}`,
+  ].filter(Boolean);
   const remarks = [
     channel && `The caller is channel ${channel}${sideOf(channel, channels.length)}, because ${why}.`,
-    others[0] &&
-      `For the other side, use --channel ${others[0].channel}${speakers && !speakers.isGuess ? ' with --speaker' : ''}.`,
-    otherSpeaker &&
-      `The caller is ${speakers.chosen[0]} in the transcript, because ${speakers.why}. For the other, use --speaker "${otherSpeaker}".`,
+    speakers?.isGuess && `The caller is ${speakers.chosen[0]} in the transcript, because ${speakers.why}.`,
+    otherSide.length > 0 && `For the other side, use ${otherSide.join(' ')}.`,
     others.length === 0 &&
       !speakers &&
       "All the speech is taken for the caller's. If the agent is in it too, give a transcript with Caller: and Agent: labels.",

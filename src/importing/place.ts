@@ -2,6 +2,7 @@ import { fromMs, type Samples, toMs } from '../clock/samples.ts';
 import { configError } from '../errors/errors.ts';
 import type { Span } from '../trace/notes.ts';
 import { isPlausible, placeByOrder } from './by-order.ts';
+import { timesBySound } from './by-sound.ts';
 import { placeByTimes } from './by-times.ts';
 import { joinLines, type Said } from './lines.ts';
 import { covered, type Track } from './speech.ts';
@@ -32,7 +33,8 @@ const WORTH_A_REMARK = fromMs(1000);
 /** Finds the caller's lines in the recording. */
 export function placeCues(sources: Sources): Conversation {
   const { track, others, cues, isCallers, shownAs } = sources;
-  const { lines, agent, remarks } = cues[0]!.time ? byTimes(sources) : byOrder(sources);
+  const isShared = others.length === 0 && !cues.every(isCallers);
+  const { lines, agent, remarks } = (cues[0]!.time ? byTimes : isShared ? bySound : byOrder)(sources);
   const spoken = (line: Span) => covered(track.speech, line);
   const odd = lines.filter((line) => !isPlausible(line.text, spoken(line)));
   if (odd.length * 2 > lines.length) {
@@ -41,7 +43,7 @@ export function placeCues(sources: Sources): Conversation {
       `${shownAs}  does not fit the recording: "${text.slice(0, 40)}" would be ${seconds(spoken(span))} of speech. Check that it is this call's, and choose the caller with --channel or with Caller: and Agent: labels`,
     );
   }
-  const explained = others.length === 0 && !cues.every(isCallers) ? [...lines, ...agent] : lines;
+  const explained = isShared ? [...lines, ...agent] : lines;
   const left = track.speech.filter((stretch) => covered(explained, stretch) === 0);
   return {
     lines,
@@ -101,29 +103,34 @@ function byTimes({ cues, isCallers, track, others, shownAs }: Sources): Conversa
 }
 
 function byOrder({ cues, isCallers, track, others, shownAs }: Sources): Conversation {
-  const onTrack = others.length === 0 ? cues : cues.filter(isCallers);
-  const elsewhere = others.flatMap(({ speech }) => speech);
-  const spans = placeByOrder(
-    onTrack.map(({ text }) => text),
-    track.speech,
-    elsewhere,
-  )?.spans;
+  const texts = cues.filter(isCallers).map(({ text }) => text);
+  const agent = others.flatMap(({ speech }) => speech);
+  const spans = placeByOrder(texts, track.speech, agent)?.spans;
   if (!spans) {
     throw configError(
-      `${shownAs}  has ${onTrack.length} lines, but the recording has only ${track.speech.length} stretches of speech for them: put each turn on one line, label the agent's with Agent:, or give SRT or WebVTT`,
+      `${shownAs}  has ${texts.length} lines for the caller, but the recording has only ${track.speech.length} stretches of speech: put each turn on one line, label the agent's with Agent:, or give SRT or WebVTT`,
     );
   }
-  const lines = onTrack.flatMap((cue, index) =>
-    isCallers(cue) ? [{ ...spans[index]!, text: cue.text }] : [],
-  );
-  const agent = [...elsewhere, ...spans.filter((_, index) => !isCallers(onTrack[index]!))];
-  const remarks =
-    lines.length < onTrack.length
-      ? [
-          'Both sides share one channel and the transcript has no times, so the lines were placed by their lengths: check them with run --audio, or give SRT or WebVTT.',
-        ]
-      : [];
-  return { lines, agent, remarks };
+  return { lines: spans.map((span, index) => ({ ...span, text: texts[index]! })), agent, remarks: [] };
+}
+
+/** Where both sides share a channel, a hesitation is as long as the gap between speakers. Only the words can tell. */
+function bySound({ cues, isCallers, track, shownAs }: Sources): Conversation {
+  const texts = cues.map(({ text }) => text);
+  if (!isPlausible(texts.join(' '), covered(track.speech))) {
+    throw configError(
+      `${shownAs}  does not fit the recording's ${seconds(covered(track.speech))} of speech: check that it is this call's, and whole`,
+    );
+  }
+  const times = timesBySound(texts, track.pcm);
+  const spans = placeByTimes(times, track.speech).map((span, index) => span ?? times[index]!);
+  return {
+    lines: cues.flatMap((cue, index) => (isCallers(cue) ? [{ ...spans[index]!, text: cue.text }] : [])),
+    agent: spans.filter((_, index) => !isCallers(cues[index]!)),
+    remarks: [
+      'Both sides share one channel and the transcript has no times, so the lines were found by their sound: check them with run --audio, or give SRT or WebVTT.',
+    ],
+  };
 }
 
 export function seconds(samples: Samples): string {

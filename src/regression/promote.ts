@@ -96,11 +96,23 @@ function pinHearing(draft: Draft, result: CaseResult, ran: Scenario): Set<number
     if (mishear !== undefined) pinned.add(index + 1);
   }
   draft.remove(['stt', 'error_rate'], ['stt', 'mishear']);
-  if (wasReal) replaceRecogniser(draft, result);
+  if (ran.stt === 'own') pinLatency(draft, result);
+  // Whisper was charged the scenario's latency, so that stays. Its numbers are in the pinned text.
+  else if (wasReal) draft.remove(['stt', 'model'], ['stt', 'numbers']);
+  if (wasReal && draft.scenario.channel !== undefined) {
+    draft.remove(['channel']);
+    draft.remarks.push('The channel is left out: what it did to the real recogniser is pinned instead.');
+  }
+  const invented = result.turns.flatMap(({ sent, transcribed }) => (wasReal && !sent ? transcribed : []));
+  if (invented.length > 0) {
+    draft.remarks.push(
+      `"${invented[0]}" was heard with no speech behind it. To pin that, add a phantom line.`,
+    );
+  }
   return pinned;
 }
 
-function replaceRecogniser(draft: Draft, { turns, session_events }: CaseResult): void {
+function pinLatency(draft: Draft, { turns, session_events }: CaseResult): void {
   const finals = session_events.filter(({ event, role }) => event === 'transcript_final' && role === 'user');
   const delays = turns
     .flatMap(({ sent, timing: { speech_end_ms: end, endpoint_ms: endpoint } }) => {
@@ -111,9 +123,6 @@ function replaceRecogniser(draft: Draft, { turns, session_events }: CaseResult):
     .sort((a, b) => a - b);
   const median = delays[delays.length >> 1];
   draft.set(['stt'], median === undefined ? undefined : { latency: `${median}ms` });
-  if (draft.scenario.channel === undefined) return;
-  draft.remove(['channel']);
-  draft.remarks.push('The channel is left out: what it did to the real recogniser is pinned instead.');
 }
 
 function stateFailedChecks(draft: Draft, checks: readonly CheckResult[], pinned: ReadonlySet<number>): void {

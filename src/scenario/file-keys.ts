@@ -10,7 +10,8 @@ export function fileKeys(value: unknown, prefix: Path = []): { path: Path; file:
   if (typeof value === 'string') {
     // A bare `python3` is a command, to be looked up on the PATH.
     const isFile = PATH_KEYS.has(key) || (key === 'python' && /[\\/]/.test(value));
-    return isFile ? [{ path: prefix, file: value }] : [];
+    const isFolder = key === 'model' && prefix.at(-2) === 'stt' && value.startsWith('.');
+    return isFile || isFolder ? [{ path: prefix, file: value }] : [];
   }
   const children = Array.isArray(value)
     ? [...value.entries()]

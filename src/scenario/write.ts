@@ -4,6 +4,7 @@ import { portablePath } from '../files/paths.ts';
 import { writeWhole } from '../files/write.ts';
 import { mapFiles } from './file-keys.ts';
 import type { Mapping } from './merge.ts';
+import { withVoiceMoved } from './move-voice.ts';
 
 const MAX_INLINE_LENGTH = 80;
 const ALWAYS_BLOCK = new Set(['scenarios', 'turns', 'rules']);
@@ -12,7 +13,10 @@ const LAST_KEYS = ['turns', 'expect', 'scenarios'];
 
 /** The scenario with its paths, now relative to `fromDir`, made relative to the file that it will be saved as. */
 export function movedTo(file: string, scenario: Mapping, fromDir: string): Mapping {
-  return mapFiles(scenario, (path) => portablePath(dirname(resolve(file)), resolve(fromDir, path)));
+  const toDir = dirname(resolve(file));
+  return mapFiles(withVoiceMoved(scenario, fromDir, toDir), (path) =>
+    portablePath(toDir, resolve(fromDir, path)),
+  );
 }
 
 /** Writes a suite or a scenario as YAML that reads as if a person had written it. */

@@ -3,6 +3,7 @@ import { real } from '../clock/real.ts';
 import { VirtualClock } from '../clock/virtual.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { agentError } from '../errors/errors.ts';
+import { WHISPER_HOLD } from '../stt-fake/whisper/messages.ts';
 import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT } from './limit.ts';
 
 const BEAT_MS = 100;
@@ -39,7 +40,9 @@ export function watch(call: HostedCall, limitMs: number): void {
   let moved = { to: clock.now(), atMs: real.nowMs() };
   const timer = real.setInterval(() => {
     const inForceMs = Atomics.load(shared, 1);
-    const stalled = clock.now() === moved.to;
+    // A large model may be slow, but it ends, and it is not the agent.
+    const isListening = clock instanceof VirtualClock && clock.holds.includes(WHISPER_HOLD);
+    const stalled = clock.now() === moved.to && !isListening;
     if (stalled && real.nowMs() - moved.atMs < inForceMs) return;
     moved = { to: clock.now(), atMs: real.nowMs() };
     if (!stalled || !(clock instanceof VirtualClock)) return;

@@ -128,7 +128,7 @@ test('a transcript that cannot be this recording is refused with the cause', asy
   const late = srt(labelled(timed).map((cue) => ({ ...cue, start: cue.start + 60, end: cue.end + 60 })));
   await expect(imported(stereo, late)).rejects.toThrow(/call.txt:7 {2}is at 6\d.*has no speech/);
   await expect(imported(stereo, 'yes\n'.repeat(40))).rejects.toThrow(
-    /has 40 lines, but .* only \d stretches/,
+    /has 40 lines for the caller, but .* only \d stretches/,
   );
   await expect(imported(stereo, 'many words '.repeat(200))).rejects.toThrow('does not fit the recording');
   await expect(imported(stereo, 'Agent: Hello')).rejects.toThrow("has no line of the caller's");

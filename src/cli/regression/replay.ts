@@ -37,8 +37,8 @@ export async function replay(runFile: string, flags: StoredCaseFlags): Promise<n
   return untilInterrupted(async (signal) => {
     const cases: Replayed[] = [];
     let status: number = EXIT.held;
-    // A run has one clock.
-    const clock = plans[0]?.stored.clock === 'wall' ? 'wall' : undefined;
+    // `--clock wall` applies to a whole run. A case that needs that clock takes it by itself.
+    const clock = plans.every(({ stored }) => stored.clock === 'wall') ? 'wall' : undefined;
     for await (const { result } of runCases(
       plans.map(({ testCase }) => testCase),
       { clock, signal },

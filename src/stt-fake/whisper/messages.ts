@@ -1,3 +1,6 @@
+/** Why the clock stands still while an answer is awaited. */
+export const WHISPER_HOLD = 'Whisper';
+
 /** What the model's process is asked. It answers each request, in order. */
 export type Request =
   | { readonly kind: 'load'; readonly library: string; readonly folder: string; readonly precision: string }

@@ -6,6 +6,7 @@ import { Resampler } from '../../pcm/resample.ts';
 import type { Recorder } from '../../trace/recorder.ts';
 import { Arrivals } from '../arrivals.ts';
 import { Outbox } from '../outbox.ts';
+import { WHISPER_HOLD } from './messages.ts';
 import { type Segment, Segmenter } from './segmenter.ts';
 
 export interface WhisperContext {
@@ -96,7 +97,7 @@ export class WhisperStream implements RecogniserStream {
     const work = context.transcribe(pcm).then((text) => {
       if (!this.#closed) this.#outbox.add(due, () => this.#deliver(text, start, end));
     });
-    void context.clock.hold('Whisper', work);
+    void context.clock.hold(WHISPER_HOLD, work);
   }
 
   #deliver(text: string, start: Samples, end: Samples): void {
