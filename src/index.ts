@@ -1,4 +1,5 @@
-export { type AgentContext, type AgentSession, defineAgent } from './agents/define.ts';
+export { type AgentContext, type AgentHooks, defineAgent } from './agents/define.ts';
+export { type Diff, diff } from './api/diff.ts';
 export {
   runScenario,
   runSuite,
@@ -12,6 +13,5 @@ export type { Agent } from './contracts/agent.ts';
 export type { Packet } from './contracts/line.ts';
 export { AudiosimError } from './errors/errors.ts';
 export type { ScenarioInput } from './scenario/schema/scenario.ts';
-export { type Comparison, compareTexts as diff } from './text/compare.ts';
 export type { AgentEvent } from './trace/events.ts';
 export { expandFrames } from './trace/frames.ts';

@@ -27,7 +27,7 @@ export interface AgentContext<Userdata = unknown> extends Parts, TurnTakingSetti
   readonly signal: AbortSignal;
 }
 
-export interface AgentSession {
+export interface AgentHooks {
   /** What this agent can show. Default: whatever it shows in the call. */
   readonly observes?: readonly Evidence[];
   /** Mocks for this call, which `tools.call` runs in place of the real tools. The scenario's mocks win. */
@@ -38,9 +38,7 @@ export interface AgentSession {
   stop?(): unknown;
 }
 
-type Start<Userdata> = (
-  context: AgentContext<Userdata>,
-) => AgentSession | void | Promise<AgentSession | void>;
+type Start<Userdata> = (context: AgentContext<Userdata>) => AgentHooks | void | Promise<AgentHooks | void>;
 
 const EVIDENCE_IN: Partial<Record<AgentEvent['event'], Evidence>> = {
   agent_state_changed: 'states',
@@ -71,7 +69,7 @@ async function begin<Userdata>(start: Start<Userdata>, line: Line, call: HostedC
     call.fail(error);
     throw error;
   };
-  let session: AgentSession = {};
+  let session: AgentHooks = {};
   const tools = withMocks(parts.tools, () => session.tools);
 
   const returned = await start({
@@ -132,7 +130,7 @@ async function begin<Userdata>(start: Start<Userdata>, line: Line, call: HostedC
   };
 }
 
-function withMocks(tools: Tools, mocks: () => AgentSession['tools']): Tools {
+function withMocks(tools: Tools, mocks: () => AgentHooks['tools']): Tools {
   return {
     status: (name) => tools.status(name),
     call(call, real) {

@@ -1,4 +1,4 @@
-import { type AgentContext, type AgentSession, defineAgent, type ScenarioInput } from '../../src/index.ts';
+import { type AgentContext, type AgentHooks, defineAgent, type ScenarioInput } from '../../src/index.ts';
 
 export const ORDER = {
   first_speaker: 'caller',
@@ -15,7 +15,7 @@ export const ORDER = {
 } satisfies ScenarioInput;
 
 /** Answers each final transcript with the scripted model. `extend` runs as it starts. */
-export function clerk(extend: (context: AgentContext) => AgentSession | void = () => {}) {
+export function clerk(extend: (context: AgentContext) => AgentHooks | void = () => {}) {
   return defineAgent((context) => {
     const { line, stt, llm, tts, tools, emit } = context;
     async function answer(heard: string) {

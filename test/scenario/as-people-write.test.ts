@@ -71,3 +71,10 @@ test('a pasted Markdown fence and a comment in JSON are passed over', () => {
     read('```json\n// the first call\n{ "turns": [{ "say": "Hello" }] }\n```\n', 'a.json').turns,
   ).toHaveLength(1);
 });
+
+test('values in a matrix are read as they would be in their own place', () => {
+  const scenario = read(
+    'matrix: { turns.1.say: [0042], userdata.order: [{ itemId: 007 }] }\nturns: [{ say: x }]',
+  );
+  expect([scenario.turns[0]!.say, scenario.userdata]).toEqual(['0042', { order: { itemId: '007' } }]);
+});

@@ -1,5 +1,5 @@
+import { diff as compare } from '../../api/diff.ts';
 import { configError } from '../../errors/errors.ts';
-import { compareTexts } from '../../text/compare.ts';
 import { EXIT } from '../exit.ts';
 import { printChunks, terminalStyle } from '../output.ts';
 import type { DiffFlags } from './command.ts';
@@ -17,14 +17,13 @@ export async function diff(
 
   function* lines(): Iterable<string> {
     for (const pair of pairs) {
-      const { verdict, wer, cer, edits } = compareTexts(pair.sent, pair.heard);
-      counts[verdict]++;
+      const found = compare(pair.sent, pair.heard);
+      counts[found.verdict]++;
       if (!terminal) {
-        const shown = edits.map(({ sentRange: _sent, heardRange: _heard, ...edit }) => edit);
-        yield `${JSON.stringify({ verdict, wer, cer, edits: shown })}\n`;
+        yield `${JSON.stringify(found)}\n`;
       } else if (flags.pairs === undefined) {
         yield terminal.renderDiff(pair.sent, pair.heard, screen);
-      } else if (verdict === 'mismatch') {
+      } else if (found.verdict === 'mismatch') {
         yield `${flags.pairs}:${pair.line}\n${terminal.renderDiff(pair.sent, pair.heard, screen)}\n`;
       }
     }

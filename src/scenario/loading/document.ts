@@ -83,7 +83,13 @@ export function parseSource(text: string, shownAs: string, key: Path = []): Sour
       throw refuse(offset, `*${node.source} refers to the value that holds it: remove the alias`);
     }
     if (!isScalar(node)) return;
-    const names = [...key, ...ancestors.filter(isPair).map((pair) => pair.key)].map(String);
+    const written = [...key, ...ancestors.filter(isPair).map((pair) => pair.key)].map(String);
+    // A key of a matrix is a whole path, and the values under it belong to its last part.
+    const names = written.flatMap((name, index) =>
+      written[index - 1] === 'matrix' && !(role === 'key' && index === written.length - 1)
+        ? name.split('.')
+        : name,
+    );
     const isData = names.slice(0, role === 'key' ? -1 : undefined).some((name) => DATA_KEYS.has(name));
     if (role === 'key' && typeof node.value === 'string' && !isData && !NAMING_KEYS.has(names.at(-2) ?? '')) {
       node.value = node.value.toLowerCase();

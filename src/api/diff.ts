@@ -1,0 +1,14 @@
+import { compareTexts, type Entity } from '../text/compare.ts';
+
+export interface Diff {
+  verdict: 'exact' | 'formatting' | 'mismatch';
+  wer: number;
+  cer: number;
+  edits: { op: 'replace' | 'delete' | 'insert'; sent: string; heard: string; entity: Entity | null }[];
+}
+
+/** What `audiosim diff --json` prints. */
+export function diff(sent: string, heard: string): Diff {
+  const { edits, ...measures } = compareTexts(sent, heard);
+  return { ...measures, edits: edits.map(({ sentRange: _sent, heardRange: _heard, ...edit }) => edit) };
+}
