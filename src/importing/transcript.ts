@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { configError } from '../errors/errors.ts';
 import { MEGABYTE, readText } from '../files/read.ts';
 import { splitWords } from '../text/words.ts';
@@ -28,12 +29,14 @@ export function readTranscript(path: string): Cue[] {
   if (/^\s*(\{\s*"|\[\s*[{"]|\{\\rtf|%PDF|<\?xml|<!doctype)/i.test(text) || text.includes('\0')) {
     throw configError(`${path}  is not SRT, WebVTT or plain text: save it as one of those`);
   }
-  const lines = text.split(/[\n\u2028\u2029]/).map((line) =>
-    line
-      .replace(/[\ufeff\u200b\u200e\u200f]|[^\P{Cc}\t]/gu, '')
-      .replaceAll('\u00a0', ' ')
-      .trim(),
-  );
+  const lines = stripVTControlCharacters(text)
+    .split(/[\n\u2028\u2029]/)
+    .map((line) =>
+      line
+        .replace(/[\ufeff\u200b\u200e\u200f]|[^\P{Cc}\t]/gu, '')
+        .replaceAll('\u00a0', ' ')
+        .trim(),
+    );
   const long = lines.findIndex((line) => line.length > MAX_LINE_CHARACTERS);
   if (long >= 0) {
     throw configError(

@@ -44,6 +44,7 @@ test.for([
   '# Transcript\n- **Agent:** How many?\n- **Caller**: “15 tickets, at 10:30”',
   '[00:01] Agent: How many?\n00:03 Caller: 15 tickets, at 10:30',
   'Agent (00:01):\nHow many?\n\nCaller  00:03\n15 tickets, at 10:30',
+  '\x1b[32mAgent:\x1b[0m How many?\nCaller: 15 tickets, at 10:30',
   '[Agent] How many?\nCaller - 15 tickets, at 10:30',
   'Agent\tHow many?\nCaller\t15 tickets, at 10:30',
 ])('labelled lines read alike: %j', (content) => {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { promote } from '../../src/regression/promote.ts';
 import { runSuite } from '../../src/suite/run.ts';
 import { needsProgram } from '../support/needs.ts';
-import { casesOf, play } from '../support/play.ts';
+import { casesOf } from '../support/play.ts';
 
 const OWN = { stt: 'own', tts: 'own', first_speaker: 'caller' };
 
@@ -34,11 +34,8 @@ test('a LiveKit session keeps its own recogniser and voice, and what it misheard
 });
 
 test('an agent of any stack that keeps its own parts is put on the wall clock', async () => {
-  const result = await play({
-    ...OWN,
-    agent: { module: 'test/whisper/own-parts.sim.ts' },
-    turns: [{ say: 'hello' }],
-  });
+  const scenario = { ...OWN, agent: { module: 'test/whisper/own-parts.sim.ts' }, turns: [{ say: 'hello' }] };
+  const [result] = (await runSuite(casesOf(scenario))).cases;
   expect(result).toMatchObject({
     clock: 'wall',
     error: null,
