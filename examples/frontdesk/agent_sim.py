@@ -21,6 +21,11 @@ class FakeCalendar:
         self.bookings.append({"slot": self.free.pop(start), "email": email})
         return True
 
+    async def change_email(self, start: datetime, email: str) -> None:
+        for booking in self.bookings:
+            if datetime.fromisoformat(booking["slot"]) == start:
+                booking["email"] = email
+
 
 @audiosim.livekit_agent
 def front_desk(parts: audiosim.LiveKitParts) -> audiosim.LiveKitSetup:

@@ -29,7 +29,7 @@ Pay = Callable[[int], Awaitable[str]]
 def create_worker(
     transport: BaseTransport, stt: FrameProcessor, llm: FrameProcessor, tts: FrameProcessor, pay: Pay
 ) -> PipelineWorker:
-    """The server and the simulation both build their pipeline here, so both have the same settings."""
+    """Takes its transport and services, so that production and the simulation have the same settings."""
 
     async def issue_refund(params: FunctionCallParams, dollars: int) -> None:
         """Refunds the caller.

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -15,7 +15,7 @@ const KEY = 'sk-only-for-this-test';
 
 /** Speaks OpenAI's chat protocol: calls the tool, then answers. */
 async function startModel() {
-  const server = createServer(async (request, response) => {
+  async function answer(request: IncomingMessage, response: ServerResponse) {
     if (request.method !== 'POST') return void response.end('{"data":[]}');
     const { messages } = JSON.parse(await text(request)) as { messages: { role: string }[] };
     const call = {
@@ -32,7 +32,8 @@ async function startModel() {
       `data: ${JSON.stringify({ id: 'c', model: 'm', choices: [{ index: 0, ...choice }] })}\n\n`;
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write(chunk({ delta }));
     setTimeout(() => response.end(`${chunk({ delta: {}, finish_reason })}data: [DONE]\n\n`), 50);
-  });
+  }
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const stop = () => server.close().closeAllConnections();
   onTestFinished(stop);

@@ -12,6 +12,8 @@ class Calendar(Protocol):
     async def book(self, start: datetime, email: str) -> bool:
         """False when the slot is no longer free."""
 
+    async def change_email(self, start: datetime, email: str) -> None: ...
+
 
 class HttpCalendar:
     """The practice's booking service."""
@@ -30,3 +32,8 @@ class HttpCalendar:
             if response.status != HTTPStatus.CONFLICT:
                 response.raise_for_status()
             return response.ok
+
+    async def change_email(self, start: datetime, email: str) -> None:
+        booking = {"start": start.isoformat(), "email": email}
+        async with http_context.http_session().patch(f"{self._base_url}/bookings", json=booking) as response:
+            response.raise_for_status()

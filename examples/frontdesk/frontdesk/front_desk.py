@@ -3,14 +3,15 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from livekit.agents import NOT_GIVEN, Agent, AgentSession, ToolError, function_tool
+from livekit.agents import NOT_GIVEN, Agent, AgentSession, ToolError, UserInputTranscribedEvent, function_tool
 
 from .calendars import Calendar
 
 INSTRUCTIONS = """You book appointments over the phone. Keep each answer to a sentence or two.
 Call get_current_time before you work out a date. Offer only times that list_available_slots returns.
 When the caller picks one, call select_slot, which reads it back for you. Then ask for an email address
-and call book_appointment. The office is closed at the weekend."""
+and call book_appointment, which reads that back too. Call it again if they correct the address.
+The office is closed at the weekend."""
 
 MIN_DELAY_S = 0.5
 # People stop to think in the middle of an email address.
@@ -20,13 +21,21 @@ MOST_OFFERED = 3
 
 def create_session(*, stt: Any, llm: Any, tts: Any, vad: Any = NOT_GIVEN) -> AgentSession[None]:
     """The worker and the simulation both build their session here, so both have the same settings."""
-    return AgentSession(
+    session = AgentSession[None](
         stt=stt,
         llm=llm,
         tts=tts,
         vad=vad,
         turn_handling={"turn_detection": "vad", "endpointing": {"min_delay": MIN_DELAY_S}},
     )
+
+    # Callers also give their address unasked, and correct it.
+    def on_transcript(event: UserInputTranscribedEvent) -> None:
+        if re.search(r"\be-?mail\b", event.transcript, re.IGNORECASE):
+            session.update_options(endpointing_opts={"min_delay": EMAIL_MIN_DELAY_S})
+
+    session.on("user_input_transcribed", on_transcript)
+    return session
 
 
 def spoken(moment: datetime) -> str:
@@ -41,6 +50,7 @@ class FrontDesk(Agent):
         self._calendar = calendar
         self._zone = ZoneInfo(timezone)
         self._selected: datetime | None = None
+        self._booked: datetime | None = None
 
     async def on_enter(self) -> None:
         self.session.say("Front desk, how can I help?")
@@ -62,6 +72,7 @@ class FrontDesk(Agent):
     @function_tool
     async def select_slot(self, month: int, day: int, hour: int, minute: int) -> dict[str, str]:
         """Chooses a free appointment and reads it back to the caller. The hour is from 0 to 23."""
+        self._booked = None
         free = {(slot.month, slot.day, slot.hour, slot.minute): slot for slot in await self._upcoming()}
         self._selected = free.get((month, day, hour, minute))
         if not self._selected:
@@ -73,15 +84,21 @@ class FrontDesk(Agent):
 
     @function_tool
     async def book_appointment(self, email: str) -> dict[str, str]:
-        """Books the selected appointment."""
-        if not self._selected:
+        """Books the selected appointment, or corrects the address of the one just booked."""
+        slot = self._selected or self._booked
+        if not slot:
             raise ToolError("No time has been selected.")
         if not re.fullmatch(r"[^@\s]+@[^@\s]+\.\w+", email):
             raise ToolError("That is not an email address.")
-        slot, self._selected = self._selected, None
+        address = email.lower()
+        self._selected = None
         self.session.update_options(endpointing_opts={"min_delay": MIN_DELAY_S})
-        if not await self._calendar.book(slot, email.lower()):
+        if self._booked:
+            await self._calendar.change_email(slot, address)
+        elif not await self._calendar.book(slot, address):
             raise ToolError("That time has just been taken.")
+        self._booked = slot
+        self.session.say(f"I have your email as {address}.")
         return {"booked": spoken(slot)}
 
     async def _upcoming(self) -> list[datetime]:

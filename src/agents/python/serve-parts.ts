@@ -82,7 +82,10 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
       });
       const recorded = outcomeOf(parts.tools.call(toolCall, () => real));
     },
-    'tool.end': async ({ run, outcome }) => void (await runningTools.get(run)?.(outcome)),
+    'tool.end': ({ run, outcome }) =>
+      runningTools
+        .get(run)?.(outcome)
+        .then(() => null),
   };
 }
 
