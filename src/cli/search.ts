@@ -19,7 +19,8 @@ export function searching<T>(
   search: (calls: Calls) => Promise<T>,
 ): Promise<T> {
   const show = (text: string) => {
-    if (process.stderr.isTTY && process.env.TERM !== 'dumb') process.stderr.write(CLEAR_LINE + text);
+    const isWatched = process.stderr.isTTY && process.env.TERM !== 'dumb' && !process.env.CI;
+    if (isWatched) process.stderr.write(CLEAR_LINE + text);
   };
   const onCall = (made: number) => {
     const count = options.maxCalls ? `${made} of ${options.maxCalls} calls` : plural(made, 'call');

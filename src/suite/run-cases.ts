@@ -5,7 +5,7 @@ import type { HostedAgent } from '../contracts/agent.ts';
 import { configError } from '../errors/errors.ts';
 import { fileNameFor } from '../files/names.ts';
 import { type Case, withTransportOverrides } from '../scenario/case.ts';
-import { valueAt } from '../scenario/merge.ts';
+import { type Path, valueAt } from '../scenario/merge.ts';
 import { transportNamed } from '../transports/table.ts';
 import { watchdogLimitMs } from './limit.ts';
 import { Pool } from './pool.ts';
@@ -41,13 +41,15 @@ export async function* runCases(
   const workers = Math.min(checkedWorkers(options.workers ?? 1), agent ? 1 : cases.length);
   const watchdogMs = watchdogLimitMs();
   for (const name of new Set(cases.map(({ transport }) => transport))) transportNamed(name).preflight?.();
+  const naming = cases.filter((testCase) => states(testCase, ['stt', 'model']));
+  if (naming.length > 0) await (await import('../call/whisper.ts')).fetchModels(naming);
 
   const pool = options.pool ?? new Pool();
   const over = new AbortController();
   const run = async (testCase: Case): Promise<CaseOutcome> => {
     const audioFile = audioDir === undefined ? undefined : resolve(audioDir, `${audioName(testCase)}.wav`);
     const job = { testCase, options: { clock, record, audioFile }, watchdogMs };
-    if (!agent && (workers > 1 || hostsModule(testCase))) return pool.run(job);
+    if (!agent && (workers > 1 || states(testCase, ['agent', 'module']))) return pool.run(job);
     // A virtual call may never yield to the event loop, and signals would go unseen.
     await nextTurn();
     return runCase(testCase, { ...job.options, agent, signal: over.signal });
@@ -94,6 +96,6 @@ function checkedWorkers(workers: number): number {
   throw configError(`workers must be a whole number from 1 to ${MAX_WORKERS} (got ${workers})`);
 }
 
-function hostsModule({ written, transport }: Case): boolean {
-  return valueAt(withTransportOverrides(written, transport), ['agent', 'module']) !== undefined;
+function states({ written, transport }: Case, key: Path): boolean {
+  return valueAt(withTransportOverrides(written, transport), key) !== undefined;
 }

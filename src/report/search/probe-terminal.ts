@@ -40,13 +40,14 @@ export function renderProbe({ ranking, winner, stopped }: Probe, screen: Screen)
 }
 
 function remarksOn(standing: Standing): string[] {
-  const { name, weak, failures, checks } = standing;
+  const { name, weak, failures, unmended, checks } = standing;
   const broken = failures.find(({ error }) => error !== null);
   if (weak) return [`${name} cannot win: no call had audio both ways.`];
   if (broken)
     return [`${name} cannot win: ${plural(erroredCalls(standing), 'call')} broke off: ${broken.error}`];
   return [
     ...(failures.length > 0 ? [`${name} fails ${describeFailing(failures)}.`] : []),
+    ...(unmended.length > 0 ? [`${name} keeps ${plural(unmended.length, 'known failure')}.`] : []),
     ...(checks.unobserved > 0 ? [`${name} leaves ${plural(checks.unobserved, 'check')} unobserved.`] : []),
   ];
 }

@@ -14,7 +14,7 @@ import {
 } from './sweep-wording.ts';
 
 const BOX = { width: 800, height: 360, left: 48, right: 44, top: 44, bottom: 48 };
-const LABEL_CHARACTER_WIDTH = 7;
+const LABEL_CHARACTER_WIDTH = 8.5;
 
 const STYLE = `
 :root { color-scheme: light dark; --ink: #1c2330; --faint: #5d6778; --rule: #dde1e8; --paper: #fff;
@@ -38,7 +38,7 @@ export function sweepAsHtml(sweep: Sweep): string {
   const boundaries = describeBoundaries(sweep);
   const options = sweep.options.map(
     ({ framework, code, note }) =>
-      `<dt>${text(framework)}</dt><dd><code>${text(code)}</code>${note ? ` (${text(note)})` : ''}</dd>`,
+      `<dt>${text(framework)}</dt><dd><code>${text(code)}</code>${note ? `<br>${text(note)}` : ''}</dd>`,
   );
   return `<!doctype html>
 <html lang="en">

@@ -27,9 +27,13 @@ export function renderSweep(sweep: Sweep, screen: Screen): string {
   const plot = plotOf(sweep);
   const wrapped = (text: string, ...styles: Style[]) => hang([], [styled(text, ...styles)], screen, 2);
   const nameColumns = Math.max(0, ...sweep.options.map(({ framework }) => framework.length));
-  const options = sweep.options.map(({ framework, code, note }) => {
+  const options = sweep.options.flatMap(({ framework, code, note }) => {
     const name = styled(`  ${framework.padEnd(nameColumns)}  `, 'dim');
-    return paint([name, styled(code), styled(note ? `  # ${note}` : '', 'dim')], screen);
+    const indent = styled(' '.repeat(name.text.length));
+    return [
+      paint([name, styled(code)], screen),
+      ...(note ? hang([indent], [styled(note, 'dim')], screen) : []),
+    ];
   });
   const blocks = [
     rows.length > 0 ? tableLines([{ title: '' }, ...columns], marked, screen) : [],

@@ -70,8 +70,7 @@ export async function hunt(cases: readonly Case[], options: HuntOptions, calls: 
   const waiting: Group[] = [];
   let tried = 0;
 
-  const file = (group: Group): boolean => {
-    const known = groups.get(causeOf(group.failing));
+  const file = (group: Group, known = groups.get(causeOf(group.failing))): boolean => {
     if (known) known.cases.push(...group.cases);
     else groups.set(causeOf(group.failing), group);
     return !known;
@@ -102,7 +101,13 @@ export async function hunt(cases: readonly Case[], options: HuntOptions, calls: 
       }
     }
   });
-  for (const group of waiting) file(group);
+  // No calls are left to shrink these, so one that holds a known cause is put down to it.
+  for (const group of waiting.sort((a, b) => sizeOf(a) - sizeOf(b))) {
+    file(
+      group,
+      [...groups.values()].find(({ failing }) => isPartOf(failing, group.failing)),
+    );
+  }
 
   return {
     findings: [...groups].map(([cause, group]) => findingOf(cause, group)),
@@ -126,6 +131,16 @@ function causeOf({ variation, fault: { symptom, subject } }: Failing): string {
   if (symptom === 'false_claim') return `the agent reports success without waiting for ${subject} to succeed`;
   if (symptom === 'crash') return `the agent crashes: ${subject}`;
   return `${variation.changes.map(familyOf).sort().join(' with ')} breaks the ${subject} check`;
+}
+
+function sizeOf({ failing }: Group): number {
+  return failing.variation.changes.length;
+}
+
+function isPartOf(part: Failing, whole: Failing): boolean {
+  const families = part.variation.changes.map(familyOf);
+  const changes = whole.variation.changes.filter((change) => families.includes(familyOf(change)));
+  return causeOf(part) === causeOf({ ...whole, variation: { ...whole.variation, changes } });
 }
 
 function findingOf(

@@ -86,7 +86,13 @@ export class Judge {
     );
     if (failed) return brokenCheck(failed, written);
     const wrong = wrongValueIn(base, result, this.#harmless);
-    return claimFault(base, written, result) ?? (wrong && wrongValue(base, written, result, wrong, misheard));
+    const claimed = claimFault(base, written, result);
+    if (claimed) return claimed;
+    if (wrong) return wrongValue(base, written, result, wrong, misheard);
+    // A wrong value can reach the agent's state with no tool.
+    const state = result.checks.find(({ name, status }) => name === 'state' && status === 'failed');
+    const gaveNoSign = result.turns.every(({ reply }, index) => reply === base.turns[index]?.reply);
+    return state && gaveNoSign ? brokenCheck(state, written) : undefined;
   }
 }
 

@@ -1,4 +1,6 @@
+import { checkedCasesFrom } from '../../call/load.ts';
 import { toMs } from '../../clock/samples.ts';
+import { AudiosimError } from '../../errors/errors.ts';
 import { valueAt } from '../../scenario/merge.ts';
 import type { Turn } from '../../scenario/schema/turn.ts';
 import { pausesAfter, sentText } from '../../scenario/speech.ts';
@@ -6,9 +8,10 @@ import { toAtoms } from '../../text/atoms.ts';
 import { type Entity, tagEntities } from '../../text/entities.ts';
 import { containsSpoken, findWords } from '../../text/match.ts';
 import { splitWords, trimPunctuation } from '../../text/words.ts';
+import { perturbed } from './apply.ts';
 import type { Base } from './base.ts';
 import type { Bounds } from './bounds.ts';
-import type { Perturbation } from './perturbation.ts';
+import { familyOf, type Perturbation } from './perturbation.ts';
 
 /** A place where a scenario can be perturbed, and the perturbation at its bound. */
 export interface Site {
@@ -48,15 +51,29 @@ export function sitesOf(base: Base, bounds: Bounds, alikes: SoundAlikes): Site[]
     const entities = words.map((_, word) => tags.find((tag, at) => tag && atoms[at]!.word === word) ?? null);
     return [{ base, turn: index + 1, script, words, entities }];
   });
-  const recognised = base.scenario.stt === 'own' ? [] : lines;
-  return [
+  const sites = [
     ...lines.flatMap((line) => pauses(line, bounds)),
     ...lines.flatMap(bargeIns),
-    ...recognised.flatMap((line) => mishearings(line, alikes)),
-    ...recognised.flatMap((line) => lateFinals(line, bounds)),
+    ...lines.flatMap((line) => mishearings(line, alikes)),
+    ...lines.flatMap((line) => lateFinals(line, bounds)),
     ...lineFaults(base, bounds),
     ...toolFaults(base, bounds),
   ].filter(({ change }) => bounds.kinds.includes(change.kind));
+  const samples = new Map(sites.map((site) => [familyOf(site.change), site]));
+  const refused = [...samples].filter(([, site]) => !loads(site)).map(([family]) => family);
+  return sites.filter(({ change }) => !refused.includes(familyOf(change)));
+}
+
+/** An agent's own recogniser cannot be made to mishear, for one, and each transport has keys that it refuses. */
+function loads({ base, change }: Site): boolean {
+  const { transport, dir } = base.testCase;
+  try {
+    checkedCasesFrom(perturbed(base, [change]), { transport, dir });
+    return true;
+  } catch (error) {
+    if (error instanceof AudiosimError) return false;
+    throw error;
+  }
 }
 
 /** Whether the author left it to the agent to take this line as one turn, in its own time. */

@@ -13,7 +13,8 @@ export interface Standing extends Candidate, Measures {
   readonly cases: number;
   readonly checks: { readonly passed: number; readonly failed: number; readonly unobserved: number };
   readonly failures: readonly Failure[];
-  /** The cases whose `known_failure` no longer fails. */
+  /** The cases whose `known_failure` still fails, which hold, and those where it no longer does. */
+  readonly unmended: readonly string[];
   readonly mended: readonly string[];
 }
 
@@ -69,6 +70,7 @@ async function standingOf(candidate: Candidate, cases: readonly Case[], calls: C
     checks,
     ...figures.measures,
     failures: figures.failures.filter((failure) => !figures.stillKnown.has(failure.case)),
+    unmended: [...figures.stillKnown],
     mended: cases
       .filter(({ id, written }) => written.known_failure && figures.passing.has(id))
       .map(({ id }) => id),

@@ -76,16 +76,24 @@ function livekitPython(values: Values): FrameworkOptions {
 /** From pipecat-ai 1.14, where the speech timeout starts only once the VAD has stopped. */
 function pipecat(values: Values): FrameworkOptions {
   const stopMs = toMs(turnTakingOf({ endpointing: { profile: 'pipecat' }, interruption: {} }).vadSilence);
-  const delay = values['endpointing.min_delay'];
+  const delayMs = Number(values['endpointing.min_delay']);
   const words = values['interruption.min_words'];
-  const onset = values['interruption.min_duration'];
-  const code = [
-    delay !== undefined &&
-      `SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=${seconds(Math.max(0, Number(delay) - stopMs))})`,
-    words !== undefined && `MinWordsUserTurnStartStrategy(min_words=${words})`,
-    onset !== undefined && `VADParams(start_secs=${seconds(Number(onset))})`,
+  const onsetMs = Number(values['interruption.min_duration']);
+  const vad = [
+    onsetMs >= 0 && `start_secs=${seconds(onsetMs)}`,
+    delayMs < stopMs && `stop_secs=${seconds(delayMs)}`,
   ];
-  const note = delay === undefined ? null : `${delay} ms less the VAD's stop_secs of ${seconds(stopMs)}`;
+  const code = [
+    delayMs >= 0 &&
+      `SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=${seconds(Math.max(0, delayMs - stopMs))})`,
+    words !== undefined && `MinWordsUserTurnStartStrategy(min_words=${words})`,
+    vad.some(Boolean) && `VADParams(${vad.filter(Boolean).join(', ')})`,
+  ];
+  const note =
+    delayMs >= stopMs
+      ? `That is ${delayMs} ms less the VAD's usual stop_secs of ${seconds(stopMs)}. ` +
+        `With a turn analyzer in place of the timeout, set stop_secs=${seconds(delayMs)}.`
+      : null;
   return { framework: 'Pipecat', code: code.filter(Boolean).join(', '), note };
 }
 
