@@ -15,9 +15,9 @@ channel: { loss: { rate: 0.02 } }
 turns: [{ say: Two tickets, expect: { endpoint: { max: 800ms } } }]
 `;
 
-test('three shards, merged in any order, are the whole run byte for byte', async () => {
+test('three shards, merged in any order, are the whole run byte for byte, whatever it reported', async () => {
   const cwd = folderWith({ 'scenarios/s.yaml': SUITE });
-  await audiosim(['run', '--output', 'whole.json'], { cwd });
+  await audiosim(['run', '--output', 'whole.json', '--reporter', 'html'], { cwd });
   for (const index of [1, 2, 3])
     await audiosim(['run', '--shard', `${index}/3`, '--output', `${index}.json`], { cwd });
   const { status, stdout } = await audiosim(

@@ -2,9 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { readRun } from '../../src/artifact/read.ts';
 import { checkOutputs, destinationsOf } from '../../src/cli/report/destinations.ts';
+import { runOnce } from '../../src/cli/run/once.ts';
 import { audiosim, BIN, folderWith } from '../support/cli.ts';
 import { needs } from '../support/needs.ts';
 
@@ -45,17 +46,17 @@ test('an output may not be a folder, lie under a file, be named twice, or be an 
 });
 
 test.for([
-  ['--baseline', 'absent.json'],
-  ['--reporter', 'junit=scenarios'],
-])('%s %s exits 2 before any call', async (flag) => {
-  const { status, stdout, stderr } = await audiosim(['run', ...flag], {
-    cwd: folderWith({ 'scenarios/s.yaml': SUITE }),
-  });
-  expect([status, stdout]).toEqual([2, '']);
-  expect(stderr).toMatch(/^(absent.json|scenarios) {2}cannot be/);
+  [{ baseline: 'absent.json' }, 'absent.json  cannot be read'],
+  [{ output: 'scenarios' }, 'scenarios  cannot be written'],
+  [{ audio: 'package.json' }, 'package.json  cannot be written'],
+] as const)('%j is refused before any call', async ([flags, message]) => {
+  const onCase = vi.fn();
+  const request = { paths: [], destinations: [], signal: new AbortController().signal, onCase };
+  await expect(runOnce({ ...request, flags: { transport: 'loopback', ...flags } })).rejects.toThrow(message);
+  expect(onCase).not.toHaveBeenCalled();
 });
 
-test('a baseline fails a run whose checks hold, in the JSON and afterwards, and html changes no byte', async () => {
+test('a baseline fails a run whose checks hold, in the JSON and afterwards', async () => {
   const cwd = folderWith({ 'scenarios/s.yaml': SUITE, 'tmp/.keep': '', 'summary.md': 'earlier\n' });
   const read = (name: string) => readFileSync(join(cwd, name), 'utf8');
   const env = {
@@ -65,6 +66,7 @@ test('a baseline fails a run whose checks hold, in the JSON and afterwards, and 
   };
   const first = await audiosim(['run', '--reporter', 'html', '--output', 'base.json'], { cwd, env });
   expect(first.status).toBe(0);
+  expect(read('base.json')).not.toContain('.wav');
   expect(read('audiosim-report.html').match(/id="sound-\d"/g)).toHaveLength(2);
   expect(readdirSync(env.TMPDIR).filter((name) => name.startsWith('audiosim'))).toEqual([]);
 
@@ -94,10 +96,6 @@ test('a baseline fails a run whose checks hold, in the JSON and afterwards, and 
   );
   expect(read('summary.md')).toMatch(/^earlier\n\n## ❌ audiosim: 1 regression, 1 passed/);
   expect(read('later.html')).toContain('id="sound-0"');
-
-  const plain = await audiosim(['run', '--json'], { cwd });
-  const timeless = (json: string) => json.replace(/"wall_ms": \d+/, '');
-  expect(timeless(read('base.json'))).toBe(timeless(plain.stdout));
 });
 
 test('a full disk under one reporter loses no other file', async (context) => {

@@ -16,7 +16,7 @@ test('--watch outlives a broken file, and picks up a new scenario and an edit to
   const cwd = folderWith({
     'scenarios/s.yaml': 'turns: [{ say',
     'agent.ts': AGENT,
-    'word.ts': "export const word = 'Apples';",
+    'word.ts': 'export const word = = ;',
   });
   const child = spawn(process.execPath, [BIN, 'run', '--watch'], { cwd });
   onTestFinished(() => void child.kill('SIGKILL'));
@@ -35,10 +35,12 @@ test('--watch outlives a broken file, and picks up a new scenario and an edit to
     join(cwd, 'scenarios/t.yaml'),
     'agent: { module: ../agent.ts }\ntimeout: 2s\nturns: [{ say: Hello }]',
   );
-  expect(await nextRun()).toMatch(/Two tickets[^]*Apples/);
+  expect(await nextRun()).toMatch(/Two tickets[^]*word.ts:1:\d+ {2}has a syntax error/);
 
-  writeFileSync(join(cwd, 'word.ts'), "export const word = 'Pears';");
-  expect(await nextRun()).toMatch(/changed: word.ts[^]*Pears/);
+  for (const word of ['Apples', 'Pears']) {
+    writeFileSync(join(cwd, 'word.ts'), `export const word = '${word}';`);
+    expect(await nextRun()).toMatch(new RegExp(`changed: word.ts[^]*${word}`));
+  }
 
   child.kill('SIGINT');
   expect(await once(child, 'close')).toEqual([130, null]);

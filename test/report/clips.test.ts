@@ -11,8 +11,8 @@ import { rendered, sampleRun } from './rig.ts';
 
 const HELD = { regressed: false };
 
-function callOf(id: string, status: CaseResult['status'], simulated_ms = 1000): CaseResult {
-  return { id, status, simulated_ms, clock: 'virtual' } as CaseResult;
+function callOf(id: string, status: CaseResult['status']): CaseResult {
+  return { id, status } as CaseResult;
 }
 
 /** One second: the caller at a quarter of full scale for the first half, and the agent silent. */
@@ -43,13 +43,16 @@ test('when sound runs out of room, late failures and regressions push out the la
   expect(ids.filter((id) => clips.wavesOf(id))).toEqual(ids);
 });
 
-test('a file that is missing, cut short, not a WAV or of another call is not used', () => {
+test('a file that is missing, empty, not a WAV or not stereo is not used', () => {
   const wav = secondOfAudio();
-  const dir = folderWith({ 'text.wav': 'hello', 'short.wav': readFileSync(wav).subarray(0, 999) });
+  const dir = folderWith({
+    'text.wav': 'hello',
+    'empty.wav': readFileSync(wav).subarray(0, 44),
+    'mono.wav': encodeWav([new Int16Array(320)]),
+  });
   const clips = new Clips();
-  for (const name of ['absent.wav', 'text.wav', 'short.wav'])
+  for (const name of ['absent.wav', 'text.wav', 'empty.wav', 'mono.wav'])
     clips.add(callOf('a', 'failed'), join(dir, name), HELD);
-  clips.add(callOf('a', 'failed', 3000), wav, HELD);
   expect([clips.wavesOf('a'), clips.soundOf('a')]).toEqual([undefined, undefined]);
 });
 

@@ -41,10 +41,12 @@ export function checkScenarios(
   };
 }
 
-/** An error of ours gives the cause, a colon and the fix. */
+/** An error of ours ends in its fix: a second sentence, or else what follows the last colon outside brackets and quotes. */
 export function problemFrom(name: string, errorClass: AudiosimError['class'], message: string): Diagnosis {
-  const [, detail = message, fix = 'change what the message names'] =
-    /^(.*?)(?::|\.) (?![^(]*\))(.+)$/s.exec(message) ?? [];
+  const masked = message.replace(/\([^)]*\)|\{.*\}|"[^"]*"/g, (quoted) => '_'.repeat(quoted.length));
+  const at = /\. [A-Z]/.exec(masked)?.index ?? masked.lastIndexOf(': ');
+  const [detail, fix] =
+    at < 0 ? [message, 'edit the file at that place'] : [message.slice(0, at), message.slice(at + 2)];
   return { name, status: 'problem', class: errorClass, detail, fix };
 }
 

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import type { CaseResult } from '../../artifact/run.ts';
 import { AudiosimError, configError } from '../../errors/errors.ts';
 import { plural } from '../../report/wording/amounts.ts';
 import { visible } from '../../report/wording/visible.ts';
@@ -25,8 +26,12 @@ export async function watch(request: RunRequest): Promise<number> {
   const scenarioFiles = () => orNone(() => findScenarioFiles(paths, process.cwd()));
   // A file stays watched once seen: a call that crashes early does not name all that it would have read.
   const stamps = new Map<string, string>();
-  const see = (files: readonly string[]) => {
-    for (const file of files) if (!stamps.has(file)) stamps.set(file, stampOf(file));
+  /** A file that was saved after `readFromMs` may have been read before that, so it counts as changed. */
+  const see = (files: readonly string[], readFromMs = Infinity) => {
+    for (const file of files.filter((each) => !stamps.has(each))) {
+      const stamp = stampOf(file);
+      stamps.set(file, Number.parseFloat(stamp) > readFromMs ? 'stale' : stamp);
+    }
   };
   const takeChanges = () =>
     [...new Set([...stamps.keys(), ...scenarioFiles()])].filter((file) => {
@@ -37,9 +42,14 @@ export async function watch(request: RunRequest): Promise<number> {
 
   while (!signal.aborted) {
     see([...scenarioFiles(), ...namedFiles(request), ...(flags.baseline ? [resolve(flags.baseline)] : [])]);
+    const startMs = Date.now();
     await runOnce({
       ...request,
-      onCase: ({ root }, { inputs }) => see(inputs.map(({ path }) => resolve(root, path))),
+      onCase: ({ root }, result) =>
+        see(
+          filesOf(result).map((path) => resolve(root, path)),
+          startMs,
+        ),
     }).catch((error: unknown) => reportError(error, { json: false }));
     if (signal.aborted) break;
     printLine(`\nWatching ${plural(stamps.size, 'file')}. Press Ctrl-C to stop.`);
@@ -83,6 +93,12 @@ function namedFiles({ paths, flags }: RunRequest): string[] {
   );
 }
 
+/** A module that does not load has no inputs, but its error starts with the file at fault. */
+function filesOf({ inputs, error }: CaseResult): string[] {
+  const blamed = /^([^:\n]+):\d+/.exec(error?.message ?? '')?.[1];
+  return [...inputs.map(({ path }) => path), ...(blamed ? [blamed] : [])];
+}
+
 /** The run itself reports what is wrong. */
 function orNone<T>(list: () => T[]): T[] {
   try {
@@ -93,6 +109,7 @@ function orNone<T>(list: () => T[]): T[] {
   }
 }
 
+/** Starts with the time of the last change. */
 function stampOf(file: string): string {
   try {
     const { mtimeMs, size, ino } = statSync(file);

@@ -13,8 +13,6 @@ import type { Waves } from './page/data.ts';
 const MAX_SOUND_BYTES = 12 * MEGABYTE;
 const MAX_WAV_BYTES = 256 * MEGABYTE;
 const MAX_PEAKS = 3000;
-/** A WAV whose length is further from the call's was written by another run. */
-const SLACK_MS = { virtual: 100, wall: 2000 };
 
 interface Sound {
   /** Lower is kept first. */
@@ -34,9 +32,9 @@ export class Clips {
     this.#roomBytes = maxSoundBytes;
   }
 
-  /** A file that is not this call's WAV adds nothing. */
+  /** A file that is not a WAV of `--audio` adds nothing. */
   add(result: CaseResult, wavFile: string, { regressed }: { regressed: boolean }): void {
-    const channels = channelsOf(wavFile, result);
+    const channels = channelsOf(wavFile);
     if (!channels) return;
     const [caller, agent] = channels;
     const step = Math.max(FRAME_SAMPLES / 2, Math.ceil(caller.length / MAX_PEAKS));
@@ -81,10 +79,7 @@ export class Clips {
   }
 }
 
-function channelsOf(
-  wavFile: string,
-  { simulated_ms, clock }: CaseResult,
-): [Int16Array, Int16Array] | undefined {
+function channelsOf(wavFile: string): [Int16Array, Int16Array] | undefined {
   let bytes: Buffer;
   try {
     bytes = readBytes(wavFile, MAX_WAV_BYTES);
@@ -96,7 +91,7 @@ function channelsOf(
   const header = encodeWav([new Int16Array(), new Int16Array()]);
   if (!bytes.subarray(8, header.length - 4).equals(header.subarray(8, -4))) return undefined;
   const length = Math.floor((bytes.length - header.length) / 4);
-  if (length <= 0 || Math.abs((length * 1000) / RATE_HZ - simulated_ms) > SLACK_MS[clock]) return undefined;
+  if (length <= 0) return undefined;
   const both = fromBytes(bytes.subarray(header.length, header.length + 4 * length));
   const [caller, agent] = [new Int16Array(length), new Int16Array(length)];
   for (let i = 0; i < length; i++) {

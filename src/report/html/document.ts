@@ -40,7 +40,7 @@ export function* renderHtml(report: Report): Iterable<string> {
 <style>${STYLES}</style>
 </head>
 <body>
-<p id="fallback">audiosim: ${verdictOf(report).headline}. This report needs JavaScript. If a CI server blocks it, download the file.</p>
+<p id="fallback">audiosim: ${verdictOf(report).headline}. Loading… If this stays, JavaScript is blocked, as some CI servers do: download the file.</p>
 `;
   const compared = comparisonsByCase(comparison);
   const baseline = new Map(report.baseline?.cases.map((each) => [each.id, each]));

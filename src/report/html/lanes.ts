@@ -169,5 +169,5 @@ function stackedMarks(startMs: number | null, parts: readonly WaitPart[]): Mark[
     atMs += ms;
     return { fromMs, toMs: atMs, tone: name.toLowerCase(), text: `${name} ${ms} ms`, minor: true };
   });
-  return [...marks, { fromMs: atMs, tone: 'agent', text: `reply after ${atMs - startMs} ms` }];
+  return [...marks, { fromMs: atMs, tone: 'agent', text: `${atMs - startMs} ms` }];
 }

@@ -53,7 +53,7 @@ button:hover:enabled { border-color: var(--quiet) }
 .hint { flex: 1; font-size: 12.5px }
 .square { flex: none; width: 28px; height: 28px; padding: 0 }
 
-.page { display: grid; grid-template: auto auto minmax(0, 1fr) / minmax(240px, min(25%, 380px)) minmax(0, 1fr); height: 100vh }
+.page { display: grid; grid-template: auto auto minmax(0, 1fr) / minmax(270px, min(25%, 380px)) minmax(0, 1fr); height: 100vh }
 .top, .caveats { grid-column: 1 / -1 }
 .top { display: flex; flex-wrap: wrap; align-items: center; gap: 4px 16px; padding: 10px 16px; background: var(--card); border-bottom: 1px solid var(--rule) }
 h1 { font-size: 17px; letter-spacing: -.02em }
@@ -117,7 +117,7 @@ pre { white-space: pre-wrap }
 .bar[data-tone=listening], .bar[data-tone=initializing] { background: var(--page); color: var(--quiet) }
 .label { top: 3px; line-height: 18px; text-indent: 7px }
 .pin { top: 3px; height: 18px; min-width: 3px; border-radius: 2px; background: var(--tone) }
-.tick { bottom: 1px; height: 6px; min-width: 2px; background: var(--tone); opacity: .55 }
+.tick { bottom: 0; height: 4px; min-width: 2px; background: var(--tone); opacity: .55 }
 .tall .label { top: 1px; color: var(--tone); font-weight: 600; text-indent: 2px }
 .waved .span { top: 0; height: 100%; border-radius: 0; background: color-mix(in srgb, var(--tone) 7%, transparent) }
 .barred .span { top: 26px; height: 32px; min-width: 2px; border-radius: 4px; background: color-mix(in srgb, var(--tone) 45%, transparent) }
@@ -163,5 +163,7 @@ td, th { padding: 3px 24px 3px 0; font-weight: 400; text-align: left; vertical-a
   main { padding: 12px }
   .lanes { grid-template-columns: 72px minmax(0, 1fr) }
   .track { min-width: 640px }
+  .toolbar { flex-wrap: wrap }
+  .toolbar .hint { flex-basis: 100%; order: 1 }
 }
 `;

@@ -94,8 +94,8 @@ function laneRow(
     'data-lane': lane.name,
   });
   if (wave && waves) row.append(waveform(fromBase64(waves[wave]), durationMs / waves.stepMs, wave));
-  const labelled = marks.filter(({ minor }) => !minor);
-  const nextOf = new Map(labelled.map((mark, index) => [mark, labelled[index + 1]]));
+  const solid = marks.filter((mark) => shapeOf(mark, lane) !== 'tick');
+  const nextOf = new Map(solid.map((mark, index) => [mark, solid[index + 1]]));
   for (const mark of marks) {
     const { fromMs, toMs, tone, text, minor } = mark;
     const place = (ms: number) => `left:${share(fromMs)};width:${share(ms)}`;
