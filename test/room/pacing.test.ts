@@ -52,3 +52,18 @@ test("the gate passes speech and its short gaps, and drops a track's endless sil
   expect(passedMs(0, 2000, true)).toBe(2000);
   expect(passedMs(0, 2000)).toBe(200);
 });
+
+test('a stall counts as a hole inside a word, and not in silence', () => {
+  let now = 0;
+  const microphone = new Microphone({ now: () => now }, () => Promise.resolve());
+  const sendAt = (ms: number, level: number) => {
+    now = ms * MS;
+    microphone.send(new Int16Array(FRAME).fill(level));
+  };
+  sendAt(0, 0);
+  sendAt(1000, MARKER);
+  expect(microphone.longestHole).toBe(0);
+  // The cushion and one frame last until 1060 ms.
+  sendAt(1160, MARKER);
+  expect(microphone.longestHole).toBe(100 * MS);
+});

@@ -18,6 +18,8 @@ const MIN_LULL = fromMs(120);
  * What comes late after such a gap would delay the rest of the call, so a lull is cut short to make up.
  */
 export class Microphone {
+  /** The longest that the source has run dry in the middle of a sound. */
+  longestHole: Samples = 0;
   readonly #clock: Pick<Clock, 'now'>;
   readonly #capture: (pcm: Int16Array) => Promise<void>;
   readonly #cushion: Samples;
@@ -40,6 +42,7 @@ export class Microphone {
     const wasLull = this.#lull >= MIN_LULL;
     this.#lull = this.#isAtFloor(pcm) ? this.#lull + pcm.length : 0;
     if (this.#playsUntil < now) {
+      if (!wasLull && this.#lull === 0) this.longestHole = Math.max(this.longestHole, now - this.#playsUntil);
       this.#playsUntil = now;
       // Inside a word the frames that are overdue follow at once, and are cushion enough.
       if (wasLull) this.#queue(new Int16Array(this.#cushion));

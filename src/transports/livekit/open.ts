@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { withPreset } from '../../channel/presets.ts';
+import { toMs } from '../../clock/samples.ts';
 import type { HostedAgent, HostedCall } from '../../contracts/agent.ts';
 import type { Connection } from '../../contracts/transport.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
@@ -18,6 +19,7 @@ import { Worker } from './worker.ts';
 /** The room does not wait longer than this for an agent that hangs as it stops. */
 const STOP_MS = 12_000;
 const STOP_AFTER_FAILURE_MS = 2000;
+const HARMLESS_HOLE_MS = 20;
 
 /** Makes the room, seats the caller and then the agent, and removes it all again whatever happens. */
 export async function openRoom(
@@ -68,6 +70,7 @@ export async function openRoom(
       },
       takesText: far.takesText,
       async stop() {
+        warnOfStalls(call, caller);
         const stopping = far.stop();
         await atMost(call.failed ? STOP_AFTER_FAILURE_MS : STOP_MS, stopping);
         await close();
@@ -78,6 +81,16 @@ export async function openRoom(
     await close();
     throw error;
   }
+}
+
+/** Words that a starved process lost would otherwise be blamed on the agent. */
+function warnOfStalls(call: HostedCall, { microphone }: Seat): void {
+  const holeMs = toMs(microphone.longestHole);
+  if (holeMs < HARMLESS_HOLE_MS) return;
+  call.log(
+    `audiosim: this process fell behind and left a hole of ${holeMs} ms in the caller's speech, so lost words and ` +
+      "late timings may not be the agent's fault. Lower --workers, or use a quieter machine",
+  );
 }
 
 async function undoAll(steps: (() => Promise<unknown>)[]): Promise<void> {
