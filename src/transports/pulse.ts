@@ -12,6 +12,7 @@ export class Pulse {
   readonly #ping: () => void;
   readonly #timer: NodeJS.Timeout;
   #unansweredSinceMs: number | undefined;
+  #isStopped = false;
 
   constructor(call: HostedCall, ping: () => void) {
     this.#call = call;
@@ -25,12 +26,13 @@ export class Pulse {
 
   /** A last ping, for an agent that hung too late in the call to be noticed. */
   async confirm(): Promise<void> {
-    if (this.#call.failed) return;
+    if (this.#isStopped || this.#call.failed) return;
     this.#beat();
     await holdsWithin(this.#call, Infinity, () => this.#unansweredSinceMs === undefined);
   }
 
   stop(): void {
+    this.#isStopped = true;
     real.clearInterval(this.#timer);
     this.answered();
   }

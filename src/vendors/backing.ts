@@ -4,6 +4,8 @@ import type { VendorCall } from '../trace/events.ts';
 export type Vendor = VendorCall['vendor'];
 export type Part = VendorCall['part'];
 
+export const PARTS: readonly Part[] = ['stt', 'llm', 'tts'];
+
 export interface ChatMessage {
   readonly role: 'system' | 'user' | 'assistant' | 'tool';
   readonly text: string;

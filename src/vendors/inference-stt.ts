@@ -65,7 +65,7 @@ export function inferenceStt(socket: WebSocket, query: URLSearchParams, backing:
     } else if (message.type === 'session.finalize') {
       void stream.flush().then(() => send('session.finalized'));
     } else if (message.type === 'session.close') {
-      send('session.closed');
+      // With no session.closed, which can crash the Node SDK: it has stopped reading by now.
       socket.close(1000);
     }
   });

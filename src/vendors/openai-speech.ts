@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { messageOf } from '../errors/errors.ts';
@@ -33,6 +34,7 @@ export async function audioSpeech(
   } catch (error) {
     return sendError(response, 500, messageOf(error));
   }
+  response.setHeader('x-request-id', `req_${randomUUID()}`);
   const isRaw = options.response_format === 'pcm';
   const bytes = isRaw ? toBytes(pcm) : encodeWav([pcm], SPEECH_RATE_HZ);
   // Events cannot say that their format is not the one that was asked for.

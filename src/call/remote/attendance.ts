@@ -49,8 +49,7 @@ export class Attendance {
   note(called: VendorCall): void {
     this.#missing.delete(called.part);
     const json = JSON.stringify(called);
-    if (this.#asked.get(called.part) !== json)
-      this.#call.trace.emit({ event: 'vendor_called', ...called } as never);
+    if (this.#asked.get(called.part) !== json) this.#call.trace.emit({ event: 'vendor_called', ...called });
     this.#asked.set(called.part, json);
   }
 

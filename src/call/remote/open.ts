@@ -3,14 +3,13 @@ import type { Connection, Transport } from '../../contracts/transport.ts';
 import { loadEnvFiles } from '../../files/env.ts';
 import { packageRootOf } from '../../files/paths.ts';
 import { realAddress, standInVariables } from '../../vendors/addresses.ts';
+import { PARTS } from '../../vendors/backing.ts';
 import { startStandIns } from '../../vendors/server.ts';
 import { Scrubber } from '../scrub.ts';
 import { Attendance } from './attendance.ts';
 import { Chat } from './chat.ts';
 import { borrowServe } from './serve-lease.ts';
 import { Witnesses } from './witnesses.ts';
-
-const PARTS = ['stt', 'llm', 'tts'] as const;
 
 /** Opens the line to an agent in another process, with stand-ins for the parts that it does not keep. */
 export async function openRemote(call: HostedCall, transport: Transport): Promise<Connection> {

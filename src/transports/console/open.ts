@@ -13,6 +13,8 @@ import { ConsoleSession } from './session.ts';
 const JOB_CRASHED = /unhandled exception while running the job task/;
 /** Time for the traceback that follows. */
 const TRACEBACK_MS = 1000;
+/** A session connects to its recogniser just after it has started. */
+const RECOGNISER_MS = 2000;
 
 /** Listens on loopback, starts the agent with that address, and waits for its session to start. */
 export async function openConsole(call: HostedCall, remote: Remote): Promise<Connection> {
@@ -48,6 +50,7 @@ export async function openConsole(call: HostedCall, remote: Remote): Promise<Con
           : `the agent hung: it did not ${step} within ${limitMs / 1000} s. If it is only slow, raise timeout`,
       );
     }
+    await holdsWithin(call, RECOGNISER_MS, () => !remote.awaitsRecogniser);
   } catch (error) {
     call.fail(error);
     await close();

@@ -77,7 +77,7 @@ export class ConsoleSession {
   }
 
   async confirmAlive(): Promise<void> {
-    if (!this.#departure) await this.#pulse?.confirm();
+    await this.#pulse?.confirm();
     await this.#departure;
   }
 

@@ -1,14 +1,17 @@
 import { z } from 'zod';
+import type { Cancel } from '../../clock/clock.ts';
 import { fromMs } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { agentError } from '../../errors/errors.ts';
 import { VERSION } from '../../files/package.ts';
-import type { Evidence } from '../../trace/events.ts';
+import type { AgentState, Evidence } from '../../trace/events.ts';
 import { readJson } from '../agent-socket.ts';
 
 const LABEL = 'rtvi-ai';
 /** A result that RTVI keeps back reaches the stand-in LLM within this long, if it ever does. */
 const RESULT_LAG = fromMs(1000);
+/** The steps of one reply, such as the LLM and its tool, follow each other within this long. */
+const STEP_GAP = fromMs(150);
 
 const envelope = z.union([
   z.looseObject({ label: z.unknown().optional(), type: z.unknown().optional() }),
@@ -52,6 +55,8 @@ export class Rtvi {
   #isSpeaking = false;
   #isGenerating = false;
   #owesSpeech = false;
+  #shown: AgentState = 'initializing';
+  #cancelRest: Cancel | undefined;
 
   constructor(call: Pick<HostedCall, 'emit' | 'clock' | 'fail'>) {
     this.#call = call;
@@ -67,16 +72,26 @@ export class Rtvi {
     if (message?.label !== LABEL) return;
     this.isUp = true;
     this.#read(String(message.type), json);
-    const isThinking = this.#isGenerating || this.#owesSpeech || this.#running.size > 0;
-    this.#call.emit({
-      event: 'agent_state_changed',
-      to_state: this.#isSpeaking ? 'speaking' : isThinking ? 'thinking' : 'listening',
-    });
+    this.#showState();
   }
 
   /** Comes at the start of every turn, and drops whatever the bot was about to say. */
   interrupted(): void {
     this.#isGenerating = this.#owesSpeech = false;
+  }
+
+  #showState(): void {
+    const { clock } = this.#call;
+    const isThinking = this.#isGenerating || this.#owesSpeech || this.#running.size > 0;
+    const state = this.#isSpeaking ? 'speaking' : isThinking ? 'thinking' : 'listening';
+    const show = () => this.#call.emit({ event: 'agent_state_changed', to_state: (this.#shown = state) });
+    if (state === 'listening' && this.#shown === 'thinking') {
+      this.#cancelRest ??= clock.at(clock.now() + STEP_GAP, show);
+      return;
+    }
+    this.#cancelRest?.();
+    this.#cancelRest = undefined;
+    show();
   }
 
   #read(type: string, json: string): void {

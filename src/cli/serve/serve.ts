@@ -1,0 +1,83 @@
+import { once } from 'node:events';
+import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { readNotice, SERVE_NOTICE } from '../../call/remote/serve-lease.ts';
+import { configError } from '../../errors/errors.ts';
+import { loadEnvFiles } from '../../files/env.ts';
+import { explainFileError } from '../../files/explain.ts';
+import { ruleProblems } from '../../llm-fake/rule-problems.ts';
+import { scenarioOf } from '../../scenario/case.ts';
+import { loadCases } from '../../scenario/load.ts';
+import { under } from '../../scenario/problem.ts';
+import type { Scenario } from '../../scenario/schema/scenario.ts';
+import { TRANSPORT_NAMES } from '../../transports/table.ts';
+import { realAddress, standInVariables } from '../../vendors/addresses.ts';
+import { PARTS } from '../../vendors/backing.ts';
+import { startStandIns } from '../../vendors/server.ts';
+import { untilInterrupted } from '../interrupt.ts';
+import { printLine } from '../output.ts';
+import type { ServeFlags } from './command.ts';
+import { idleBacking } from './idle.ts';
+import { Switchboard } from './switchboard.ts';
+
+export async function serve(path: string | undefined, flags: ServeFlags): Promise<void> {
+  const scenario = path === undefined ? undefined : firstScenario(path);
+  const env = loadEnvFiles(process.cwd());
+  const tell = (text: string) => process.stderr.write(`${text.replace(/\p{Cc}/gu, ' ')}\n`);
+  let port: number | undefined;
+  const idle = await startStandIns(
+    idleBacking(
+      scenario ?? {},
+      (vendor, part) => (scenario?.[part] === 'own' ? realAddress(vendor, env, port) : undefined),
+      tell,
+    ),
+  );
+  const switchboard = new Switchboard(idle.port, tell);
+  const notice = resolve(SERVE_NOTICE);
+  try {
+    const ports = await switchboard.listen(flags.port);
+    port = ports.port;
+    await untilInterrupted(async (signal) => {
+      postNotice(notice, { ...ports, pass: switchboard.pass });
+      // All of them, since a later run may want any. What a scenario keeps as its own is passed on.
+      const variables = standInVariables(ports.port, PARTS, env);
+      if (flags.json) printLine(JSON.stringify({ url: `http://127.0.0.1:${port}`, env: variables }));
+      else {
+        printLine(
+          `# The stand-ins are on 127.0.0.1:${port}. Start the agent with these, then run audiosim in this folder.`,
+        );
+        for (const [name, value] of Object.entries(variables))
+          printLine(`export ${name}='${value.replaceAll("'", "'\\''")}'`);
+      }
+      await once(signal, 'abort');
+    });
+  } finally {
+    if (readNotice(notice)?.pass === switchboard.pass) removeNotice(notice);
+    switchboard.close();
+    await idle.close();
+  }
+}
+
+function firstScenario(path: string): Scenario {
+  const check = ({ llm }: Scenario) => (llm === 'own' ? [] : under(['llm'], ruleProblems(llm)));
+  return scenarioOf(loadCases([path], { transport: 'loopback', transports: TRANSPORT_NAMES, check })[0]!);
+}
+
+function postNotice(file: string, notice: object): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    rmSync(file, { force: true });
+    writeFileSync(file, JSON.stringify(notice), { mode: 0o600, flag: 'wx' });
+  } catch (error) {
+    throw configError(`${SERVE_NOTICE}  cannot be written: ${explainFileError(error)}`);
+  }
+}
+
+function removeNotice(file: string): void {
+  rmSync(file, { force: true });
+  try {
+    rmdirSync(dirname(file));
+  } catch {
+    // It holds other files too.
+  }
+}

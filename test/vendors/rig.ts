@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
+import { createAgentVoice } from '../../src/call/agent-voice.ts';
+import { Attendance } from '../../src/call/remote/attendance.ts';
+import { Chat } from '../../src/call/remote/chat.ts';
+import { Witnesses } from '../../src/call/remote/witnesses.ts';
+import { randomStreams } from '../../src/clock/random.ts';
+import { WallClock } from '../../src/clock/wall.ts';
+import type { HostedCall } from '../../src/contracts/agent.ts';
+import { messageOf } from '../../src/errors/errors.ts';
+import { createLlm } from '../../src/llm-fake/scripted.ts';
+import { concat } from '../../src/pcm/frames.ts';
+import { scenario as schema } from '../../src/scenario/schema/scenario.ts';
+import { createRecogniser } from '../../src/stt-fake/recogniser.ts';
+import { Recorder } from '../../src/trace/recorder.ts';
+import { speak } from '../../src/tts-fake/voice.ts';
+import type { Backing } from '../../src/vendors/backing.ts';
+import { startStandIns } from '../../src/vendors/server.ts';
+
+/** The stand-ins over real parts, with no caller and no wire. */
+export async function standIns(keys: object = {}, upstream: Backing['upstream'] = () => undefined) {
+  const scenario = schema.parse({
+    stt: { latency: '20ms' },
+    turns: [{ say: 'I need fifteen tickets' }],
+    ...keys,
+  });
+  const { stt, tts, llm } = scenario;
+  if (stt === 'own' || tts === 'own' || llm === 'own') throw new Error('every part is a stand-in here');
+  const clock = new WallClock();
+  const trace = new Recorder(clock);
+  const hearing = await createRecogniser(stt, {
+    clock,
+    trace,
+    random: randomStreams(0, 'vendors'),
+    language: 'en',
+  });
+  const parts = { llm: createLlm(llm, { clock, trace }) };
+  const call = { clock, trace, scenario, parts, emit: (event) => trace.emit(event) } as HostedCall;
+  const attendance = new Attendance(call, []);
+  const witnesses = new Witnesses(call, attendance);
+  const chat = new Chat(call, witnesses);
+  const problems: string[] = [];
+  const server = await startStandIns({
+    stt: hearing.recogniser,
+    tts: createAgentVoice(tts, { clock, trace, lineFaults: () => undefined, onSpeech() {} }),
+    chat: (request) => chat.answer(request),
+    upstream,
+    onCalled: (called) => attendance.note(called),
+    onProblem: (error) => problems.push(messageOf(error)),
+  });
+  onTestFinished(async () => {
+    await server.close();
+    clock.stop();
+  });
+  return {
+    host: `127.0.0.1:${server.port}`,
+    problems,
+    witnesses,
+    events: (name: string) =>
+      trace.entries.flatMap((entry) =>
+        entry.kind === 'event' && entry.event.event === name ? [entry.event] : [],
+      ),
+    /** Primes the recogniser with the scenario's first line, and gives that line's audio. */
+    say(): Int16Array {
+      const utterance = speak([scenario.turns[0]!.say!], { voice: 'rms' });
+      hearing.prime(1, scenario.turns[0]!, utterance);
+      return concat([utterance.pcm, new Int16Array(3200)]);
+    },
+  };
+}
+
+export async function openSocket(url: string) {
+  const socket = new WebSocket(url);
+  const received: Record<string, unknown>[] = [];
+  socket.on('message', (json: Buffer) =>
+    received.push(JSON.parse(json.toString()) as Record<string, unknown>),
+  );
+  const closed = new Promise<number>((resolve) => socket.on('close', resolve));
+  await once(socket, 'open');
+  return { socket, received, closed };
+}
