@@ -111,7 +111,11 @@ test('two workers find what one finds, and the written scenario fails until the 
   expect(status).toBe(1);
   expect(two).toMatchObject({
     ...one,
-    findings: one.findings.map(({ from: _, scenario: __, ...rest }) => rest),
+    findings: one.findings.map(({ perturbations, times, found_after }) => ({
+      perturbations,
+      times,
+      found_after,
+    })),
   });
   const { file } = two.findings[0]!;
   expect(await statusesOf(file, cwd)).toEqual(['failed']);
