@@ -1,4 +1,5 @@
 # The model says goodbye and calls the tool in one response. The tool has to wait for the words to play.
+# The mock does not wait: remove it to try your own tool.
 label: a hang-up cuts off the goodbye
 llm:
   rules:

@@ -118,6 +118,9 @@ export function readCommits(timeline: Timeline, finals: readonly Final[]): Commi
     // The agent rewrote the text, so only time can tell.
     if (held.length === 0 && reason !== 'dtmf')
       held = fresh.filter((final) => final.turn === fresh.at(-1)!.turn);
+    // An empty final says nothing about words that are committed after a later line.
+    const latest = timeline.lineAt({ index });
+    if (latest?.spoken) held = held.filter((final) => final.keys.length > 0 || final.turn === latest.number);
     pending = pending.filter((final) => !held.includes(final));
     // Words from no final, such as an interim, are the latest line's.
     const loose =

@@ -77,7 +77,13 @@ export const channel = keys({
   ...direction.shape,
   outbound: keys({
     ...direction.shape,
-    echo: z.literal('none', "cannot go towards the caller: the agent's own echo is channel.echo").optional(),
+    echo: z
+      .union([none, echo])
+      .refine(
+        (given): boolean => given === 'none',
+        "cannot go towards the caller: the agent's own echo is channel.echo",
+      )
+      .optional(),
     playout_buffer: duration.optional().describe('Audio that a clear or a pause cannot reach'),
   })
     .refine(hasItsCodec, needsOpus)
