@@ -8,6 +8,7 @@ import { runSuite } from '../../src/suite/run.ts';
 import { takeShard } from '../../src/suite/shard.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
 import { casesOf } from '../support/play.ts';
+import { runHere } from './run-rig.ts';
 
 const SUITE = `
 matrix: { endpointing.min_delay: [300ms, 900ms, 500ms, 700ms] }
@@ -16,10 +17,15 @@ turns: [{ say: Two tickets, expect: { endpoint: { max: 800ms } } }]
 `;
 
 test('three shards, merged in any order, are the whole run byte for byte, whatever it reported', async () => {
-  const cwd = folderWith({ 'scenarios/s.yaml': SUITE });
-  await audiosim(['run', '--output', 'whole.json', '--reporter', 'html'], { cwd });
-  for (const index of [1, 2, 3])
-    await audiosim(['run', '--shard', `${index}/3`, '--output', `${index}.json`], { cwd });
+  const cwd = folderWith({ 'scenarios/s.yaml': SUITE, 'package.json': '{}' });
+  const page = join(cwd, 'report.html');
+  await runHere([join(cwd, 'scenarios')], { output: join(cwd, 'whole.json'), reporter: [`html=${page}`] });
+  for (const index of [1, 2])
+    await runHere([join(cwd, 'scenarios')], {
+      output: join(cwd, `${index}.json`),
+      shard: { index, count: 3 },
+    });
+  await audiosim(['run', '--shard', '3/3', '--output', '3.json'], { cwd });
   const { status, stdout } = await audiosim(
     ['merge', '3.json', '1.json', '2.json', '--output', 'merged.json'],
     { cwd },

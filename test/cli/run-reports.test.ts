@@ -2,12 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { readRun } from '../../src/artifact/read.ts';
 import { checkOutputs, destinationsOf } from '../../src/cli/report/destinations.ts';
-import { runOnce } from '../../src/cli/run/once.ts';
 import { audiosim, BIN, folderWith } from '../support/cli.ts';
 import { needs } from '../support/needs.ts';
+import { runHere } from './run-rig.ts';
 
 const SUITE = 'turns: [{ say: Two tickets }]\nscenarios: [{ label: one }, { label: two }]\n';
 
@@ -51,8 +51,7 @@ test.for([
   [{ audio: 'package.json' }, 'package.json  cannot be written'],
 ] as const)('%j is refused before any call', async ([flags, message]) => {
   const onCase = vi.fn();
-  const request = { paths: [], destinations: [], signal: new AbortController().signal, onCase };
-  await expect(runOnce({ ...request, flags: { transport: 'loopback', ...flags } })).rejects.toThrow(message);
+  await expect(runHere([], flags, onCase)).rejects.toThrow(message);
   expect(onCase).not.toHaveBeenCalled();
 });
 
@@ -101,11 +100,11 @@ test('a baseline fails a run whose checks hold, in the JSON and afterwards', asy
 test('a full disk under one reporter loses no other file', async (context) => {
   needs(context, '/dev/full', existsSync('/dev/full'));
   const cwd = folderWith({ 'scenarios/s.yaml': SUITE });
-  const { status, stderr } = await audiosim(
-    ['run', '--reporter', 'json=/dev/full', '--reporter', 'junit=j.xml'],
-    { cwd },
-  );
-  expect([status, stderr]).toEqual([2, expect.stringContaining('the disk is full')]);
+  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => stderr.mockRestore());
+  const reporter = ['json=/dev/full', `junit=${join(cwd, 'j.xml')}`];
+  expect(await runHere([join(cwd, 'scenarios')], { reporter })).toBe(2);
+  expect(stderr).toHaveBeenCalledWith(expect.stringContaining('the disk is full'));
   expect(readFileSync(join(cwd, 'j.xml'), 'utf8')).toContain('tests="2"');
 });
 
