@@ -12,6 +12,7 @@ import { registerRegression } from './regression/command.ts';
 import { registerReport } from './report/command.ts';
 import { registerRun } from './run/command.ts';
 import { registerSchema } from './schema/command.ts';
+import { registerServe } from './serve/command.ts';
 import { registerSweep } from './sweep/command.ts';
 
 /** In the order of `--help`. Each `command.ts` only declares its flags, and imports its work when it runs. */
@@ -20,6 +21,7 @@ export const COMMANDS: readonly ((program: Command) => void)[] = [
   registerInit,
   registerCheckup,
   registerDebug,
+  registerServe,
   registerDiff,
   registerRegression,
   registerReport,
