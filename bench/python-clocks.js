@@ -1,15 +1,19 @@
 // Plays both Python examples ten times on the virtual clock and once on the wall clock, and compares them.
-// Run `npx tsc`, then this, with AUDIOSIM_TEST_PYTHON set. It takes about four minutes.
+// Run `npx tsc`, then this, with AUDIOSIM_TEST_PYTHON set. It takes about four minutes; name an example for less.
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { loadCheckedCases } from '../dist/call/load.js';
 import { runCases } from '../dist/suite/run-cases.js';
 
 const RUNS = 10;
+const named = process.argv.slice(2);
 
 async function results(cases, options) {
   const all = [];
-  for await (const { result } of runCases(cases, options)) all.push(result);
+  for await (const { result } of runCases(cases, options)) {
+    if (result.error) throw new Error(`${result.id}: ${result.error.message}`);
+    all.push(result);
+  }
   return all;
 }
 
@@ -21,7 +25,7 @@ function outline({ turns, checks }) {
   };
 }
 
-for (const example of ['frontdesk', 'pipecat']) {
+for (const example of named.length > 0 ? named : ['frontdesk', 'pipecat']) {
   const dir = fileURLToPath(new URL(`../examples/${example}/`, import.meta.url));
   const cases = loadCheckedCases([`${dir}scenarios`], {
     transport: 'loopback',

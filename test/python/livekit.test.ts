@@ -62,6 +62,17 @@ test('a real model is refused unless the scenario says own, and LiveKit credenti
   expect(state).toBe(false);
 });
 
+test.for([
+  [{ options: 'stt="deepgram/nova-3"' }, 'this model runs in LiveKit Cloud'],
+  [{ before: 'get_job_context()' }, 'this needs a LiveKit job'],
+] as const)('what only a worker has is a wrong setting, with its line: %j', async ([shape, message]) => {
+  const { error } = await livekitProject(shape).play(TICKETS);
+  expect(error).toEqual({
+    class: 'config',
+    message: expect.stringMatching(`^agent_sim.py:\\d+  ${message}`),
+  });
+});
+
 test('a turn detector that cannot run is an error, never a silent end of turn', async () => {
   const top = `class Broken:
     model = provider = "broken"

@@ -19,7 +19,8 @@ async function portOf(server: Server): Promise<number> {
 
 test('sleeps take their virtual time, on the loop or in a thread, and other work takes none', async () => {
   const { play } = pythonProject(
-    plainAgent(`
+    plainAgent(
+      `
 async def took(work):
     before = time.monotonic()
     await work
@@ -30,9 +31,12 @@ return await asyncio.gather(
     took(asyncio.to_thread(time.sleep, 1)),
     took(asyncio.to_thread(sum, range(1_000_000))),
     took((await asyncio.create_subprocess_exec("sleep", "0.1")).wait()),
-)`),
+    took(asyncio.to_thread(subprocess.run, ["sleep", "0.1"], timeout=20)),
+)`,
+      'import subprocess',
+    ),
   );
-  expect((await play(CALL)).state).toEqual([60, 2.5, 1, 0, 0]);
+  expect((await play(CALL)).state).toEqual([60, 2.5, 1, 0, 0, 0]);
 });
 
 test("dates are the scenario's, in its time zone", async () => {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import datetime
 import gc
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -61,7 +62,8 @@ class Clock:
         return self.monotonic_ns() + self._ticks
 
     def sleep(self, seconds: float) -> None:
-        if seconds > 0:
+        # `subprocess` sleeps between looks at a real process.
+        if seconds > 0 and sys._getframe(1).f_globals.get("__name__") != "subprocess":
             self.on_sleep(seconds)
         else:
             real_sleep(seconds)

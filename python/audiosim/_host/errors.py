@@ -12,6 +12,14 @@ from .places import place_of_error, users_traceback
 
 # Where the name to install is not the name to import.
 _DISTRIBUTIONS = {"dotenv": "python-dotenv", "livekit": "livekit-agents", "pipecat": "pipecat-ai"}
+_NO_JOB = (
+    "this needs a LiveKit job, and a simulated call has none. Pass in what the agent takes from the job. "
+    "For a turn detector, use livekit.agents.inference.TurnDetector."
+)
+_NO_CLOUD = (
+    "this model runs in LiveKit Cloud, whose credentials are hidden from the call. Use the one in parts, "
+    "or say own for it in the scenario and name the LIVEKIT_ variables in required_env."
+)
 
 
 class AudiosimError(Exception):
@@ -65,6 +73,10 @@ def explain(error: BaseException, package: str | None) -> tuple[AudiosimError, s
         return unsupported(package, str(error).split(" (")[0]), stack
     if isinstance(error, ModuleNotFoundError) and error.name:
         return ConfigError(prefix + _missing(error.name)), stack
+    if isinstance(error, RuntimeError) and str(error).startswith("no job context found"):
+        return ConfigError(prefix + _NO_JOB), stack
+    if isinstance(error, ValueError) and "LIVEKIT_API_KEY" in str(error):
+        return ConfigError(prefix + _NO_CLOUD), stack
     summary = traceback.format_exception_only(error)[0].strip()
     return AudiosimError(f"the agent crashed{f' at {place}' if place else ''}: {summary}"), stack
 

@@ -76,6 +76,7 @@ def is_held() -> bool:
 class _Connection:
     name: str
     transport: Any
+    is_encrypted: bool
     asked_at: float | None = None
     holds_clock: bool = True
     warned: bool = False
@@ -87,13 +88,16 @@ class Sockets:
     def __init__(self, log: Callable[[str], None]) -> None:
         self._log = log
         self._connections: dict[int, _Connection] = {}
+        self._just_read: list[_Connection] = []
 
-    def watch(self, descriptor: int, transport: Any) -> None:
+    def watch(self, descriptor: int, transport: Any, *, is_encrypted: bool) -> None:
         peer = transport.get_extra_info("peername")
         address = f"{peer[0]}:{peer[1]}" if isinstance(peer, tuple) else peer
         if not address:
             return
-        connection = self._connections[descriptor] = _Connection(f"the socket to {address}", transport)
+        connection = self._connections[descriptor] = _Connection(
+            f"the socket to {address}", transport, is_encrypted
+        )
 
         def noting(write: Callable[[Any], None]) -> Callable[[Any], None]:
             def noted(data: Any) -> None:
@@ -115,7 +119,16 @@ class Sockets:
             self._log(
                 f"audiosim: {connection.name} answered while the clock ran, so this call may not repeat."
             )
+        if connection.is_encrypted and connection.asked_at is not None:
+            self._just_read.append(connection)
         connection.asked_at = None
+
+    def after_reads(self, *, woke_a_task: bool) -> None:
+        """TLS sends records of its own, such as session tickets. They wake nothing, and answer nothing."""
+        while self._just_read:
+            connection = self._just_read.pop()
+            if not woke_a_task:
+                connection.asked_at = real_monotonic()
 
     @property
     def unanswered(self) -> list[str]:

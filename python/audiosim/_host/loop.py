@@ -176,13 +176,14 @@ class VirtualLoop(CallLoop):
     def _make_socket_transport(self, sock: Any, *args: Any, **options: Any) -> Any:
         transport = super()._make_socket_transport(sock, *args, **options)  # type: ignore[misc]
         if options.get("server") is None:
-            self._sockets.watch(sock.fileno(), transport)
+            self._sockets.watch(sock.fileno(), transport, is_encrypted=False)
         return transport
 
     def _make_ssl_transport(self, sock: Any, *args: Any, **options: Any) -> Any:
         transport = super()._make_ssl_transport(sock, *args, **options)  # type: ignore[misc]
         if options.get("server") is None:
-            self._sockets.watch(sock.fileno(), self._transports[sock.fileno()])  # type: ignore[attr-defined]
+            beneath = self._transports[sock.fileno()]  # type: ignore[attr-defined]
+            self._sockets.watch(sock.fileno(), beneath, is_encrypted=True)
         return transport
 
     def awaited(self) -> list[str]:
@@ -228,6 +229,7 @@ class VirtualLoop(CallLoop):
 
     def _wait(self, timeout: float | None) -> _Events:
         self._blocked_s = 0
+        self._sockets.after_reads(woke_a_task=bool(self._ready))
         if timeout == 0:
             return []
         due = self._next_timer()

@@ -6,12 +6,13 @@ import contextlib
 import os
 import sys
 import threading
+import traceback
 from types import FrameType
 
 from .call import Call
 from .clock import real_monotonic, real_sleep
 from .link import Link
-from .places import place_of_frame, users_stack
+from .places import is_users_file, place_of_frame, users_stack
 
 _POLL_S = 0.2
 _STUCK_S = 0.4
@@ -37,6 +38,13 @@ def _watch(link: Link, main_thread: int, parent: int) -> None:
 
 
 def _blocker(frame: FrameType) -> str:
-    if place := place_of_frame(frame):
+    place = place_of_frame(frame)
+    # The innermost frame of the user's is waiting for a library to load.
+    for inner, _line in traceback.walk_stack(frame):
+        if is_users_file(inner.f_code.co_filename):
+            break
+        if inner.f_code.co_filename.startswith("<frozen importlib"):
+            return f"the import at {place}" if place else "an import"
+    if place:
         return f"{place}, which blocks the event loop: await it, or move it to asyncio.to_thread"
     return "an event loop that is never idle, as when a task polls with asyncio.sleep(0)"
