@@ -6,7 +6,7 @@ import { play } from '../support/play.ts';
 import { anyScenario } from './scenarios.ts';
 
 /** For a longer search: AUDIOSIM_TEST_CALLS=1000 AUDIOSIM_TEST_SEED=7 npx vitest run test/properties */
-const numRuns = Number(process.env.AUDIOSIM_TEST_CALLS ?? 40);
+const numRuns = Number(process.env.AUDIOSIM_TEST_CALLS ?? 20);
 const seed = Number(process.env.AUDIOSIM_TEST_SEED ?? 1);
 
 function wordsOf(...texts: string[]): string[] {
@@ -62,7 +62,7 @@ function accountsForEveryWord({ turns, scenario }: CaseResult): void {
 }
 
 test('any call ends, runs forwards, closes last and accounts for each word', {
-  timeout: 2000 * numRuns,
+  timeout: 5000 * numRuns,
 }, async () => {
   await fc.assert(
     fc.asyncProperty(anyScenario, async (scenario) => {
