@@ -122,7 +122,7 @@ function scriptedPause(line: Line, afterWord: number): Samples | undefined {
 }
 
 /** Another agent's settings are its own, so a value is named only where it is known. */
-function limitOf(scenario: Scenario, commit: Commit): string {
+export function limitOf(scenario: Scenario, commit: Commit): string {
   const { agent, endpointing } = scenario;
   const key = commit.reason === 'max_delay' ? 'max_delay' : 'min_delay';
   const builtIn = Object.keys(agent).length === 0;

@@ -1,6 +1,6 @@
 import { fromMs } from '../../clock/samples.ts';
 import type { TurnFacts } from '../facts.ts';
-import { whyNoTurn, whySplit } from '../hearing/explain.ts';
+import { limitOf, whyNoTurn, whySplit } from '../hearing/explain.ts';
 import { touching } from '../spans.ts';
 import { ms } from '../wording.ts';
 import type { Measure } from './measure.ts';
@@ -50,6 +50,8 @@ export const endpoint: Measure = {
       .during(line, call.timeline.events('user_state_changed'))
       .findLast((event) => event.to_state === 'listening' && event.index < commit.index);
     if (!quiet || quiet.at <= line.end) return undefined;
+    if (commit.at - quiet.at >= quiet.at - line.end)
+      return `the commit waited for ${limitOf(call.timeline.scenario, commit)}`;
     const noisy =
       touching(call.timeline.faults('inbound', 'noise'), { start: line.end, end: quiet.at }).length > 0;
     return `the VAD took ${ms(quiet.at - line.end)} to hear silence${noisy ? ' on a noisy line' : ''}`;
