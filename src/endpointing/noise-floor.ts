@@ -2,6 +2,7 @@
 export const HISTORY_BLOCKS = 200;
 const SHORT_STEADY_BLOCKS = 20;
 const LONG_STEADY_BLOCKS = 100;
+const PITCH_PROBE_BLOCKS = 40;
 const CLOSING_BLOCKS = 8;
 const FAINT_TAIL_BLOCKS = 15;
 const FALL_BLOCKS = 10;
@@ -45,7 +46,7 @@ export class NoiseFloor {
   /** The count at which a pitch was last found. */
   #pitchAt = -Infinity;
 
-  /** `hasPitch` judges the latest audio. It is costly, and is asked only about a steady sound. */
+  /** `hasPitch` judges the latest audio. It is costly, and is asked seldom. */
   constructor(hasPitch: () => boolean) {
     this.#hasPitch = hasPitch;
   }
@@ -160,9 +161,11 @@ export class NoiseFloor {
   }
 
   #lastingNoise(): Steady | undefined {
+    // A second of vowels can be steady and end in an "s", so a pitch is looked for all along.
+    if (this.#count % PITCH_PROBE_BLOCKS === 0) this.#heardPitch(0);
     const steady = this.#count % 5 === 0 ? this.#steady(LONG_STEADY_BLOCKS, 25) : undefined;
     if (!steady) return undefined;
-    return steady.spread < HUM_SPREAD || !this.#heardPitch(LONG_STEADY_BLOCKS / 2) ? steady : undefined;
+    return steady.spread < HUM_SPREAD || !this.#heardPitch(LONG_STEADY_BLOCKS) ? steady : undefined;
   }
 
   #heardPitch(withinBlocks: number): boolean {

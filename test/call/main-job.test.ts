@@ -129,3 +129,10 @@ test('a secret and a path that the agent lets slip are not stored', async () => 
     message: 'the agent crashed: [AUDIOSIM_TEST_API_KEY] was refused in agent.ts',
   });
 });
+
+test('a line of level vowels that ends in a hiss is not taken for noise', async () => {
+  const { turns } = await play({
+    turns: [{ say: 'Book it anyway my email is [pause 400ms] dana at example dot com' }],
+  });
+  expect(turns[0]!.heard).toEqual(['Book it anyway my email is dana at example dot com']);
+});
