@@ -13,7 +13,8 @@ When the caller picks one, call select_slot, which reads it back for you. Then a
 and call book_appointment, which reads that back too. Call it again if they correct the address.
 The office is closed at the weekend."""
 
-MIN_DELAY_S = 0.5
+# To a VAD, noise or a soft last consonant makes a 400 ms breath look up to 300 ms longer.
+MIN_DELAY_S = 0.8
 # People stop to think in the middle of an email address.
 EMAIL_MIN_DELAY_S = 1.5
 MOST_OFFERED = 3
