@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
+import { real } from '../../clock/real.ts';
 import { configError, infraError } from '../../errors/errors.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import type { Answer, Request } from './messages.ts';
@@ -14,6 +15,9 @@ type Reply = Exclude<Answer, { error: string }>;
 const PROCESS_FILE = join(PACKAGE_ROOT, 'dist', 'stt-fake', 'whisper', 'model-process.js');
 /** Whisper's notes on what is not speech, such as [BLANK_AUDIO] and (coughs), and its mark for a new speaker. */
 const NOT_SPEECH = /\[[^\]]*\]?|\([^)]*\)?|\*[^*]*\*|[♪♫]|>>/g;
+
+/** For one answer. The watchdog leaves Whisper alone, so this is what ends a wait on it. */
+const LIMIT_MINUTES = 5;
 
 /** By folder. */
 const engines = new Map<string, Engine>();
@@ -42,6 +46,7 @@ class Engine {
   isAlive = true;
   readonly #child: ChildProcess;
   readonly #waiting: ((answer: Answer) => void)[] = [];
+  readonly #limit = real.setTimeout(() => this.#giveUp(), LIMIT_MINUTES * 60_000).unref();
 
   constructor(library: string, folder: string) {
     this.#child = fork(PROCESS_FILE, {
@@ -71,6 +76,7 @@ class Engine {
           ? reject(infraError(`Whisper ${what}: ${answer.error.slice(0, 400)}${fix}`))
           : resolve(answer),
       );
+      if (this.#waiting.length === 1) this.#limit.refresh();
       this.#keepAlive('ref');
       this.#child.send(request);
     });
@@ -78,7 +84,14 @@ class Engine {
 
   #take(answer: Answer): void {
     this.#waiting.shift()?.(answer);
+    this.#limit.refresh();
     if (this.#waiting.length === 0) this.#keepAlive('unref');
+  }
+
+  #giveUp(): void {
+    if (this.#waiting.length === 0) return;
+    this.#end(`it gave no answer in ${LIMIT_MINUTES} minutes, so try a smaller model`);
+    this.#child.kill('SIGKILL');
   }
 
   #end(error: string): void {
