@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { toMs } from '../clock/samples.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { agentError, configError } from '../errors/errors.ts';
-import { atMost } from './livekit/waiting.ts';
+import { atMost } from './waiting.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 /** How long it has to wind up after SIGINT. */

@@ -9,7 +9,7 @@ import type { Remote } from '../contracts/transport.ts';
 import { agentError, infraError, messageOf } from '../errors/errors.ts';
 import { AgentProcess, startLimitMs } from './agent-process.ts';
 import { Downlink } from './downlink.ts';
-import { atMost, endsWithin, pause } from './livekit/waiting.ts';
+import { atMost, endsWithin, pause } from './waiting.ts';
 import { Pulse } from './pulse.ts';
 
 const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;

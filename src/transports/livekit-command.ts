@@ -18,3 +18,9 @@ export function consoleCommand(command: readonly string[], address: string): str
   const program = launcher.length > 0 ? launcher : ['python3'];
   return [...program, '-m', 'livekit.agents', 'console', words[entry]!, '--connect-addr', address];
 }
+
+/** In a simulation, a worker takes its job however busy the machine is, and opens no health port. */
+export function workerCommand(command: readonly string[]): string[] {
+  const words = withoutMode(command);
+  return [...words, ...(words.includes('start') ? [] : ['start']), '--simulation'];
+}

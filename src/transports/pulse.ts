@@ -2,7 +2,7 @@ import { real } from '../clock/real.ts';
 import { toMs } from '../clock/samples.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { agentError } from '../errors/errors.ts';
-import { holdsWithin } from './livekit/waiting.ts';
+import { holdsWithin } from './waiting.ts';
 
 const EVERY_MS = 1000;
 

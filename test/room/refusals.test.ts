@@ -7,8 +7,6 @@ const turns = [{ say: 'Hello' }];
 const load = (scenario: object) => () => casesOf({ turns, ...scenario }, { transport: 'livekit' });
 
 test.for([
-  ['{ stt: own }', { ...WORKER, stt: {} }],
-  ['{ llm: own }', { ...WORKER, llm: {} }],
   ['{ tools: null }', { ...WORKER, tools: { reserve: { returns: 1 } } }],
   ['{ endpointing: null }', { ...WORKER, endpointing: { min_delay: '1s' } }],
   ['{ now: null }', { ...WORKER, now: '2026-06-12T09:00:00Z' }],

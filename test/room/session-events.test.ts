@@ -1,6 +1,6 @@
 import { AgentSession as pb } from '@livekit/protocol';
 import { expect, test } from 'vitest';
-import { SessionEvents } from '../../src/transports/livekit/session-events.ts';
+import { SessionEvents } from '../../src/transports/livekit-events.ts';
 
 const agent = (state: string) => ({ agentStateChanged: { newState: `AS_${state}` } });
 const user = (state: string) => ({ userStateChanged: { newState: `US_${state}` } });

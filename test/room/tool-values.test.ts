@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toolArguments, toolResult } from '../../src/transports/livekit/tool-values.ts';
+import { toolArguments, toolResult } from '../../src/transports/tool-values.ts';
 
 // The Python texts are what str() prints for these values.
 test.for([

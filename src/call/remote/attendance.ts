@@ -15,7 +15,7 @@ const ADVICE: Record<Part, { name: string; plugins: string }> = {
     name: 'recogniser',
     plugins:
       "Deepgram's or LiveKit Inference's, as in stt=\"deepgram/nova-3\". In Node, Deepgram's plugin needs " +
-      'new deepgram.STT({ baseUrl: process.env.AUDIOSIM_DEEPGRAM_URL })',
+      'new deepgram.STT({ baseUrl: process.env.AUDIOSIM_DEEPGRAM_URL ?? "wss://api.deepgram.com" })',
   },
   llm: {
     name: 'LLM',

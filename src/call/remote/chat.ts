@@ -6,7 +6,7 @@ import { configError } from '../../errors/errors.ts';
 import { isMapping } from '../../scenario/merge.ts';
 import { suggest } from '../../scenario/schema/values.ts';
 import type { PromptMessage } from '../../trace/notes.ts';
-import { toolResult } from '../../transports/livekit/tool-values.ts';
+import { toolResult } from '../../transports/tool-values.ts';
 import type { ChatAnswer, ChatMessage, ChatRequest } from '../../vendors/backing.ts';
 import type { Witnesses } from './witnesses.ts';
 

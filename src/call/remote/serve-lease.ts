@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { configError, infraError } from '../../errors/errors.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
-import { atMost } from '../../transports/livekit/waiting.ts';
+import { atMost } from '../../transports/waiting.ts';
 import type { Part } from '../../vendors/backing.ts';
 
 // An agent started by hand knows one address, that of `audiosim serve`. A call borrows it: for as long as

@@ -5,7 +5,7 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import type { Connection, Remote } from '../../contracts/transport.ts';
 import { agentError } from '../../errors/errors.ts';
 import { AgentProcess, startLimitMs } from '../agent-process.ts';
-import { holdsWithin } from '../livekit/waiting.ts';
+import { holdsWithin } from '../waiting.ts';
 import { consoleCommand } from '../livekit-command.ts';
 import { ConsoleSession } from './session.ts';
 

@@ -8,7 +8,7 @@ import { FRAME_SAMPLES, Framer, RATE_HZ } from '../../pcm/frames.ts';
 import { Inbox } from '../line-pair.ts';
 import type { FarEnd } from './far-end.ts';
 import { Seat, type Venue } from './seat.ts';
-import { endsWithin, holdsWithin, pause } from './waiting.ts';
+import { endsWithin, holdsWithin, pause } from '../waiting.ts';
 
 const SUBSCRIBE_MS = 15_000;
 /** A subscription is announced before packets flow, and words spoken at once would be lost. */

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { withPreset } from '../../channel/presets.ts';
 import { toMs } from '../../clock/samples.ts';
 import type { HostedAgent, HostedCall } from '../../contracts/agent.ts';
-import type { Connection } from '../../contracts/transport.ts';
+import type { Connection, Remote } from '../../contracts/transport.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { Inbox } from '../line-pair.ts';
 import type { Credentials } from './credentials.ts';
@@ -10,10 +10,11 @@ import type { FarEnd } from './far-end.ts';
 import { type Guest, HiredRoom } from './hired-room.ts';
 import { LocalAgent } from './local-agent.ts';
 import { CUSHION } from './microphone.ts';
+import { OwnWorker } from './own-worker.ts';
 import { borrowRtc } from './rtc.ts';
 import { Seat } from './seat.ts';
 import { SpeechGate } from './speech-gate.ts';
-import { atMost } from './waiting.ts';
+import { atMost } from '../waiting.ts';
 import { Worker } from './worker.ts';
 
 /** The room does not wait longer than this for an agent that hangs as it stops. */
@@ -24,9 +25,10 @@ const HARMLESS_HOLE_MS = 20;
 /** Makes the room, seats the caller and then the agent, and removes it all again whatever happens. */
 export async function openRoom(
   call: HostedCall,
-  local: HostedAgent | null,
+  target: HostedAgent | Remote,
   credentials: Credentials,
 ): Promise<Connection> {
+  const local = 'start' in target ? target : undefined;
   const hired = new HiredRoom(credentials);
   const undo: (() => Promise<unknown>)[] = [];
   const close = () => undoAll(undo);
@@ -35,14 +37,24 @@ export async function openRoom(
     if (problem) call.log(`audiosim: ${problem}`);
   });
   try {
-    await hired.create();
     const { agent, channel } = call.scenario;
+    // The room comes first, so that a wrong server or secret is told by name and not by a worker's log.
+    await hired.create();
+    const own = 'env' in target && agent.command ? new OwnWorker(call, target.env) : undefined;
+    if (own) {
+      undo.unshift(() => own.stop());
+      await own.registered();
+      // The server may have removed the empty room during a slow start.
+      await hired.create();
+    }
     const borrowed = await borrowRtc(local && agent.module ? resolve(call.dir, agent.module) : undefined);
     undo.unshift(() => borrowed.giveBack());
     const venue = { call, hired, rtc: borrowed.rtc };
 
     const caller = new Seat(venue, CUSHION + (withPreset(channel).jitter ?? 0));
-    const far: FarEnd = local ? new LocalAgent(venue, caller, local) : new Worker(venue, caller);
+    const far: FarEnd = local
+      ? new LocalAgent(venue, caller, local)
+      : new Worker(venue, caller, own?.agentName ?? agent.name!);
     const inbox = new Inbox();
     undo.push(() => Promise.all([far.leave(), caller.leave()]));
     const gate = new SpeechGate();

@@ -6,7 +6,7 @@ import { RATE_HZ } from '../../pcm/frames.ts';
 import type { Guest, HiredRoom } from './hired-room.ts';
 import { Microphone } from './microphone.ts';
 import type { Rtc } from './rtc.ts';
-import { atMost, endsWithin } from './waiting.ts';
+import { atMost, endsWithin } from '../waiting.ts';
 
 const JOIN_MS = 20_000;
 const LEAVE_MS = 1500;

@@ -8,9 +8,9 @@ import type { Evidence } from '../../trace/events.ts';
 import type { FarEnd } from './far-end.ts';
 import type { Dispatch } from './hired-room.ts';
 import type { Seat, Venue } from './seat.ts';
-import { SessionEvents } from './session-events.ts';
+import { SessionEvents } from '../livekit-events.ts';
 import { SessionLink } from './session-link.ts';
-import { holdsWithin, pause } from './waiting.ts';
+import { holdsWithin, pause } from '../waiting.ts';
 
 const VERDICT_MS = 10_000;
 /** When a room closes, the others may be seen to leave just before that is known. */
@@ -18,13 +18,14 @@ const CLOSING_MS = 300;
 /** The worker's subscription is announced before packets flow, and words spoken at once would be lost. */
 const SETTLE_MS = 200;
 
-/** The user's running worker, dispatched by its name. */
+/** The user's worker, dispatched by its name. */
 export class Worker implements FarEnd {
   readonly takesText = true;
   readonly #venue: Venue;
   readonly #caller: Seat;
   readonly #events: SessionEvents;
   readonly #link: SessionLink;
+  readonly #agentName: string;
   readonly #named: string;
   #participant: RemoteParticipant | undefined;
   #gone = false;
@@ -32,11 +33,12 @@ export class Worker implements FarEnd {
   #departure: Promise<void> | undefined;
   #stage: 'joining' | 'talking' | 'over' = 'joining';
 
-  constructor(venue: Venue, caller: Seat) {
+  constructor(venue: Venue, caller: Seat, agentName: string) {
     const { call } = venue;
     this.#venue = venue;
     this.#caller = caller;
-    this.#named = `the worker "${call.scenario.agent.name}"`;
+    this.#agentName = agentName;
+    this.#named = call.scenario.agent.command ? 'the worker' : `the worker "${agentName}"`;
     this.#events = new SessionEvents((event) => call.emit(event));
     this.#link = new SessionLink(caller.room, call, (event) => this.#events.take(event));
   }
@@ -64,13 +66,17 @@ export class Worker implements FarEnd {
       .on(rtc.RoomEvent.ParticipantDisconnected, (participant) => {
         if (participant === this.#participant) this.#departure = this.#onLeft(participant, hangUp);
       });
-    await hired.dispatch(dispatchFor(call));
+    await hired.dispatch(dispatchFor(call, this.#agentName));
 
     const waitMs = toMs(call.scenario.timeout);
     const inTime = `within ${waitMs / 1000} s`;
     if (!(await holdsWithin(call, waitMs, () => this.#participant !== undefined || this.#gone))) {
+      if (call.scenario.agent.command)
+        throw agentError(
+          `the worker registered, but did not join the room ${inTime}: read its log, or raise timeout`,
+        );
       throw infraError(
-        `no worker named "${call.scenario.agent.name}" joined the room ${inTime}: start one with that agent name on ${hired.url}. ` +
+        `no worker named "${this.#agentName}" joined the room ${inTime}: start one with that agent name on ${hired.url}. ` +
           'If it is running, read its log; if it is only slow or busy, raise timeout',
       );
     }
@@ -148,7 +154,7 @@ export class Worker implements FarEnd {
 }
 
 /** What gives the worker its simulation context. Without the mode it would publish no audio. */
-function dispatchFor({ id, userdata, scenario: { agent, label } }: HostedCall): Dispatch {
+function dispatchFor({ id, userdata, scenario: { agent, label } }: HostedCall, agentName: string): Dispatch {
   const simulation = {
     simulationRunId: `audiosim-${randomUUID()}`,
     jobId: id,
@@ -156,7 +162,7 @@ function dispatchFor({ id, userdata, scenario: { agent, label } }: HostedCall): 
     scenario: { label: label ?? id, userdata: userdata === undefined ? '' : JSON.stringify(userdata) },
   };
   return {
-    agentName: agent.name!,
+    agentName,
     metadata: typeof agent.metadata === 'object' ? JSON.stringify(agent.metadata) : (agent.metadata ?? ''),
     attributes: { 'lk.simulator.dispatch': JSON.stringify(simulation) },
   };

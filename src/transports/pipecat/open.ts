@@ -4,7 +4,7 @@ import type { Packet } from '../../contracts/line.ts';
 import type { Connection, Remote } from '../../contracts/transport.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
 import { AgentSocket } from '../agent-socket.ts';
-import { holdsWithin } from '../livekit/waiting.ts';
+import { holdsWithin } from '../waiting.ts';
 import { audioFrame, type Frame, messageFrame, readFrame } from './frames.ts';
 import { CLIENT_READY, Rtvi, rtviMessage } from './rtvi.ts';
 

@@ -4,7 +4,7 @@ import type { Packet } from '../../contracts/line.ts';
 import type { Connection, Remote } from '../../contracts/transport.ts';
 import { Framer } from '../../pcm/frames.ts';
 import { AgentSocket } from '../agent-socket.ts';
-import { holdsWithin } from '../livekit/waiting.ts';
+import { holdsWithin } from '../waiting.ts';
 import { atWireRate } from '../wire-rate.ts';
 import { MediaStream, PHONE_FRAME_SAMPLES, PHONE_RATE_HZ } from './media-stream.ts';
 

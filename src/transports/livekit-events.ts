@@ -1,5 +1,5 @@
 import { AgentSession as pb } from '@livekit/protocol';
-import type { AgentEvent, AgentState } from '../../trace/events.ts';
+import type { AgentEvent, AgentState } from '../trace/events.ts';
 import { toolArguments, toolResult } from './tool-values.ts';
 
 const STATES: Partial<Record<pb.AgentState, AgentState>> = {

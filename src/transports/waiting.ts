@@ -1,6 +1,6 @@
-import { real } from '../../clock/real.ts';
-import type { HostedCall } from '../../contracts/agent.ts';
-import { infraError } from '../../errors/errors.ts';
+import { real } from '../clock/real.ts';
+import type { HostedCall } from '../contracts/agent.ts';
+import { infraError } from '../errors/errors.ts';
 
 // These use the machine's timers, since cleaning up may outlast the call's clock.
 
@@ -26,7 +26,7 @@ export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
 export async function holdsWithin(call: HostedCall, ms: number, holds: () => boolean): Promise<boolean> {
   const deadlineMs = real.nowMs() + ms;
   for (;;) {
-    if (call.failed) throw infraError('the call failed while the room was waiting');
+    if (call.failed) throw infraError('the call failed during a wait');
     if (holds()) return true;
     if (real.nowMs() >= deadlineMs) return false;
     await pause(POLL_MS);
