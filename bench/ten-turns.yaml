@@ -4,11 +4,11 @@ first_speaker: caller
 llm:
   rules:
     - { when: change, say: Of course. Which day? }
-    - { when: "{count:number} tickets", say: "{count} tickets." }
+    - { when: "{count:number} tickets", say: "That is {count} tickets, then." }
     - { when: "number is {phone:digits}", say: "Got it, thank you." }
     - { when: how much, say: Ninety dollars. }
     - { when: goodbye, say: Goodbye. }
-  otherwise: Very good.
+  otherwise: Very good, I have made a note.
 turns:
   - say: Hi there, I need to change my booking.
   - say: It's for next Tuesday, I think.

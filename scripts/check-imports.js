@@ -15,7 +15,9 @@ for (const [, layer, cell] of table.matchAll(/^\|([^|]*)\| (`[^|]+)\|/gm)) {
 
 const folderOf = (path) => relative(src, path).split(sep)[0];
 const faults = [];
-for (const name of readdirSync(src, { recursive: true }).filter((file) => file.endsWith('.ts'))) {
+for (const name of readdirSync(src, { recursive: true, encoding: 'utf8' }).filter((file) =>
+  file.endsWith('.ts'),
+)) {
   const file = join(src, name);
   const from = folderOf(file);
   if (!layerOf.has(from))

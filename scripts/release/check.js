@@ -60,7 +60,7 @@ const steps = values.latest
       ...examples,
     ];
 
-for (const [name, step] of steps) {
+for (const [name, step] of Object.entries(Object.fromEntries(steps))) {
   if (positionals.length > 0 && !positionals.some((word) => name.includes(word))) continue;
   const start = performance.now();
   try {

@@ -28,7 +28,9 @@ export default defineAgent(({ line, stt, tts }) => {
 
 function project(files: Record<string, string>) {
   const cwd = folderWith(files);
-  onTestFinished(async () => void (await ask(cwd, { command: 'stop' })));
+  onTestFinished(async () => {
+    await ask(cwd, { command: 'stop' });
+  });
   const debug = async (...args: string[]) => {
     const { status, stdout } = await audiosim(['debug', ...args, '--json'], { cwd });
     return { exit: status, ...JSON.parse(stdout) };

@@ -19,7 +19,7 @@ import { straightenQuotes } from './quotes.ts';
 export interface Source {
   readonly value: unknown;
   /** `file:line:column` of the value at `path`, or of the nearest thing above it. */
-  place(path: Path, part?: 'key' | 'value'): string;
+  readonly place: (path: Path, part?: 'key' | 'value') => string;
 }
 
 const MAX_ALIASES = 10_000;
