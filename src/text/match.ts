@@ -1,4 +1,4 @@
-import { toAtoms } from './atoms.ts';
+import { type Atom, toAtoms } from './atoms.ts';
 import { type Node, sharePath } from './lattice.ts';
 import { readDigits } from './numbers.ts';
 import { spokenForms } from './spoken-forms.ts';
@@ -6,16 +6,30 @@ import { splitWords, wordKey } from './words.ts';
 
 /** Whether the text says the phrase in whole consecutive words: `fifty` finds `50`, `five` does not find `25`. */
 export function containsSpoken(text: string, phrase: string): boolean {
-  const phraseWords = splitWords(phrase);
-  const wanted = toAtoms(phraseWords);
-  if (wanted.length === 0) return false;
-  const atoms = toAtoms(splitWords(text));
+  const wanted = read(phrase);
+  if (wanted.atoms.length === 0) return false;
+  const { atoms, nodes } = read(text);
   // Three digits or more may be part of a phone or account number, however that is grouped.
-  const run = readDigits(phraseWords, 0);
-  const isDigitString = run?.end === phraseWords.length && run.digits.length >= 3;
+  const run = readDigits(wanted.words, 0);
+  const isDigitString = run?.end === wanted.words.length && run.digits.length >= 3;
   const isBreak = (node: Node) =>
     node.isBreak || (isDigitString && /^\d{7,}$/.test(atoms[node.atom]?.text ?? ''));
-  return sharePath(spokenForms(wanted), spokenForms(atoms).filter(isBreak), isBreak);
+  return sharePath(wanted.nodes, nodes.filter(isBreak), isBreak);
+}
+
+const MAX_REMEMBERED = 128;
+const remembered = new Map<string, { words: string[]; atoms: Atom[]; nodes: Node[] }>();
+
+/** Every rule's phrase is tried on every turn, so the latest texts are kept. */
+function read(text: string) {
+  const known = remembered.get(text);
+  if (known) return known;
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const words = splitWords(text);
+  const atoms = toAtoms(words);
+  const reading = { words, atoms, nodes: spokenForms(atoms) };
+  remembered.set(text, reading);
+  return reading;
 }
 
 /** Every place, none overlapping, where the phrase stands apart from case and punctuation. Half-open. */

@@ -33,6 +33,8 @@ export class Recorder {
   }
 
   emit(event: AgentEvent | VendorEvent): void {
+    // Interims come word by word, and hold only text.
+    if (event.event === 'transcript_interim') return this.#record({ ...event });
     if (event.event !== 'agent_state_changed') return this.#record(asData(event));
     if (event.to_state === this.#agentState) return;
     const from = this.#agentState;

@@ -22,20 +22,35 @@ export function keyIn(frame: Int16Array): string | undefined {
   return isKey ? KEYS[row.index]![column.index] : undefined;
 }
 
-/** Goertzel's algorithm: the share of the energy that lies at each frequency. */
+/** Goertzel's algorithm: which of four frequencies holds the largest share of the energy. */
 function strongest(frame: Int16Array, coefficients: readonly number[], energy: number) {
-  const best = { index: 0, share: 0 };
-  for (let index = 0; index < coefficients.length; index++) {
-    const c = coefficients[index]!;
-    let last = 0;
-    let before = 0;
-    for (let i = 0; i < frame.length; i++) {
-      const next = frame[i]! - before + c * last;
-      before = last;
-      last = next;
-    }
-    const share = (2 * (last * last + before * before - c * last * before)) / (frame.length * energy);
-    if (share > best.share) Object.assign(best, { index, share });
+  // Each step waits for the one before, so four filters in one loop take no longer than one.
+  const [a, b, c, d] = coefficients as [number, number, number, number];
+  let a1 = 0,
+    a2 = 0,
+    b1 = 0,
+    b2 = 0,
+    c1 = 0,
+    c2 = 0,
+    d1 = 0,
+    d2 = 0;
+  for (let i = 0; i < frame.length; i += 2) {
+    const first = frame[i]!;
+    const second = frame[i + 1]!;
+    a2 = first - a2 + a * a1;
+    b2 = first - b2 + b * b1;
+    c2 = first - c2 + c * c1;
+    d2 = first - d2 + d * d1;
+    a1 = second - a1 + a * a2;
+    b1 = second - b1 + b * b2;
+    c1 = second - c1 + c * c2;
+    d1 = second - d1 + d * d2;
   }
-  return best;
+  const powers = [power(a, a1, a2), power(b, b1, b2), power(c, c1, c2), power(d, d1, d2)];
+  const most = Math.max(...powers);
+  return { index: powers.indexOf(most), share: (2 * most) / (frame.length * energy) };
+}
+
+function power(coefficient: number, last: number, before: number): number {
+  return last * last + before * before - coefficient * last * before;
 }
