@@ -2,12 +2,10 @@
 
 import os
 
-from pipecat.adapters.schemas.tools_schema import ToolsSchema
 from pipecat.audio.vad.silero import SileroVADAnalyzer
 from pipecat.frames.frames import LLMRunFrame
 from pipecat.pipeline.pipeline import Pipeline
-from pipecat.pipeline.runner import PipelineRunner
-from pipecat.pipeline.task import PipelineTask
+from pipecat.pipeline.worker import PipelineWorker
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregatorPair, LLMUserAggregatorParams
 from pipecat.runner.utils import parse_telephony_websocket
@@ -20,6 +18,7 @@ from pipecat.services.openai.tts import OpenAITTSService
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPIWebsocketTransport
 from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy
 from pipecat.turns.user_turn_strategies import UserTurnStrategies
+from pipecat.workers.runner import WorkerRunner
 
 
 async def reserve(params: FunctionCallParams, count: int):
@@ -49,10 +48,12 @@ async def bot(runner_args):
         api_key=os.environ["DEEPGRAM_API_KEY"],
         settings=DeepgramSTTService.Settings(model="nova-3", keyterm=["matinee"]),
     )
-    llm = OpenAILLMService(api_key=os.environ["OPENAI_API_KEY"], settings=OpenAILLMService.Settings(model="gpt-4.1-mini"))
-    llm.register_direct_function(reserve)
+    llm = OpenAILLMService(
+        api_key=os.environ["OPENAI_API_KEY"],
+        settings=OpenAILLMService.Settings(model="gpt-4.1-mini", system_instruction="You sell tickets."),
+    )
     tts = OpenAITTSService(api_key=os.environ["OPENAI_API_KEY"])
-    context = LLMContext([{"role": "system", "content": "You sell tickets."}], ToolsSchema(standard_tools=[reserve]))
+    context = LLMContext(tools=[reserve])
     user, assistant = LLMContextAggregatorPair(
         context,
         user_params=LLMUserAggregatorParams(
@@ -60,18 +61,20 @@ async def bot(runner_args):
             user_turn_strategies=UserTurnStrategies(stop=[SpeechTimeoutUserTurnStopStrategy()]),
         ),
     )
-    task = PipelineTask(Pipeline([transport.input(), stt, user, llm, tts, transport.output(), assistant]))
+    worker = PipelineWorker(Pipeline([transport.input(), stt, user, llm, tts, transport.output(), assistant]))
 
     @transport.event_handler("on_client_connected")
     async def greet(*_):
         context.add_message({"role": "user", "content": "Please greet me."})
-        await task.queue_frames([LLMRunFrame()])
+        await worker.queue_frames([LLMRunFrame()])
 
     @transport.event_handler("on_client_disconnected")
     async def leave(*_):
-        await task.cancel()
+        await worker.cancel()
 
-    await PipelineRunner(handle_sigint=False).run(task)
+    runner = WorkerRunner(handle_sigint=False)
+    await runner.add_workers(worker)
+    await runner.run()
 
 
 if __name__ == "__main__":
