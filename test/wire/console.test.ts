@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { consoleCommand } from '../../src/transports/livekit-command.ts';
 import { BOX_OFFICE, call, OWN } from './rig.ts';
 
-test("a Node agent from LiveKit's template reserves fifty tickets when fifteen is misheard", async () => {
+test.concurrent("a Node agent from LiveKit's template reserves fifty tickets when fifteen is misheard", async () => {
   const { error, log, turns } = await call('console', {
     timeout: '25s',
     first_speaker: 'caller',
@@ -25,7 +25,7 @@ test("a Node agent from LiveKit's template reserves fifty tickets when fifteen i
 const CONNECT =
   "console.log('last words'); const [host, port] = process.argv.at(-1).split(':'); const socket = net.connect(port, host);";
 
-test.each([
+test.concurrent.each([
   ['exits', "console.log('last words'); process.exit(7)", 'exited with status 7'],
   ['is no LiveKit agent', "console.log('last words')", 'ended, and did not connect'],
   [
