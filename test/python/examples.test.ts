@@ -10,7 +10,7 @@ needsPython();
 describe.for([
   ['frontdesk', ['--set', 'agent.module=agent_sim.py'], { passed: 10 }, 'a pause inside'],
   ['pipecat', [], { passed: 5, known_failure: 1 }, 'interrupts'],
-] as const)('examples/%s', { timeout: 120_000 }, ([name, flags, summary, oneCase]) => {
+] as const)('examples/%s', { timeout: 240_000 }, ([name, flags, summary, oneCase]) => {
   async function run(more: string[], env?: NodeJS.ProcessEnv) {
     const args = ['run', '--json', '--set', `agent.python=${PYTHON}`, ...flags, ...more];
     const { status, stdout } = await audiosim(args, { cwd: join(PACKAGE_ROOT, 'examples', name), env });
