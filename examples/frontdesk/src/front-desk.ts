@@ -9,7 +9,7 @@ When the caller picks one, call select_slot, which reads it back for you. Then a
 and call book_appointment, which reads that back too. Call it again if they correct the address.
 The office is closed at the weekend.`;
 
-/** To a VAD, noise or a soft last consonant makes a 400 ms breath look up to 300 ms longer. */
+/** To a VAD, noise hides the edges of words and makes a 400 ms breath look up to 300 ms longer. */
 const MIN_DELAY_MS = 800;
 /** People stop to think in the middle of an email address. */
 const EMAIL_MIN_DELAY_MS = 1500;
