@@ -1,52 +1,65 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { npmInstall, run } from './shell.js';
 
+export const BIN = 'node_modules/audiosim/bin/audiosim.js';
 const CAUGHT = /heard +I need \[fifty\] tickets/;
 const NOBODY = 65_534;
 
-export function newProject(dir, ...packages) {
+export async function newProject(dir, ...packages) {
   mkdirSync(dir, { recursive: true });
   writeFileSync(join(dir, 'package.json'), '{ "private": true, "type": "module" }\n');
-  npmInstall(dir, ...packages);
+  await npmInstall(dir, ...packages);
   return dir;
 }
 
-export function mainJob(project) {
-  run('npx', ['audiosim', 'run', '--demo', '--transport', 'loopback'], { cwd: project, shows: CAUGHT });
+/** An empty project with the packages of another, which saves installing them again. */
+export function projectLike(project, dir) {
+  mkdirSync(dir, { recursive: true });
+  cpSync(join(project, 'package.json'), join(dir, 'package.json'));
+  symlinkSync(join(project, 'node_modules'), join(dir, 'node_modules'));
+  return dir;
+}
+
+export async function mainJob(cwd) {
+  await run('npx', ['audiosim', 'run', '--demo', '--transport', 'loopback'], { cwd, shows: CAUGHT });
 }
 
 /** It installs what is committed, and builds it with `prepare`. */
-export function fromGit(checkout, dir) {
-  mainJob(newProject(dir, `git+${pathToFileURL(checkout).href}`));
+export async function fromGit(checkout, dir) {
+  await mainJob(await newProject(dir, `git+${pathToFileURL(checkout).href}`));
 }
 
-export function withoutTheSdk(project) {
+export async function withoutTheSdk(cwd) {
   const module =
     "import { livekitAgent } from 'audiosim/livekit';\nexport default livekitAgent(() => ({}));\n";
-  writeFileSync(join(project, 'no-sdk.ts'), module);
+  writeFileSync(join(cwd, 'no-sdk.ts'), module);
   const args = ['audiosim', 'run', '--demo', '--filter', 'refund', '--set', 'agent.module=no-sdk.ts'];
-  run('npx', args, { cwd: project, exits: [2], shows: /npm\s+install\s+@livekit\/agents/ });
+  await run('npx', args, { cwd, exits: [2], shows: /npm\s+install\s+@livekit\/agents/ });
 }
 
 /** With no home folder either, so that the voice has nowhere to keep its cache. */
-export function readOnly(project) {
+export async function readOnly(project, cwd) {
   const asUser = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
-  const env = { HOME: project, XDG_CACHE_HOME: project, AUDIOSIM_CACHE_DIR: join(project, 'cache') };
-  run('chmod', ['-R', 'a+rX,a-w', project], {});
+  const env = { HOME: cwd, XDG_CACHE_HOME: cwd, AUDIOSIM_CACHE_DIR: join(cwd, 'cache') };
+  await run('cp', ['-R', project, cwd]);
+  // Node itself may be installed in root's home.
+  cpSync(process.execPath, join(cwd, 'node'));
+  await run('chmod', ['-R', 'a+rX,a-w', cwd]);
   try {
-    const args = ['node_modules/audiosim/bin/audiosim.js', 'run', '--demo', '--workers', '2'];
-    run(process.execPath, args, { cwd: project, env, shows: CAUGHT, ...asUser });
+    await run('./node', [BIN, 'run', '--demo', '--workers', '2'], { cwd, env, shows: CAUGHT, ...asUser });
   } finally {
-    run('chmod', ['-R', 'u+w', project], {});
+    await run('chmod', ['-R', 'u+w', cwd]);
   }
 }
 
-/** Each of `jobs` is a folder and the arguments of a run there. */
-export function onNode(major, dir, jobs) {
-  const node = join(newProject(dir, `node@${major}`), 'node_modules/node/bin/node');
-  run(node, ['--version'], { shows: new RegExp(`^v${major}\\.`) });
-  for (const [cwd, ...args] of jobs)
-    run(node, ['node_modules/audiosim/bin/audiosim.js', 'run', ...args], { cwd });
+/** Runs the main job in `bare`, and the module that `init` writes for the agents SDK. */
+export async function onNode(major, dir, { bare, withSdk }) {
+  const node = join(await newProject(join(dir, 'runtime'), `node@${major}`), 'node_modules/node/bin/node');
+  await run(node, ['--version'], { shows: new RegExp(`^v${major}\\.`) });
+  await run(node, [BIN, 'run', '--demo'], { cwd: bare, shows: CAUGHT });
+  const cwd = projectLike(withSdk, join(dir, 'agent'));
+  await run(node, [BIN, 'init'], { cwd, shows: /Wrote agent\.sim\.ts/ });
+  await run(node, [BIN, 'run'], { cwd, shows: /\d+ passed/ });
 }

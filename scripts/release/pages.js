@@ -1,40 +1,45 @@
 // Runs what a page of the manual shows. docs/development.md says how its code blocks are read.
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { blocksOf } from './blocks.js';
+import { BIN } from './installs.js';
 import { run } from './shell.js';
 
-const BLOCK = /^```(\w+)(?: (.*))?\n([^]*?)^```/gm;
-const FILE_NAME = /^(?:#|\/\/) ([\w./-]+\.\w+)\n/;
 const A_LINE = 'turns: [{ say: I need fifteen tickets }]\n';
 
-/** `dir` is a new folder inside a project that has audiosim installed. Returns how many things were run. */
-export function checkPage(page, dir, installed) {
+/** `dir` is an empty project that has audiosim installed. `venvFor` gives a venv for a Python module's source. */
+export async function checkPage(page, dir, venvFor) {
   const text = readFileSync(page, 'utf8');
-  const blocks = [...text.matchAll(BLOCK)].map(({ 1: language, 2: marks = '', 3: body, index }) => ({
-    language,
-    marks,
-    body,
-    file: FILE_NAME.exec(body)?.[1],
-    line: text.slice(0, index).split('\n').length,
-  }));
-  mkdirSync(dir, { recursive: true });
-  cpSync(join(installed, 'fixtures'), join(dir, 'fixtures'), { recursive: true });
-  if (!blocks.some(({ file }) => file?.startsWith('scenarios/'))) {
-    cpSync(join(installed, 'scenarios'), join(dir, 'scenarios'), { recursive: true });
-  }
-  const checked = blocks.filter(({ marks }) => !marks.includes('skip'));
-  for (const { file, body } of checked) if (file) write(join(dir, file), body);
+  const blocks = blocksOf(text).filter(({ mark }) => mark !== 'skip');
+  for (const folder of ['fixtures', 'scenarios'])
+    cpSync(join(dir, 'node_modules/audiosim', folder), join(dir, folder), { recursive: true });
+  // A scenario is written when its turn comes, so that an earlier `audiosim run` does not find it.
+  for (const { file, body, language } of blocks)
+    if (file && language !== 'yaml') write(join(dir, file), body);
+  const module = blocks.find(({ file }) => file === 'agent_sim.py');
+  if (module) symlinkSync(await venvFor(module.body), join(dir, '.venv'));
 
-  let count = 0;
-  for (const block of checked) {
-    try {
-      if (block.language === 'yaml') count += runScenario(block, dir);
-      if (block.language === 'sh') count += runCommands(block, dir);
-    } catch (error) {
-      throw new Error(`line ${block.line}: ${error.message}`, { cause: error });
+  const outputs = [];
+  try {
+    for (const block of blocks) {
+      if (block.language === 'yaml') outputs.push(...(await at(block, () => runScenario(block, dir))));
+      if (block.language === 'sh') outputs.push(...(await at(block, () => runCommands(block, dir))));
     }
+  } finally {
+    if (text.includes('debug start'))
+      await run(process.execPath, [BIN, 'debug', 'stop'], { cwd: dir, exits: [0, 2] });
   }
-  return count;
+  for (const block of blocks.filter(({ mark }) => mark === 'output'))
+    await at(block, () => checkShown(block.body, outputs.join('\n')));
+  return `${outputs.length} run`;
+}
+
+async function at({ line }, step) {
+  try {
+    return await step();
+  } catch (error) {
+    throw new Error(`line ${line}: ${error.message}`, { cause: error });
+  }
 }
 
 function write(path, content) {
@@ -42,24 +47,34 @@ function write(path, content) {
   writeFileSync(path, content);
 }
 
-function runScenario({ body, marks, file }, cwd) {
-  if (marks.includes('data')) return 0;
+async function runScenario({ body, mark, argument, file }, cwd) {
   const isWhole = /^(turns|scenarios):/m.test(body);
   const path = file ?? 'shown/block.yaml';
-  if (!file)
-    write(join(cwd, path), isWhole ? body : body.startsWith('- ') ? `turns:\n${body}` : body + A_LINE);
+  write(join(cwd, path), isWhole || file ? body : body.startsWith('- ') ? `turns:\n${body}` : body + A_LINE);
+  if (mark === 'data') return [];
+  if (mark === 'loads') {
+    // Its agent or server is the reader's, so doctor's other checks may fail.
+    const args = [BIN, 'doctor', path, '--transport', argument ?? 'loopback'];
+    return [await run(process.execPath, args, { cwd, exits: [0, 2, 3], shows: /✓ scenarios/ })];
+  }
   // A fragment has only to load and make its call.
-  const exits = marks.includes('fails') ? [1] : isWhole ? [0] : [0, 1];
-  run('npx', ['audiosim', 'run', path], { cwd, exits });
-  return 1;
+  const exits = mark === 'fails' ? [1] : isWhole ? [0] : [0, 1];
+  return [await run(process.execPath, [BIN, 'run', path], { cwd, exits })];
 }
 
-function runCommands({ body }, cwd) {
-  const commands = body
-    .replaceAll('\\\n', '')
-    .split('\n')
-    .filter((line) => line.startsWith('npx '));
-  for (const command of commands)
-    run('sh', ['-c', command], { cwd, exits: [Number(/# exits (\d)/.exec(command)?.[1] ?? 0)] });
-  return commands.length;
+async function runCommands({ body }, cwd) {
+  const outputs = [];
+  for (const command of body.replaceAll('\\\n', '').split('\n')) {
+    if (/^(npm |#|$)/.test(command)) continue;
+    const exits = [Number(/# exits (\d)/.exec(command)?.[1] ?? 0)];
+    outputs.push(await run('sh', ['-c', command], { cwd, exits }));
+  }
+  return outputs;
+}
+
+/** Spacing and wrapping aside, since they follow the terminal's width. */
+function checkShown(shown, printed) {
+  const flat = (text) => text.replace(/\s+/g, ' ').trim();
+  const missing = shown.split(/[\n…]/).find((piece) => !flat(printed).includes(flat(piece)));
+  if (missing !== undefined) throw new Error(`nothing printed "${flat(missing)}"\n${printed.slice(-3000)}`);
 }

@@ -57,6 +57,19 @@ test('each problem comes with its fix, and no secret is shown', async () => {
   expect(output).not.toMatch(new RegExp(`${key}|${secret}`));
 });
 
+test("Whisper's package is looked for in the project, and is a problem only where a scenario needs it", async () => {
+  const scenario = { 'scenarios/s.yaml': '{ stt: { model: whisper }, turns: [{ say: Hello }] }' };
+  const library = { 'node_modules/@huggingface/transformers/index.js': '' };
+  expect(await doctor(folderWith(scenario), {})).toMatchObject({
+    status: 2,
+    checks: { whisper: { status: 'skipped' }, scenarios: { fix: expect.stringContaining('npm install') } },
+  });
+  expect(await doctor(folderWith({ ...scenario, ...library }), {})).toMatchObject({
+    status: 0,
+    checks: { whisper: { status: 'ok' } },
+  });
+});
+
 test('a real server is reached and left empty, and a wrong secret is told apart', async (context) => {
   const server = await livekitServer(context);
   expect((await doctor(folderWith(), server.env)).checks.livekit?.status).toBe('ok');

@@ -6,6 +6,7 @@ import { findInterpreter } from '../../agents/python/find-interpreter.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { TESTED_VERSIONS } from '../../files/tested-versions.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
+import { findLibrary } from '../../stt-fake/whisper/library.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const PYTHON_PACKAGES = ['livekit-agents', 'pipecat-ai'];
@@ -46,6 +47,7 @@ export function checkPackages(cases: readonly Case[]): Diagnosis[] {
         : installed('@livekit/agents', version, (tested) => `npm install @livekit/agents@${tested}`),
     ),
     checkOnnx(usesSilero),
+    checkWhisper(cases),
     ...(interpreters.size > 0
       ? [...interpreters].flatMap(checkPython)
       : [{ name: 'python', status: 'skipped' as const, detail: 'no scenario has a Python module' }]),
@@ -59,6 +61,17 @@ function checkOnnx(isNeeded: boolean): Diagnosis {
   if (!isNeeded) return absent(name, 'endpointing.vad: silero');
   const detail = 'is not installed, and a scenario has endpointing.vad: silero';
   return { name, status: 'problem', class: 'config', detail, fix: `npm install --save-dev ${name}` };
+}
+
+/** A scenario that needs the package and lacks it is a problem under `scenarios`, with its place. */
+function checkWhisper(cases: readonly Case[]): Diagnosis {
+  const name = 'whisper';
+  const dirs = new Set([process.cwd(), ...cases.map(({ dir }) => dir)]);
+  if ([...dirs].some((dir) => findLibrary(dir) !== undefined))
+    return { name, status: 'ok', detail: '@huggingface/transformers is installed' };
+  const detail =
+    '@huggingface/transformers is not installed; needed only for stt.model, and import with no transcript';
+  return { name, status: 'skipped', detail };
 }
 
 function checkPython(interpreter: string): Diagnosis[] {
