@@ -3,33 +3,55 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { infraError } from '../errors/errors.ts';
 import { explainFileError } from '../files/explain.ts';
+import { MEGABYTE } from '../files/read.ts';
 import type { CaseResult } from './run.ts';
 
-/** Cases that arrive in any order, wait on disk, and are read back in the order of their positions. */
+const MAX_IN_MEMORY = 4 * MEGABYTE;
+
+/**
+ * The cases of a run, put in any order and read back in the order of their positions. Past a few megabytes
+ * they wait on disk, so memory does not grow with the run.
+ */
 export class Shelf implements Iterable<CaseResult> {
-  readonly #dir = inTemporaryFolder(() => mkdtempSync(join(tmpdir(), 'audiosim-')));
-  readonly #file = inTemporaryFolder(() => openSync(join(this.#dir, 'cases'), 'a+'));
-  readonly #entries: { position: number; offset: number; size: number }[] = [];
+  readonly #entries: { position: number; offset: number; size: number; held?: Buffer }[] = [];
   #size = 0;
+  #sizeOnDisk = 0;
+  #disk: { dir: string; file: number } | undefined;
 
   put(position: number, result: CaseResult): void {
     const bytes = Buffer.from(JSON.stringify(result));
-    inTemporaryFolder(() => appendFileSync(this.#file, bytes));
-    this.#entries.push({ position, offset: this.#size, size: bytes.length });
+    const entry = { position, offset: this.#sizeOnDisk, size: bytes.length };
     this.#size += bytes.length;
+    if (this.#size <= MAX_IN_MEMORY) {
+      this.#entries.push({ ...entry, held: bytes });
+      return;
+    }
+    inTemporaryFolder(() => appendFileSync(this.#file, bytes));
+    this.#entries.push(entry);
+    this.#sizeOnDisk += bytes.length;
   }
 
   *[Symbol.iterator](): Iterator<CaseResult> {
-    for (const { offset, size } of this.#entries.toSorted((a, b) => a.position - b.position)) {
-      const bytes = Buffer.allocUnsafe(size);
-      readSync(this.#file, bytes, 0, size, offset);
+    for (const { offset, size, held } of this.#entries.toSorted((a, b) => a.position - b.position)) {
+      const bytes = held ?? Buffer.allocUnsafe(size);
+      if (!held) readSync(this.#file, bytes, 0, size, offset);
       yield JSON.parse(bytes.toString()) as CaseResult;
     }
   }
 
   close(): void {
-    closeSync(this.#file);
-    rmSync(this.#dir, { recursive: true, force: true });
+    if (!this.#disk) return;
+    closeSync(this.#disk.file);
+    rmSync(this.#disk.dir, { recursive: true, force: true });
+    this.#disk = undefined;
+  }
+
+  get #file(): number {
+    if (!this.#disk) {
+      const dir = mkdtempSync(join(tmpdir(), 'audiosim-'));
+      this.#disk = { dir, file: openSync(join(dir, 'cases'), 'a+') };
+    }
+    return this.#disk.file;
   }
 }
 

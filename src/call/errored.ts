@@ -9,6 +9,6 @@ export function erroredCase(
   error: unknown,
   options: { readonly clock?: 'wall' } = {},
 ): CaseOutcome {
-  const stored = new Scrubber(testCase.root).data(storedError(asAudiosimError(error)));
-  return { result: { ...emptyResult(testCase, options), error: stored }, logs: [], packages: {} };
+  const result = { ...emptyResult(testCase, options), error: storedError(asAudiosimError(error)) };
+  return { result: new Scrubber(testCase.root).data(result), logs: [], packages: {} };
 }

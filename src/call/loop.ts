@@ -2,16 +2,16 @@ import type { Caller, Speech } from '../caller/caller.ts';
 import { Playout } from '../caller/playout.ts';
 import type { Channel } from '../channel/channel.ts';
 import type { DrivenClock } from '../clock/clock.ts';
-import { fromMs, type Samples } from '../clock/samples.ts';
+import type { Samples } from '../clock/samples.ts';
 import type { Line, Packet } from '../contracts/line.ts';
 import { configError } from '../errors/errors.ts';
 import { FRAME_SAMPLES, RATE_HZ } from '../pcm/frames.ts';
+import { MAX_CALL, PAST_MAX_CALL } from '../scenario/schema/scenario.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { Ear } from './ear.ts';
 import type { Ending } from './ending.ts';
 import type { Tape } from './tape.ts';
 
-const MAX_CALL = fromMs(4 * 60 * 60_000);
 const SILENCE = new Int16Array(FRAME_SAMPLES);
 
 export interface LoopParts {
@@ -35,7 +35,7 @@ export async function runLoop(parts: LoopParts): Promise<boolean> {
   let at = start;
   try {
     while (!ending.isOver) {
-      if (at >= MAX_CALL) throw configError('the call passed the limit of 4 hours: split the scenario');
+      if (at >= MAX_CALL) throw configError(`the call went ${PAST_MAX_CALL}`);
       const waiting = clock.advance(at + FRAME_SAMPLES);
       if (waiting) await waiting;
       at += FRAME_SAMPLES;

@@ -31,7 +31,7 @@ import { CallLog } from './log.ts';
 import { createParts } from './parts.ts';
 import { renderLine } from './render.ts';
 import { type CaseOutcome, clockKindOf, emptyResult, storedError, storedTrace } from './result.ts';
-import { Scrubber } from './scrub.ts';
+import { holdsSecret, Scrubber } from './scrub.ts';
 import { Tape } from './tape.ts';
 
 export type { CaseOutcome } from './result.ts';
@@ -124,8 +124,9 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     readAudio: (file, key) => inputs.audio({ file }, key),
   });
 
-  // Only the built-in agent on its own is sure to know no secret and no path.
-  let scrubber = isBuiltin && clock.kind === 'virtual' ? undefined : new Scrubber(testCase.root);
+  // The built-in agent on its own knows no path, and no secret but what the scenario tells it.
+  const isClean = isBuiltin && clock.kind === 'virtual' && !holdsSecret(testCase.written);
+  let scrubber = isClean ? undefined : new Scrubber(testCase.root);
   const log = new CallLog(() => (scrubber ??= new Scrubber(testCase.root)), options.onLog);
   const over = new AbortController();
   const packages: Record<string, string> = {};

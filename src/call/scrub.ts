@@ -1,43 +1,67 @@
 import { homedir } from 'node:os';
-import { join, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { PACKAGE_ROOT } from '../files/package.ts';
 import { type Secret, secretsInEnvironment, withoutSecrets } from '../files/secrets.ts';
+import { isMapping } from '../scenario/merge.ts';
 
 const WEB_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g;
 
+/** Not in the middle of a URL or of a longer path, where `/app` is some other thing. A colour or a `\n` may lead. */
+const PATH_START = String.raw`(?:file://|(?<![\w.~-])|(?<=\[[\d;]{1,20}m|\\[nt]))`;
+const FOLDER_END = String.raw`(?:([\\/])|(?![\p{L}\p{N}_-]|\.\w))`;
+
 /** Takes secrets and this machine's paths out of text that will be stored or shown. */
 export class Scrubber {
-  readonly #secrets = new Map<string, Secret>();
-  readonly #folders: [string, string][];
+  #secrets: Secret[] = [];
+  readonly #folders: { folder: string; pattern: RegExp; short: string }[];
 
   constructor(root: string) {
-    const folders: [string, string][] = [
-      [join(root, sep), ''],
-      [PACKAGE_ROOT, `audiosim${sep}`],
-      [homedir() + sep, `~${sep}`],
-    ];
-    this.#folders = folders.filter(([folder]) => folder.length > 2).sort(([a], [b]) => b.length - a.length);
+    this.#folders = [
+      { folder: resolve(root), short: '.' },
+      { folder: resolve(PACKAGE_ROOT), short: 'audiosim' },
+      { folder: homedir(), short: '~' },
+    ]
+      .filter(({ folder }) => folder.length > 1)
+      .sort((a, b) => b.folder.length - a.folder.length)
+      .map((each) => {
+        const literal = each.folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+        return { ...each, pattern: new RegExp(PATH_START + literal + FOLDER_END, 'gu') };
+      });
     this.readEnvironment();
   }
 
   /** An agent may load more secrets into the environment as it starts. */
   readEnvironment(env: NodeJS.ProcessEnv = process.env): void {
-    for (const secret of secretsInEnvironment(env)) this.#secrets.set(secret.value, secret);
+    const all = new Map([...this.#secrets, ...secretsInEnvironment(env)].map((each) => [each.value, each]));
+    this.#secrets = [...all.values()].sort((a, b) => b.value.length - a.value.length);
   }
 
   text(text: string): string {
-    let clean = withoutSecrets(text.replace(WEB_TOKEN, '[token]'), [...this.#secrets.values()]);
-    for (const [folder, short] of this.#folders) {
-      if (clean.includes(folder))
-        clean = clean.replaceAll(`file://${folder}`, short).replaceAll(folder, short);
+    let clean = withoutSecrets(text.replace(WEB_TOKEN, '[token]'), this.#secrets);
+    for (const { folder, pattern, short } of this.#folders) {
+      if (!clean.includes(folder)) continue;
+      clean = clean.replace(pattern, (_whole, slash?: string) =>
+        slash === undefined ? short : short === '.' ? '' : short + sep,
+      );
     }
     return clean;
   }
 
   data<T>(value: T): T {
-    const json = JSON.stringify(value, (_key, field: unknown) =>
-      typeof field === 'string' ? this.text(field) : field,
-    );
+    // A long call repeats the same few keys many times.
+    const keys = new Map<string, string>();
+    const cleanKey = (key: string) => keys.get(key) ?? keys.set(key, this.text(key)).get(key)!;
+    const json = JSON.stringify(value, (_key, field: unknown) => {
+      if (typeof field === 'string') return this.text(field);
+      if (!isMapping(field) || Object.keys(field).every((key) => cleanKey(key) === key)) return field;
+      return Object.fromEntries(Object.entries(field).map(([key, inner]) => [cleanKey(key), inner]));
+    });
     return JSON.parse(json) as T;
   }
+}
+
+/** Whether the value holds one of the environment's secrets, as one given to `--set` does. */
+export function holdsSecret(value: unknown): boolean {
+  const json = JSON.stringify(value);
+  return withoutSecrets(json, secretsInEnvironment()) !== json;
 }

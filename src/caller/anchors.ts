@@ -64,6 +64,12 @@ export class Anchors {
     }
   }
 
+  /** Whether the line waits only for a greeting that need not come, and has not begun to. */
+  awaitsNothing(anchor: Anchor, { previous }: Position): boolean {
+    const isQuiet = !this.#agent.isBusy && this.#agent.lastSpeechStart === NEVER;
+    return anchor === 'agent_done' && !previous && this.#manners.greeting === 'possible' && isQuiet;
+  }
+
   /** What a line that timed out was waiting for. */
   describe(anchor: Anchor, position: Position): string {
     if (typeof anchor === 'object') return `the agent to say "${anchor.agent_says}"`;

@@ -74,6 +74,7 @@ export class Caller {
     const anchor = this.#anchors.find(line.start.after, this.#position, at, hasAudioQueued);
     if (anchor !== undefined) return anchor + line.start.by;
     if (!this.#hasTimedOut(at)) return undefined;
+    if (this.#anchors.awaitsNothing(line.start.after, this.#position)) return at;
     const waitedFor = this.#anchors.describe(line.start.after, this.#position);
     this.#options.trace.note({ note: 'anchor_missed', turn, waitedFor });
     return at;

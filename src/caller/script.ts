@@ -21,6 +21,8 @@ export function isPrompt({ line, utterance }: ScriptLine): boolean {
 
 /** Whether the caller waits out its whole timeout for an answer to this line. */
 export function callsForAnswer({ line, utterance }: ScriptLine): boolean {
-  const { turns, barge_in } = line.expect;
-  return utterance.words.length > 0 && turns !== 0 && barge_in !== 'continues' && barge_in !== 'resumes';
+  const { turns, reply, barge_in } = line.expect;
+  // An agent that commits nothing may still ask the caller to say it again.
+  const goesUnanswered = turns === 0 && typeof reply !== 'object';
+  return utterance.words.length > 0 && !goesUnanswered && barge_in !== 'continues' && barge_in !== 'resumes';
 }

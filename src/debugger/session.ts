@@ -23,6 +23,7 @@ interface Conversation {
 export class Session {
   readonly idleMs: number;
   readonly #options: SessionOptions;
+  readonly #saved = new Set<string>();
   #current: Conversation | undefined;
   #isSaying = false;
 
@@ -62,11 +63,17 @@ export class Session {
 
   async save(file: string): Promise<View> {
     const { testCase, lines } = this.#conversation;
+    if (file === testCase.file && !this.#saved.has(file)) {
+      throw configError(
+        `${portablePath(this.#options.cwd, file)}  gave this session its settings, and its scenarios would be lost: name another file`,
+      );
+    }
     const view = await this.look();
     if (view.result.turns.length === 0)
       throw configError('nothing has been said yet: use audiosim debug say first');
     const scenario = conversationAsScenario(testCase, lines, view.result, this.#options.text);
     writeScenarioFile(file, movedTo(file, scenario, testCase.dir));
+    this.#saved.add(file);
     return view;
   }
 

@@ -1,8 +1,17 @@
+import { existsSync } from 'node:fs';
+
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|AUTH|AUTHORIZATION|DSN)(_|$)/i;
 const URL_WITH_PASSWORD = /^[a-z][a-z0-9+.-]*:\/\/[^/@:]*:[^/@]+@/i;
 
 /** Shorter values are settings such as `true` or `4096`, and would match all over a text. */
 const MIN_LENGTH = 8;
+
+/** What test databases and mode switches are set to. Callers say these words too. */
+const ORDINARY_WORD =
+  /^(password|postgres|changeme|development|production|disabled|required|optional|internal|external)$/i;
+
+/** One base64 key in 64 begins with a slash. */
+const BASE64 = /^(?=.*[A-Z])(?=.*\d)[A-Za-z0-9+/=]{16,}$/;
 
 export interface Secret {
   readonly name: string;
@@ -15,14 +24,19 @@ export interface Secret {
 export function secretsInEnvironment(env: NodeJS.ProcessEnv = process.env): Secret[] {
   return Object.entries(env)
     .map(([name, value = '']) => ({ name, value }))
-    .filter(({ value }) => value.length >= MIN_LENGTH && !value.startsWith('/'))
+    .filter(({ value }) => value.length >= MIN_LENGTH && !ORDINARY_WORD.test(value))
     .filter(({ name, value }) => SECRET_NAME.test(name) || URL_WITH_PASSWORD.test(value))
+    .filter(({ value }) => !isPath(value))
     .map(({ name, value }) => ({
       name,
       value,
       forms: [...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])],
     }))
     .sort((a, b) => b.value.length - a.value.length || (a.name < b.name ? -1 : 1));
+}
+
+function isPath(value: string): boolean {
+  return value.startsWith('/') && (!BASE64.test(value) || existsSync(value));
 }
 
 /** Puts `[NAME]` wherever a secret stands. */

@@ -24,7 +24,7 @@ export function promote(result: CaseResult): Promoted {
     seed: result.seed,
     draws_from: ran.draws_from ?? result.id,
   });
-  draft.set(['label'], result.id.slice(result.id.indexOf(result.label)));
+  draft.set(['label'], result.id.slice(result.id.indexOf(`/${result.label}`) + 1));
   draft.remove(['known_failure'], ['min_pass_rate']);
   const pinned = pinHearing(draft, result, ran);
   stateFailedChecks(draft, result.checks, pinned);

@@ -9,6 +9,11 @@ export function isMapping(value: unknown): value is Mapping {
 /** Values that are the user's own data: the nearer one wins whole, and a `null` in it is a value. */
 const WHOLE = /^(userdata\0[^\0]+|expect\0state\0[^\0]+|tools\0[^\0]+\0returns|agent\0metadata\0[^\0]+)$/;
 
+/** The part of `path` that leads to a value of the user's own, if it passes through one. */
+export function wholeValueOn(path: Path): Path | undefined {
+  return path.map((_, depth) => path.slice(0, depth + 1)).find((start) => WHOLE.test(start.join('\0')));
+}
+
 /** A `null` here clears the module's mock as well, so it has to reach the call. */
 const CLEARS_TOOL = /^tools\0[^\0]+$/;
 

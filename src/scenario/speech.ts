@@ -4,6 +4,7 @@ import type { Turn } from './schema/turn.ts';
 import { readDuration } from './schema/values.ts';
 
 const PAUSE = /\[\s*pause(?![a-z])([^\]]*)\]/i;
+const STAGE_DIRECTION = /\[(?:cough|laugh|sigh|sneeze|breath|noise|music|silence)(?:s|ing|ter)?\]/i;
 const MAX_PAUSE = fromMs(10 * 60_000);
 
 /** The text between the pauses of a line, and the pauses. Loading has refused any that cannot be read. */
@@ -39,6 +40,9 @@ export function pauseProblem(say: string): string | undefined {
       const slip =
         /\[\s*(?:pause\b[^\]]*$|[a-z]*\s*\d[\d.]*\s*m?s\s*\])|[(<{]\s*pause\s+\d[^)>}]*[)>}]/i.exec(piece);
       if (slip) return `has "${slip[0]}", which would be read aloud: write a pause as [pause 900ms]`;
+      const noise = STAGE_DIRECTION.exec(piece);
+      if (noise)
+        return `has "${noise[0]}", which would be read aloud: give a sound its own line, as in "- sound: cough"`;
       continue;
     }
     const pause = readDuration(piece);

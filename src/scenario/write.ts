@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { Document, isCollection, isPair, visit } from 'yaml';
+import { Document, isCollection, isPair, isScalar, visit } from 'yaml';
 import { portablePath } from '../files/paths.ts';
 import { writeWhole } from '../files/write.ts';
 import { mapFiles } from './file-keys.ts';
@@ -19,13 +19,17 @@ export function movedTo(file: string, scenario: Mapping, fromDir: string): Mappi
   );
 }
 
-/** Writes a suite or a scenario as YAML that reads as if a person had written it. */
+/** Writes a suite or a scenario as YAML that reads as if a person had written it, or as JSON if so named. */
 export function writeScenarioFile(file: string, content: Mapping, comments: readonly string[] = []): void {
   const scenarios = Array.isArray(content.scenarios) && {
     scenarios: (content.scenarios as Mapping[]).map(inOrder),
   };
-  const document = new Document(inOrder({ ...content, ...scenarios }), { aliasDuplicateObjects: false });
+  const ordered = inOrder({ ...content, ...scenarios });
+  if (/\.json$/i.test(file)) return writeWhole(file, `${JSON.stringify(ordered, null, 2)}\n`);
+  const document = new Document(ordered, { aliasDuplicateObjects: false });
   visit(document, (_role, node, ancestors) => {
+    // Left bare, curly quotes could be read back as the quotes around a value.
+    if (isScalar(node) && /[“”„‘]/.test(String(node.value))) node.type = 'QUOTE_DOUBLE';
     if (!isCollection(node) || ancestors.length < 2) return;
     const owner = String(ancestors.findLast(isPair)?.key);
     node.flow = !ALWAYS_BLOCK.has(owner) && JSON.stringify(node).length <= MAX_INLINE_LENGTH;

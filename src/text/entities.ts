@@ -23,7 +23,7 @@ const CODE_CUES = wordSet(
 const PHONE_CUES = wordSet('phone telephone mobile cell call dial fax');
 const ADDRESS_JOINS = wordSet('dot underscore dash hyphen plus');
 
-export function isNegation(text: string): boolean {
+function isNegation(text: string): boolean {
   return NEGATIONS.has(text) || text.endsWith("n't");
 }
 

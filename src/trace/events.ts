@@ -48,22 +48,3 @@ export type SessionEvent =
   | { event: 'agent_state_changed'; from_state: AgentState; to_state: AgentState }
   | VendorEvent
   | { event: 'session_closed'; ended_by: EndedBy };
-
-export const EVENT_NAMES = [
-  'agent_state_changed',
-  'user_state_changed',
-  'transcript_interim',
-  'transcript_final',
-  'turn_committed',
-  'llm_text',
-  'tool_execution_started',
-  'tool_execution_completed',
-  'agent_interrupted',
-  'agent_resumed',
-  'agent_handoff',
-  'dtmf_received',
-  'agent_verdict',
-  'vendor_called',
-  'error',
-  'session_closed',
-] as const satisfies readonly SessionEvent['event'][];

@@ -19,7 +19,7 @@ export interface AudioFrames extends Frame {
   count: number;
 }
 
-export function isAudio<F extends Frame>(frame: F): frame is F & AudioFrames {
+function isAudio<F extends Frame>(frame: F): frame is F & AudioFrames {
   return frame.frame_type === 'AudioRawFrame';
 }
 

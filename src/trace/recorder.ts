@@ -96,8 +96,11 @@ export class Recorder {
 
 /** A copy as JSON holds it, so that an agent changing its objects later cannot rewrite the past. */
 export function asData<T>(value: T): T {
-  const json = JSON.stringify(value, (_key, field: unknown) =>
-    typeof field === 'bigint' ? String(field) : field,
-  );
+  const json = JSON.stringify(value, (_key, field: unknown) => {
+    // JSON writes both as {}, which would pass for "nothing was booked".
+    if (field instanceof Map) return Object.fromEntries(field) as unknown;
+    if (field instanceof Set) return [...field];
+    return typeof field === 'bigint' ? String(field) : field;
+  });
   return (json === undefined ? null : JSON.parse(json)) as T;
 }

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { callExpect, turnExpect } from '../../src/scenario/schema/expect.ts';
-import { EVENTS, FRAME_TYPES } from '../../src/scenario/schema/occurrence.ts';
-import { EVENT_NAMES } from '../../src/trace/events.ts';
+import { FRAME_TYPES } from '../../src/scenario/schema/occurrence.ts';
 import { casesOf } from '../support/play.ts';
 
 function load(rest: object) {
@@ -37,8 +36,7 @@ test.each([
   expect(load({ expect: { latency } })).toThrow(message);
 });
 
-test('a scenario can name every event and frame that the trace writes', () => {
-  expect(EVENTS.toSorted()).toEqual(EVENT_NAMES.toSorted());
+test('a scenario can name every frame that the trace writes', () => {
   const written = readFileSync('src/trace/frames.ts', 'utf8').match(/(?<=')\w+Frame(?=')/g);
   expect(new Set(FRAME_TYPES)).toEqual(new Set(written));
 });

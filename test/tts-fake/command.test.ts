@@ -77,7 +77,7 @@ test('the text is data: no shell reads it, and it cannot become an option', asyn
   const { dir, given } = notingVoice();
   const text = '--help "a" $(touch ran); `touch ran` {output}';
   await play(saying([process.execPath, 'say.cjs'], text), { dir });
-  await play(saying(`"${process.execPath}" say.cjs 'two words' $HOME {text}`, text), { dir });
+  await play(saying(`"${process.execPath}" say.cjs 'two words' "$HOME" {text}`, text), { dir });
   expect(given()).toEqual([
     [[], `${text}\n`],
     [['two words', '$HOME', ` ${text}`], ''],
@@ -120,8 +120,8 @@ test('a program that never ends is stopped', async () => {
 test.for([
   [saying('no-such-voice'), 'it is not on the PATH'],
   [saying('./say.sh'), 'there is no such file'],
-  [saying('node say.js | sox'), 'no shell runs it'],
-  [saying('node "say.js'), 'a quote that is never closed'],
+  [saying('node say.js | sox'), 'without a shell'],
+  [saying('node "say.js'), 'that is never closed'],
   [saying(['sh', '-c', 'say {text}']), 'make it an argument of its own'],
   [{ ...saying('node'), turns: [{ say: 'hello', rate: 1.5 }] }, 'rate works only with a built-in voice'],
 ] as const)('a command that cannot work is refused before the call (%#)', ([scenario, message]) => {

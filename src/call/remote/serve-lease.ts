@@ -17,7 +17,7 @@ export const SERVE_NOTICE = join('.audiosim', 'serve.json');
 const ANSWER_MS = 5000;
 
 const port = z.int().min(1).max(65_535);
-export const serveNotice = z.object({ port, desk: port, pass: z.string() });
+const serveNotice = z.object({ port, desk: port, pass: z.string() });
 export const leaseRequest = z.object({ port, pass: z.string() });
 export type LeaseAnswer = 'granted' | 'busy';
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Absence, ask, startSession } from '../../debugger/client.ts';
 import type { Request, SessionStatus, View } from '../../debugger/protocol.ts';
 import { configError } from '../../errors/errors.ts';
+import { checkWritable } from '../../files/writable.ts';
 import { renderTurns } from '../../report/terminal/case.ts';
 import { renderEvents, renderHistory, renderLogs } from '../../report/terminal/debug.ts';
 import { eventsOfTurns } from '../../report/wording/events.ts';
@@ -114,6 +115,7 @@ export async function status({ json }: DebugFlags): Promise<number> {
 export async function save(file: string | undefined, { json }: DebugFlags): Promise<number> {
   if (file === undefined)
     throw configError('debug save needs a file, as in audiosim debug save scenarios/call.yaml');
+  checkWritable(file);
   const { status } = await request({ command: 'save', file: resolve(file) });
   if (json) printJson({ written: file, turns: status.turns });
   else printLine(`Wrote ${file}. Its checks are what happened just now: correct those that should not have.`);

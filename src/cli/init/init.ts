@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '../../files/write.ts';
 import { printJson, printLine } from '../output.ts';
+import { shellWord } from '../run/again.ts';
 import { firstScenario } from '../templates/first-scenario.ts';
 import { frameworkIn } from './project.ts';
 
@@ -21,7 +22,7 @@ export function init(dir: string, { json }: { json?: boolean }): void {
   if (framework) printLine(`Found ${framework.name}.`);
   for (const path of written) printLine(`Wrote ${path}`);
   for (const path of kept) printLine(`Kept ${path}, which was already there`);
-  const next = `npx audiosim run${dir === '.' ? '' : ` ${join(dir, 'scenarios')}`}`;
+  const next = `npx audiosim run${dir === '.' ? '' : ` ${shellWord(join(dir, 'scenarios'))}`}`;
   printLine(
     framework ? `Next: put your agent in ${framework.moduleFile}, then run ${next}` : `Next: ${next}`,
   );

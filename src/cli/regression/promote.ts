@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { readRun } from '../../artifact/read.ts';
 import type { CaseResult } from '../../artifact/run.ts';
 import { configError } from '../../errors/errors.ts';
 import { copyReplies } from '../../regression/copy-replies.ts';
@@ -5,24 +8,38 @@ import { whereabouts } from '../../regression/project.ts';
 import { promote } from '../../regression/promote.ts';
 import { plural } from '../../report/wording/amounts.ts';
 import { describeFailures } from '../../report/wording/checks.ts';
+import { fileKeys } from '../../scenario/file-keys.ts';
 import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
 import { printJson, printLine } from '../output.ts';
 import { shellWord } from '../run/again.ts';
 import type { StoredCaseFlags } from './command.ts';
-import { refuseToReplace, someIds, storedCases } from './stored-cases.ts';
+import { chosenCases, missingFile, refuseToReplace, someIds } from './stored-cases.ts';
 
 export function promoteRun(runFile: string, flags: StoredCaseFlags & { output: string }): void {
   const { output } = flags;
+  const { cases } = readRun(runFile);
+  const bySource = new Map(cases.map((result) => [result.source, result]));
+  const sources = [...bySource.values()].map((result) => whereabouts(result, runFile, flags.project).file);
   refuseToReplace(runFile, output);
-  const results = worthPromoting(storedCases(runFile, flags.filter), runFile, flags.filter !== undefined);
+  if (sources.includes(resolve(output)) && existsSync(output))
+    throw configError(
+      `${output}  holds scenarios of this run, which would be lost: give --output another name`,
+    );
+
+  const results = worthPromoting(
+    chosenCases(cases, runFile, flags.filter),
+    runFile,
+    flags.filter !== undefined,
+  );
   const promoted = results.map((result) => {
     const { scenario, remarks } = promote(result);
     const labelled = results.length > 1 ? { ...scenario, label: result.id } : scenario;
-    return {
-      result,
-      remarks,
-      scenario: movedTo(output, labelled, whereabouts(result, runFile, flags.project).dir),
-    };
+    const where = whereabouts(result, runFile, flags.project);
+    // Without the project, the paths that are written would lead nowhere.
+    const isLost = flags.project === undefined && where.file !== undefined && !existsSync(where.file);
+    const missing = isLost && fileKeys(scenario).find(({ file }) => !existsSync(resolve(where.dir, file)));
+    if (missing) throw missingFile(runFile, result.id, missing.file);
+    return { result, where, remarks, scenario: movedTo(output, labelled, where.dir) };
   });
 
   const comments = promoted.flatMap(({ result, remarks }) => [
@@ -32,7 +49,7 @@ export function promoteRun(runFile: string, flags: StoredCaseFlags & { output: s
   const scenarios = promoted.map(({ scenario }) => scenario);
   writeScenarioFile(output, scenarios.length > 1 ? { scenarios } : scenarios[0]!, comments);
 
-  for (const result of results) copyReplies(result, whereabouts(result, runFile, flags.project), output);
+  for (const { result, where } of promoted) copyReplies(result, where, output);
 
   const remarks = [...new Set(promoted.flatMap((each) => each.remarks))];
   if (flags.json) return printJson({ written: output, cases: results.map(({ id }) => id), remarks });

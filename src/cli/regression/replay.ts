@@ -1,3 +1,4 @@
+import { readRun } from '../../artifact/read.ts';
 import type { CaseResult } from '../../artifact/run.ts';
 import { type Divergence, firstDivergence } from '../../regression/divergence.ts';
 import { whereabouts } from '../../regression/project.ts';
@@ -5,12 +6,11 @@ import { caseToReplay, changedInputs, type InputChange } from '../../regression/
 import { describeFailures } from '../../report/wording/checks.ts';
 import { visible } from '../../report/wording/visible.ts';
 import { runCases } from '../../suite/run-cases.ts';
-import { configError } from '../../errors/errors.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, printLine } from '../output.ts';
 import type { StoredCaseFlags } from './command.ts';
-import { storedCases } from './stored-cases.ts';
+import { chosenCases, missingFile } from './stored-cases.ts';
 
 interface Replayed {
   readonly id: string;
@@ -20,17 +20,14 @@ interface Replayed {
 }
 
 export async function replay(runFile: string, flags: StoredCaseFlags): Promise<number> {
-  const plans = storedCases(runFile, flags.filter).map((stored) => {
+  const plans = chosenCases(readRun(runFile).cases, runFile, flags.filter).map((stored) => {
     const where = whereabouts(stored, runFile, flags.project);
     const inputs = changedInputs(stored, where);
     try {
       return { stored, inputs, testCase: caseToReplay(stored, where, runFile) };
     } catch (error) {
       const missing = inputs.find(({ change }) => change === 'missing');
-      if (!missing) throw error;
-      throw configError(
-        `${runFile}  ${stored.id} needs ${missing.path}, which is missing: restore it, or name the project's folder with --project`,
-      );
+      throw missing ? missingFile(runFile, stored.id, missing.path) : error;
     }
   });
 

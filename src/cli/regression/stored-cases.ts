@@ -1,11 +1,9 @@
 import { resolve } from 'node:path';
-import { readRun } from '../../artifact/read.ts';
 import type { CaseResult } from '../../artifact/run.ts';
 import { configError } from '../../errors/errors.ts';
 import { matchingFilter } from '../../scenario/filter.ts';
 
-export function storedCases(runFile: string, filter: string | undefined): CaseResult[] {
-  const { cases } = readRun(runFile);
+export function chosenCases(cases: CaseResult[], runFile: string, filter: string | undefined): CaseResult[] {
   const chosen = matchingFilter(cases, ({ id }) => id, filter);
   if (chosen.length > 0) return chosen;
   if (cases.length === 0) throw configError(`${runFile}  holds no case: make the run again`);
@@ -14,6 +12,12 @@ export function storedCases(runFile: string, filter: string | undefined): CaseRe
 
 export function someIds(cases: readonly CaseResult[]): string {
   return [...cases.slice(0, 5).map(({ id }) => `\n  ${id}`), cases.length > 5 ? '\n  …' : ''].join('');
+}
+
+export function missingFile(runFile: string, id: string, path: string): Error {
+  return configError(
+    `${runFile}  ${id} needs ${path}, which is missing: restore it, or name the project's folder with --project`,
+  );
 }
 
 export function refuseToReplace(runFile: string, output: string): void {

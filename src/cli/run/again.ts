@@ -1,4 +1,5 @@
 import { isAbsolute, relative } from 'node:path';
+import { secretsInEnvironment, withoutSecrets } from '../../files/secrets.ts';
 import type { Case } from '../../scenario/case.ts';
 import type { RunFlags } from './command.ts';
 
@@ -11,7 +12,7 @@ export function commandToRepeat(testCase: Case, seed: number, flags: RunFlags): 
     flags.demo ? '--demo' : isAbsolute(file) || !file.startsWith('-') ? file : `./${file}`,
     ...(flags.transport === 'loopback' ? [] : ['--transport', flags.transport]),
     ...(flags.clock ? ['--clock', flags.clock] : []),
-    ...(flags.set ?? []).flatMap((setting) => ['--set', setting]),
+    ...(flags.set ?? []).flatMap((setting) => ['--set', withoutSecrets(setting, secretsInEnvironment())]),
     '--filter',
     testCase.id,
     ...(seed === 0 && flags.seed === undefined ? [] : ['--seed', String(seed)]),
@@ -20,6 +21,7 @@ export function commandToRepeat(testCase: Case, seed: number, flags: RunFlags): 
     .join(' ');
 }
 
+/** The word as it must be typed, for a command that is shown to be pasted. */
 export function shellWord(word: string): string {
   return /^[\w./=:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { CaseResult, Run, StoredRun } from '../../artifact/run.ts';
-import { Spool } from '../../artifact/spool.ts';
+import { Shelf } from '../../artifact/shelf.ts';
 import { runAsJson } from '../../artifact/write-run.ts';
 import { loadCheckedCases } from '../../call/load.ts';
 import { checkWritable } from '../../files/writable.ts';
@@ -20,6 +20,7 @@ import { Judge } from '../report/judge.ts';
 import { commandToRepeat } from './again.ts';
 import type { RunFlags } from './command.ts';
 import { Progress } from './progress.ts';
+import { describeStandIn } from './stand-in.ts';
 
 export interface RunRequest {
   readonly paths: readonly string[];
@@ -42,6 +43,9 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
   );
   if (flags.audio !== undefined) checkWritable(join(flags.audio, 'call.wav'), flags.audio);
 
+  const standIn = describeStandIn(cases);
+  if (standIn) process.stderr.write(`${standIn}\n`);
+
   const byId = new Map(cases.map((testCase) => [testCase.id, testCase]));
   const view = {
     screen: terminalStyle(),
@@ -53,7 +57,7 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
   const later = destinations.filter(({ name, file }) => name !== 'terminal' || file !== undefined);
   const live = later.length < destinations.length;
   const keepsCases = later.length > 0 || flags.output !== undefined || flags.frames !== undefined;
-  const spool = new Spool();
+  const shelf = new Shelf();
   const progress = await Progress.start(cases.length, { besideOutput: live });
   const tapes = later.some(({ reporter }) => reporter.wantsAudio)
     ? new (await import('./tapes.ts')).Tapes(flags.audio)
@@ -68,7 +72,7 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
       onCase({ result: taped, logs }) {
         const regressed = judge.take(taped);
         const result = tapes?.take(taped, { regressed }) ?? taped;
-        if (keepsCases) spool.add(result);
+        if (keepsCases) shelf.put(ended, result);
         onCase?.(byId.get(result.id)!, result);
         ended++;
         progress?.hide();
@@ -78,7 +82,7 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
     });
     progress?.end();
     const partial = partialOf(flags, ended < cases.length);
-    const run: StoredRun = { ...header, partial, shard, cases: spool };
+    const run: StoredRun = { ...header, partial, shard, cases: shelf };
     const { status, comparison } = judge.finish(run);
     const report: Report = { ...view, run, comparison, baseline: judge.baseline, clips: tapes?.clips };
     const written = await doEach([
@@ -91,7 +95,7 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
   } finally {
     progress?.end();
     tapes?.close();
-    spool.close();
+    shelf.close();
   }
 }
 

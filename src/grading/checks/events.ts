@@ -1,4 +1,4 @@
-import type { CLASSES, Occurrence } from '../../scenario/schema/occurrence.ts';
+import type { CLASSES, EventName, Occurrence } from '../../scenario/schema/occurrence.ts';
 import type { Entry } from '../../trace/recorder.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
 import { groupBy } from '../timeline.ts';
@@ -15,7 +15,7 @@ const MEMBERS: Record<Exclude<(typeof CLASSES)[number], 'realtime_frame'>, reado
 
 function occurs(wanted: Occurrence, entry: Entry): boolean {
   if (entry.kind === 'note') return false;
-  const name = entry.kind === 'frame' ? entry.frame.frame_type : entry.event.event;
+  const name = entry.kind === 'frame' ? entry.frame.frame_type : (entry.event.event satisfies EventName);
   if (typeof wanted !== 'string') {
     if (name !== (wanted.event ?? wanted.frame_type)) return false;
     return differences(wanted, entry.kind === 'frame' ? entry.frame : entry.event).length === 0;

@@ -9,6 +9,8 @@ export function start({ line, call: { timeline, turns } }: TurnFacts): Outcome |
   if (!missed) return undefined;
   return outcome(false, missed.waitedFor, `a timeout after ${ms(timeline.scenario.timeout)}`, () => {
     const before = turns.findLast((turn) => turn.line.number < line.number && turn.line.spoken);
+    if (missed.waitedFor === 'the agent to stop speaking')
+      return 'if a reply may be this long, raise timeout';
     const why = before?.reply.audio.length === 0 ? whyNoReply(before) : undefined;
     return why && `in turn ${before!.line.number}, ${why}`;
   });

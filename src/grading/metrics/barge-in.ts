@@ -20,7 +20,7 @@ export interface BargeIn {
 const REACTION = fromMs(1000);
 
 /** Whether the agent could take notice of this line. */
-export function isStimulus({ script }: Line): boolean {
+function isStimulus({ script }: Line): boolean {
   return !script.hangup && script.silence === undefined && script.mute === undefined;
 }
 

@@ -10,7 +10,7 @@ export function describeCheck({ status, expected, actual, why }: CheckResult): s
 }
 
 /** `turn 2, tools`, or the bare name for a check on the whole call. */
-export function placeOfCheck({ name, turn }: CheckResult): string {
+function placeOfCheck({ name, turn }: CheckResult): string {
   return turn === null ? name : `turn ${turn}, ${name}`;
 }
 

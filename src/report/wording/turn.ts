@@ -73,12 +73,13 @@ export function describeLatencySplit({ latency_split: split }: Timing): string[]
 const BARGE_IN = { yields: 'yielded', continues: 'spoke on', resumes: 'paused' };
 
 /** The figures of a turn that say something: no zeros, and no dead air that is merely the latency. */
-export function describeTiming({ timing, barge_in: bargeIn }: TurnResult): string[] {
+export function describeTiming({ timing, commits, barge_in: bargeIn }: TurnResult): string[] {
+  const doubted = commits.at(-1)?.reason === 'max_delay' ? ' (the turn detector expected more)' : '';
   const after = timing.yield_ms === null || bargeIn === 'continues' ? '' : ` in ${timing.yield_ms} ms`;
   return [
     bargeIn && `agent ${BARGE_IN[bargeIn]}${after}${bargeIn === 'resumes' ? ', then resumed' : ''}`,
     timing.talk_over_ms && `talk-over ${timing.talk_over_ms} ms`,
-    timing.endpoint_ms !== null && `endpoint ${timing.endpoint_ms} ms`,
+    timing.endpoint_ms !== null && `endpoint ${timing.endpoint_ms} ms${doubted}`,
     timing.latency_ms !== null && `latency ${timing.latency_ms} ms`,
     (timing.dead_air_ms ?? 0) > (timing.latency_ms ?? 0) && `dead air ${timing.dead_air_ms} ms`,
     timing.early_cutoffs && plural(timing.early_cutoffs, 'early cut-off'),

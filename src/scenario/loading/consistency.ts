@@ -1,8 +1,8 @@
 import { isTimezone, readNow } from '../now.ts';
 import { type Problem, under } from '../problem.ts';
-import type { Scenario } from '../schema/scenario.ts';
+import { MAX_CALL, PAST_MAX_CALL, type Scenario } from '../schema/scenario.ts';
 import { ACTIONS, type Turn } from '../schema/turn.ts';
-import { pauseProblem, pausesAfter, sentText } from '../speech.ts';
+import { pauseProblem, pausesAfter, sentText, speechParts } from '../speech.ts';
 
 /** Keys of a line that mean something only with one of these actions. */
 const NEEDS_ACTION: Partial<Record<keyof Turn, readonly (typeof ACTIONS)[number][]>> = {
@@ -19,6 +19,7 @@ const NEEDS_ACTION: Partial<Record<keyof Turn, readonly (typeof ACTIONS)[number]
 export function inconsistencies(scenario: Scenario): Problem[] {
   return [
     ...timeProblems(scenario),
+    ...lengthProblems(scenario),
     ...scenario.turns.flatMap((line, index) =>
       under(['turns', index], [...lineProblems(line), ...ignoredKeys(line, index, scenario)]),
     ),
@@ -49,6 +50,17 @@ function timeProblems({ now, timezone, timeout, endpointing, llm, llm_latency }:
     problems.push({ path: ['endpointing', 'max_delay'], message: 'is shorter than min_delay: raise it' });
   }
   return problems;
+}
+
+/** A pause is made into audio before the call, so this cannot wait for the call to reach its limit. */
+function lengthProblems({ turns }: Scenario): Problem[] {
+  let quiet = 0;
+  for (const [index, { say = '', silence, mute }] of turns.entries()) {
+    quiet += silence ?? mute ?? 0;
+    for (const part of speechParts(say)) quiet += typeof part === 'string' ? 0 : part.pause || 0;
+    if (quiet > MAX_CALL) return [{ path: ['turns', index], message: `takes the call ${PAST_MAX_CALL}` }];
+  }
+  return [];
 }
 
 function lineProblems(line: Turn): Problem[] {

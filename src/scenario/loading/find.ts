@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { configError } from '../../errors/errors.ts';
 import { explainFileError } from '../../files/explain.ts';
@@ -26,13 +26,17 @@ export function findScenarioFiles(paths: readonly string[], cwd: string): string
   return [...new Set(files)];
 }
 
-function filesIn(dir: string): string[] {
+/** Links to folders are followed, each folder once. */
+function filesIn(dir: string, seen = new Set<string>()): string[] {
+  const real = realpathSync(dir);
+  if (seen.has(real)) return [];
+  seen.add(real);
   return readdirSync(dir, { withFileTypes: true })
     .filter((entry) => !NOT_SCENARIOS.test(entry.name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(dir, entry.name);
-      if (entry.isDirectory()) return filesIn(path);
+      if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return filesIn(path, seen);
       return /\.(ya?ml|json)$/i.test(entry.name) && !isOwnOutput(path) ? [path] : [];
     });
 }

@@ -17,6 +17,16 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'a mapping of keys',
 };
 
+/** The keys whose shape people guess wrong, and how each is written. */
+const EXAMPLES: readonly (readonly [RegExp, string])[] = [
+  [/^turns\.\d+$/, '- say: Hello'],
+  [/^agent$/, 'agent: { module: ./agent.sim.ts }'],
+  [/\.mishear$/, 'mishear: [{ replace: fifteen, with: fifty }]'],
+  [/^turns\.\d+\.start$/, 'start: { after: agent_speaking, by: 600ms }'],
+  [/\.(expect|if)\.reply$/, 'reply: { contains: thanks }'],
+  [/\.expect\.tools$/, 'tools: [{ name: reserve }]'],
+];
+
 /** Says what zod found in the author's terms. */
 export function problemsFrom(issues: readonly Issue[], root: unknown, prefix: Path = []): Problem[] {
   return issues.flatMap((issue): Problem[] => {
@@ -34,7 +44,7 @@ export function problemsFrom(issues: readonly Issue[], root: unknown, prefix: Pa
       const [nearest] = meant.toSorted((a, b) => weight(a) - weight(b));
       if (nearest) return problemsFrom(nearest, root, path);
     }
-    return [{ path, message: explain(issue, value) }];
+    return [{ path, message: explain(issue, value, path) }];
   });
 }
 
@@ -63,19 +73,13 @@ function formsOf(issue: Issue): string[] {
   return issue.code === 'invalid_type' ? [TYPE_NAMES[issue.expected] ?? issue.expected] : [];
 }
 
-function explain(issue: Issue, value: unknown): string {
+function explain(issue: Issue, value: unknown, path: Path): string {
   const forms = [...new Set(formsOf(issue))];
   if (forms.length > 0) {
     const wanted = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(forms);
     if (value === undefined) return `is missing: add it, as ${wanted}`;
-    const hint = typeof value === 'string' ? suggest(value, forms.filter(isKeyword)) : '';
-    const quote = forms.includes('text') && typeof value === 'object' && value !== null;
-    const advice = hint.startsWith('did')
-      ? `: ${hint}`
-      : quote
-        ? ': if it is text, put it in double quotes'
-        : '';
-    return `must be ${wanted} (got ${show(value)})${advice}`;
+    const advice = adviceOnForm(value, forms, path);
+    return `must be ${wanted} (got ${show(value)})${advice ? `: ${advice}` : ''}`;
   }
   if (issue.code !== 'too_small' && issue.code !== 'too_big') return issue.message;
   const isCount = typeof value === 'string' || Array.isArray(value);
@@ -83,6 +87,15 @@ function explain(issue: Issue, value: unknown): string {
   const [word, bound] = issue.code === 'too_small' ? ['least', issue.minimum] : ['most', issue.maximum];
   if (!isCount) return `must be at ${word} ${bound} (got ${show(value)})`;
   return `must have at ${word} ${bound} ${Array.isArray(value) ? 'items' : 'characters'} (got ${value.length})`;
+}
+
+function adviceOnForm(value: unknown, forms: readonly string[], path: Path): string | undefined {
+  const hint = typeof value === 'string' ? suggest(value, forms.filter(isKeyword)) : '';
+  if (hint.startsWith('did')) return hint;
+  const example = EXAMPLES.find(([key]) => key.test(path.join('.')));
+  if (example) return `write it as in "${example[1]}"`;
+  const mayBeText = forms.includes('text') && typeof value === 'object' && value !== null;
+  return mayBeText ? 'if it is text, put it in double quotes' : undefined;
 }
 
 function isKeyword(form: string): boolean {

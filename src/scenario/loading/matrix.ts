@@ -1,5 +1,5 @@
 import { configError } from '../../errors/errors.ts';
-import { isMapping, type Path } from '../merge.ts';
+import { isMapping, type Path, valueAt } from '../merge.ts';
 import { pathOf, type Setting } from './settings.ts';
 
 const MAX_CASES = 10_000;
@@ -26,7 +26,7 @@ export function combinations(
       throw configError(`${place([key])}  matrix.${key} must be a list of values, ${advice}`);
     }
     const path = pathOf(key);
-    if (fixed.some((setting) => setting.path.every((step, depth) => step === path[depth]))) continue;
+    if (fixed.some((setting) => decides(setting, path))) continue;
     if (rows.length * values.length > MAX_CASES) {
       throw configError(
         `${place([key])}  matrix makes more than the limit of ${MAX_CASES} cases: list fewer values`,
@@ -42,4 +42,10 @@ export function combinations(
     settings: row.map((cell) => cell.setting),
     suffix: row.length > 0 ? ` [${row.map((cell) => cell.name).join(', ')}]` : '',
   }));
+}
+
+/** A mapping is merged key by key, so it decides only the keys that it holds. */
+function decides({ path: own, value }: Setting, path: Path): boolean {
+  if (!own.every((step, depth) => step === path[depth])) return false;
+  return !isMapping(value) || valueAt(value, path.slice(own.length)) !== undefined;
 }

@@ -1,5 +1,5 @@
 import { configError } from '../../errors/errors.ts';
-import { applyOverrides, isMapping, type Mapping, type Path, valueAt, withValueAt } from '../merge.ts';
+import { applyOverrides, type Mapping, type Path, valueAt, wholeValueOn, withValueAt } from '../merge.ts';
 import { parseSource } from './document.ts';
 
 /** One value for a dotted key, from `matrix` or `--set`. */
@@ -33,7 +33,8 @@ export function parseSetting(argument: string): Setting {
 }
 
 /** A setting beats a transport's override of the same key, since it is the nearer one. */
-export function applySetting(written: Mapping, { path, value, place }: Setting, transport: string): Mapping {
+export function applySetting(base: Mapping, { path, value, place }: Setting, transport: string): Mapping {
+  const written = withOverrideFolded(base, path[0]!, transport);
   const missing = path.findIndex(
     (step, depth) => typeof step === 'number' && valueAt(written, path.slice(0, depth + 1)) === undefined,
   );
@@ -44,14 +45,15 @@ export function applySetting(written: Mapping, { path, value, place }: Setting, 
   }
   if (path.some((step) => typeof step === 'number'))
     return withValueAt(written, path, value ?? undefined) as Mapping;
+  // An override would replace the user's data whole, and lose the fields beside this one.
+  if (wholeValueOn(path)) return withValueAt(written, path, value) as Mapping;
+  return applyOverrides(written, withValueAt({}, path, value) as Mapping);
+}
 
-  const patch = withValueAt({}, path, value) as Mapping;
-  const overridden = isMapping(written.transports) && valueAt(written.transports, [transport, path[0]!]);
-  if (overridden === undefined || overridden === false) return applyOverrides(written, patch);
-  // Fold that key's override in first, so that the setting lands on what this transport would have run.
-  const folded = applyOverrides(written, { [path[0]!]: overridden });
-  return applyOverrides(
-    withValueAt(folded, ['transports', transport, path[0]!], undefined) as Mapping,
-    patch,
-  );
+/** So that a setting lands on what this transport would have run. */
+function withOverrideFolded(written: Mapping, key: Path[number], transport: string): Mapping {
+  const path = ['transports', transport, key];
+  const override = valueAt(written, path);
+  if (override === undefined) return written;
+  return withValueAt(applyOverrides(written, { [key]: override }), path, undefined) as Mapping;
 }

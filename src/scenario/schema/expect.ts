@@ -22,6 +22,10 @@ export interface Bounds {
 const range = bounds(duration);
 const count = z.union([z.int().min(0), bounds(z.int().min(0))]);
 const reply = z.union([z.literal('none'), keys({ ...matcherKeys, complete: z.boolean().optional() })]);
+const heardAs = keys({ text: text.optional(), ...matcherKeys }).refine(
+  (stated) => Object.keys(stated).length > 0,
+  'is empty: fill it in, or write heard: any',
+);
 const tool = z.union([z.string().min(1), keys({ name: z.string().min(1), args: data.optional() })]);
 
 /** On a turn they hold for that turn. On a call, a time holds for every turn and a count is the total. */
@@ -45,7 +49,7 @@ const measures = {
 };
 
 export const turnExpect = keys({
-  heard: z.union([z.enum(['as_sent', 'any']), keys({ text: text.optional(), ...matcherKeys })]).optional(),
+  heard: z.union([z.enum(['as_sent', 'any']), heardAs]).optional(),
   max_wer: z.number().min(0).optional(),
   turns: z.int().min(0).optional(),
   tools: z.array(tool).optional(),

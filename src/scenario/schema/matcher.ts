@@ -9,7 +9,9 @@ const pattern = text.superRefine((source, context) => {
   }
 });
 
-const phrases = oneOrMany(text.min(1)).optional();
+const phrases = oneOrMany(text.min(1))
+  .refine((list) => list.length > 0, 'is empty: fill it in or remove it')
+  .optional();
 
 export const matcherKeys = {
   contains: phrases,

@@ -2,9 +2,9 @@ import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { data, suggest } from './values.ts';
 
-// The trace's vocabulary as a scenario may name it. A test holds these lists to what the trace writes.
+// The trace's vocabulary as a scenario may name it. The compiler and a test hold it to what the trace writes.
 
-export const EVENTS = [
+const EVENTS = [
   'agent_state_changed',
   'user_state_changed',
   'transcript_interim',
@@ -21,7 +21,9 @@ export const EVENTS = [
   'vendor_called',
   'error',
   'session_closed',
-];
+] as const;
+
+export type EventName = (typeof EVENTS)[number];
 
 export const CLASSES = [
   'realtime_frame',
@@ -59,7 +61,7 @@ function frameProblem(name: string): string | undefined {
 }
 
 function nameProblem(name: string): string | undefined {
-  const known = [...EVENTS, ...CLASSES];
+  const known: string[] = [...EVENTS, ...CLASSES];
   if (known.includes(name)) return undefined;
   if (!name.includes('_') && /^[A-Z]|[Ff]rame$/.test(name)) return frameProblem(name);
   return `${name} is not an event, a frame type or a class: ${suggest(name, known)}`;
@@ -71,7 +73,9 @@ function fieldsProblem(fields: Record<string, unknown>): string | undefined {
   if (typeof type === 'string') return frameProblem(type);
   if (typeof event !== 'string')
     return 'needs event or frame_type, as in { event: transcript_final, role: agent }';
-  return EVENTS.includes(event) ? undefined : `${event} is not an event: ${suggest(event, EVENTS)}`;
+  return EVENTS.some((name) => name === event)
+    ? undefined
+    : `${event} is not an event: ${suggest(event, EVENTS)}`;
 }
 
 /** A frame type, an event name, a class, or the fields of a frame or an event. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { fromMs } from '../../clock/samples.ts';
 import { agent } from './agent.ts';
 import { channel } from './channel.ts';
 import { callExpect, knownFailure } from './expect.ts';
@@ -9,6 +10,9 @@ import { turn } from './turn.ts';
 import { endpointing, interruption } from './turn-taking.ts';
 import { data, duration, keys, oneOrMany, probability, text } from './values.ts';
 import { voiceCommand } from './voice-command.ts';
+
+export const MAX_CALL = fromMs(4 * 60 * 60_000);
+export const PAST_MAX_CALL = 'past the limit of 4 hours: split the scenario';
 
 const own = z.literal('own');
 const DEFAULT_VOICE = 'rms';

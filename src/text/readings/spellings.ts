@@ -90,7 +90,7 @@ function readCompound(lattice: Lattice, atom: Atom, at: number): void {
 }
 
 /** The atoms of "john smith at example dot com", whose spaces the written address does not have. */
-export function findSpokenAddresses(atoms: readonly Atom[]): Set<number> {
+function findSpokenAddresses(atoms: readonly Atom[]): Set<number> {
   const found = new Set<number>();
   atoms.forEach((atom, dot) => {
     if (!(atom.text === 'dot' || (atom.text === '.' && atom.inAddress)) || atoms[dot + 1]?.kind !== 'letters')
