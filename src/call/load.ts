@@ -49,13 +49,13 @@ function withRules<Options extends LoadOptions>(options: Options) {
   return { ...options, transports: TRANSPORT_NAMES, check };
 }
 
-function refusalProblem({ key, why, instead = 'null', isMissing }: Refusal, transport: string): Problem {
+function refusalProblem({ key, why, isMissing }: Refusal, transport: string): Problem {
   const path = key.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step));
   if (isMissing) return { path, message: `is needed on ${transport}: ${why}` };
   const refused = `cannot be honoured on ${transport}: ${why}.`;
   if (path[0] === 'turns')
     return { path, message: `${refused} Remove it, or leave this scenario out with --tag` };
-  const override = path.reduceRight((inner, step) => `{ ${step}: ${inner} }`, instead);
+  const override = path.reduceRight((inner, step) => `{ ${step}: ${inner} }`, 'null');
   return { path, message: `${refused} To settle it, add transports: { ${transport}: ${override} }` };
 }
 

@@ -1,8 +1,8 @@
 import { checkedCasesFrom } from '../call/load.ts';
-import { type Case, scenarioOf } from '../scenario/case.ts';
+import { type Case, scenarioOf, withTransportOverrides } from '../scenario/case.ts';
 import { casesFrom, type Selection } from '../scenario/load.ts';
 import { applyOverrides, type Mapping, valueAt } from '../scenario/merge.ts';
-import { type Scenario, scenario as schema } from '../scenario/schema/scenario.ts';
+import { scenario as schema } from '../scenario/schema/scenario.ts';
 import { TRANSPORT_NAMES, transportNamed } from '../transports/table.ts';
 import type { Kind } from './kinds.ts';
 import type { Subject } from './subject.ts';
@@ -21,13 +21,12 @@ export function needsRecogniser({ written }: Kind): boolean {
 export function plan(kinds: readonly Kind[], subject: Subject, selection: Selection): Planned[] {
   const transport = transportNamed(selection.transport);
   const options = { ...selection, dir: subject.dir, shownAs: subject.source ?? 'checkup' };
-  const draft = (written: Mapping) =>
-    scenarioOf(casesFrom(written, { ...options, transports: TRANSPORT_NAMES })[0]!);
+  const draft = (written: Mapping) => casesFrom(written, { ...options, transports: TRANSPORT_NAMES })[0]!;
 
-  const plain = draft(applyOverrides(subject.settings, kinds[0]!.written));
-  const own = ownModels(plain, transport.refuses(plain));
+  const plain = draft({ ...subject.settings, turns: kinds[0]!.written.turns });
+  const own = ownModels(plain);
   const settings = applyOverrides(
-    plain.agent.module ? { llm: { greeting: GREETING } } : {},
+    scenarioOf(plain).agent.module ? { llm: { greeting: GREETING } } : {},
     subject.settings,
   );
 
@@ -38,17 +37,21 @@ export function plan(kinds: readonly Kind[], subject: Subject, selection: Select
     const written: Mapping = { ...applyOverrides(settings, kind.written), ...own, name: kind.name };
     // A caller who speaks at once may cut the greeting off, and that is no fault.
     if (valueAt(written, ['turns', 0, 'start']) !== undefined) delete written.first_speaker;
-    const [refusal] = index === 0 ? [] : transport.refuses(draft(written));
+    const [refusal] = index === 0 ? [] : transport.refuses(scenarioOf(draft(written)));
     if (refusal) return { kind, reason: `on ${selection.transport}, ${refusal.why.replace(/;.*/, '')}` };
     return { kind, testCase: checkedCasesFrom(written, options)[0]! };
   });
 }
 
-/** The models that the agent keeps, by its own wish or because the transport cannot replace them. */
-function ownModels(plain: Scenario, refusals: readonly { key: string; instead?: string }[]): Mapping {
+/** The models that the agent keeps: by its own wish, or as a running worker that nothing has pointed at ours. */
+function ownModels(subject: Case): Mapping {
+  const scenario = scenarioOf(subject);
+  const { name, command } = scenario.agent;
+  const isRunning =
+    name !== undefined && command === undefined && !transportNamed(subject.transport).hostsAgent(scenario);
+  const stated = withTransportOverrides(subject.written, subject.transport);
   const kept = (['stt', 'tts', 'llm'] as const).filter(
-    (model) =>
-      plain[model] === 'own' || refusals.some(({ key, instead }) => key === model && instead === 'own'),
+    (model) => scenario[model] === 'own' || (isRunning && stated[model] === undefined),
   );
   return Object.fromEntries(kept.map((model) => [model, 'own']));
 }

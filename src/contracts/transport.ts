@@ -6,8 +6,6 @@ import type { Line } from './line.ts';
 export interface Refusal {
   readonly key: string;
   readonly why: string;
-  /** The YAML value that would settle it. Default: `null`. */
-  readonly instead?: string;
   /** The key is absent, and the transport cannot do without it. `why` says what to write. */
   readonly isMissing?: boolean;
 }

@@ -1,9 +1,11 @@
+import { dirname } from 'node:path';
 import { checkedCasesFrom } from '../call/load.ts';
 import { toMs } from '../clock/samples.ts';
 import { configError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
 import { type Case, scenarioOf } from '../scenario/case.ts';
 import type { Mapping } from '../scenario/merge.ts';
+import { remarksOnMove } from '../scenario/move-commands.ts';
 import { readDuration } from '../scenario/schema/values.ts';
 import { movedTo, writeScenarioFile } from '../scenario/write.ts';
 import { transportNamed } from '../transports/table.ts';
@@ -72,7 +74,11 @@ export class Session {
     if (view.result.turns.length === 0)
       throw configError('nothing has been said yet: use audiosim debug say first');
     const scenario = conversationAsScenario(testCase, lines, view.result, this.#options.text);
-    writeScenarioFile(file, movedTo(file, scenario, testCase.dir));
+    writeScenarioFile(
+      file,
+      movedTo(file, scenario, testCase.dir),
+      remarksOnMove(scenario, testCase.dir, dirname(file)),
+    );
     this.#saved.add(file);
     return view;
   }
@@ -94,7 +100,7 @@ export class Session {
       logs: call.logs,
       status: {
         pid: process.pid,
-        agent: isLocal ? (agent.module ?? 'the built-in agent') : (agent.name ?? `the agent on ${transport}`),
+        agent: isLocal ? (agent.module ?? 'the built-in agent') : (agent.name ?? 'your agent'),
         settings: testCase.file === undefined ? null : portablePath(cwd, testCase.file),
         transport,
         mode: text ? 'text' : 'audio',

@@ -4,7 +4,7 @@ import { portablePath } from '../files/paths.ts';
 import { writeWhole } from '../files/write.ts';
 import { mapFiles } from './file-keys.ts';
 import type { Mapping } from './merge.ts';
-import { withVoiceMoved } from './move-voice.ts';
+import { withCommandsMoved } from './move-commands.ts';
 
 const MAX_INLINE_LENGTH = 80;
 const ALWAYS_BLOCK = new Set(['scenarios', 'turns', 'rules']);
@@ -14,7 +14,7 @@ const LAST_KEYS = ['turns', 'expect', 'scenarios'];
 /** The scenario with its paths, now relative to `fromDir`, made relative to the file that it will be saved as. */
 export function movedTo(file: string, scenario: Mapping, fromDir: string): Mapping {
   const toDir = dirname(resolve(file));
-  return mapFiles(withVoiceMoved(scenario, fromDir, toDir), (path) =>
+  return mapFiles(withCommandsMoved(scenario, fromDir, toDir), (path) =>
     portablePath(toDir, resolve(fromDir, path)),
   );
 }

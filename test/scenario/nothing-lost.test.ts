@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { loadCheckedCases } from '../../src/call/load.ts';
 import { describeStandIn } from '../../src/cli/run/stand-in.ts';
 import { scenarioOf } from '../../src/scenario/case.ts';
-import { writeScenarioFile } from '../../src/scenario/write.ts';
+import { movedTo, writeScenarioFile } from '../../src/scenario/write.ts';
 import { folderWith } from '../support/cli.ts';
 import { casesOf } from '../support/play.ts';
 
@@ -79,4 +79,12 @@ test.each([
 test('a run says so when the built-in agent stands in for one that the scenario names', () => {
   expect(describeStandIn(casesOf({ agent: { name: 'desk' }, turns }))).toContain('--transport livekit');
   expect(describeStandIn(casesOf({ turns }))).toBeUndefined();
+});
+
+test("the files in an agent's command follow a scenario that is saved elsewhere", () => {
+  const cwd = folderWith({ 'agent.py': '' });
+  const running = (command: string | string[]) => ({ transports: { console: { agent: { command } } } });
+  expect(movedTo(join(cwd, 'kept/call.yaml'), running('python agent.py dev'), cwd)).toEqual(
+    running(['python', '../agent.py', 'dev']),
+  );
 });

@@ -6,7 +6,7 @@ import { renderLine } from '../../src/call/render.ts';
 import { randomStreams } from '../../src/clock/random.ts';
 import { encodeWav } from '../../src/pcm/write-wav.ts';
 import { scenarioOf } from '../../src/scenario/case.ts';
-import { withVoiceMoved } from '../../src/scenario/move-voice.ts';
+import { withCommandsMoved } from '../../src/scenario/move-commands.ts';
 import { runVoice } from '../../src/tts-fake/command/run.ts';
 import { speak } from '../../src/tts-fake/voice.ts';
 import { folderWith } from '../support/cli.ts';
@@ -130,7 +130,7 @@ test.for([
 
 test("a command's files are still found when its scenario is saved elsewhere", () => {
   const { dir } = notingVoice();
-  expect(withVoiceMoved(saying('node say.cjs -v hello'), dir, join(dir, 'regressions'))).toEqual(
+  expect(withCommandsMoved(saying('node say.cjs -v hello'), dir, join(dir, 'regressions'))).toEqual(
     saying(['node', '../say.cjs', '-v', 'hello']),
   );
 });

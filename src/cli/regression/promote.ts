@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { readRun } from '../../artifact/read.ts';
 import type { CaseResult } from '../../artifact/run.ts';
 import { configError } from '../../errors/errors.ts';
@@ -9,6 +9,7 @@ import { promote } from '../../regression/promote.ts';
 import { plural } from '../../report/wording/amounts.ts';
 import { describeFailures } from '../../report/wording/checks.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
+import { remarksOnMove } from '../../scenario/move-commands.ts';
 import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
 import { printJson, printLine } from '../output.ts';
 import { shellWord } from '../run/again.ts';
@@ -39,7 +40,13 @@ export function promoteRun(runFile: string, flags: StoredCaseFlags & { output: s
     const isLost = flags.project === undefined && where.file !== undefined && !existsSync(where.file);
     const missing = isLost && fileKeys(scenario).find(({ file }) => !existsSync(resolve(where.dir, file)));
     if (missing) throw missingFile(runFile, result.id, missing.file);
-    return { result, where, remarks, scenario: movedTo(output, labelled, where.dir) };
+    const onMove = remarksOnMove(scenario, where.dir, dirname(output));
+    return {
+      result,
+      where,
+      remarks: [...remarks, ...onMove],
+      scenario: movedTo(output, labelled, where.dir),
+    };
   });
 
   const comments = promoted.flatMap(({ result, remarks }) => [
