@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { PACKAGE_ROOT } from '../files/package.ts';
 import { type Secret, secretsInEnvironment, withoutSecrets } from '../files/secrets.ts';
 import { isMapping } from '../scenario/merge.ts';
@@ -22,6 +23,13 @@ export class Scrubber {
       { folder: homedir(), short: '~' },
     ]
       .filter(({ folder }) => folder.length > 1)
+      // A module's own address has its spaces and accents escaped.
+      .flatMap((each) =>
+        [...new Set([each.folder, pathToFileURL(each.folder).pathname])].map((folder) => ({
+          ...each,
+          folder,
+        })),
+      )
       .sort((a, b) => b.folder.length - a.folder.length)
       .map((each) => {
         const literal = each.folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

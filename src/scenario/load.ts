@@ -79,10 +79,11 @@ function checked(drafts: readonly Draft[], options: Selection & Rules, earlier: 
   const chosen = select(drafts, options);
   // A case that will not run is still read for slips, but need not suit this transport or machine.
   const faults = drafts.flatMap((draft) => {
-    const rules = chosen.has(draft) ? options : { transports: options.transports };
-    if (faultsOf(draft, rules).length === 0) return [];
-    draft.testCase = { ...draft.testCase, written: withObviousRepairs(draft.testCase.written) };
-    return faultsOf(draft, rules);
+    if (chosen.has(draft))
+      return draft.misfit === undefined ? faultsAfterRepairs(draft, options) : [draft.misfit];
+    const rules = { transports: options.transports };
+    if (faultsAfterRepairs(draft, rules).length === 0) return [];
+    return faultsAfterRepairs({ ...draft, testCase: { ...draft.testCase, written: draft.beforeSet } }, rules);
   });
   const all = [...new Set([...earlier, ...faults, ...duplicates(drafts)])];
   if (all.length > MAX_FAULTS_SHOWN)
@@ -99,6 +100,12 @@ function checked(drafts: readonly Draft[], options: Selection & Rules, earlier: 
     );
   }
   return [...chosen].map((draft) => draft.testCase);
+}
+
+function faultsAfterRepairs(draft: Draft, rules: Rules): string[] {
+  if (faultsOf(draft, rules).length === 0) return [];
+  draft.testCase = { ...draft.testCase, written: withObviousRepairs(draft.testCase.written) };
+  return faultsOf(draft, rules);
 }
 
 function select(drafts: readonly Draft[], { filter, tags = [] }: Selection): Set<Draft> {

@@ -55,7 +55,7 @@ export interface Failure {
   readonly error: string | null;
 }
 
-export function failureOf({ id, checks, error }: CaseResult): Failure | undefined {
+function failureOf({ id, checks, error }: CaseResult): Failure | undefined {
   const failed = checks.filter(({ status, name }) => status === 'failed' && name !== 'known_failure');
   if (!error && failed.length === 0) return undefined;
   const names = error ? [] : [...new Set(failed.map(({ name }) => name))];

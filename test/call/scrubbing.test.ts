@@ -38,3 +38,7 @@ test('a secret given to --set is in no result and no repeated command', async ()
   }
   expect(commandToRepeat(testCase!, 0, { transport: 'loopback', set })).toContain('token=[SHOP_TOKEN]');
 });
+
+test("a project's folder is taken out of a file URL that escapes it", () => {
+  expect(new Scrubber('/my café').text('file:///my%20caf%C3%A9/agent.ts')).toBe('agent.ts');
+});

@@ -88,3 +88,16 @@ test("the files in an agent's command follow a scenario that is saved elsewhere"
     running(['python', '../agent.py', 'dev']),
   );
 });
+
+test('--set need only suit the cases that run', () => {
+  const scenarios = [
+    { label: 'long', turns: [...turns, ...turns] },
+    { label: 'short', turns },
+    { label: 'silent', turns: [...turns, { silence: '1s' }] },
+  ];
+  const cwd = folderWith({ 'a.json': JSON.stringify({ scenarios }) });
+  const chosen = (filter: string) =>
+    loadCheckedCases(['a.json'], { transport: 'loopback', cwd, filter, set: ['turns.2.say=bye'] });
+  expect(chosen('long')[0]!.written.turns).toEqual([{ say: 'hello' }, { say: 'bye' }]);
+  expect(() => chosen('short')).toThrow('turns has 1 items');
+});

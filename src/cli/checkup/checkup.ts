@@ -11,7 +11,7 @@ import { renderFinding, renderHeading, renderTotals } from '../../report/termina
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, terminalStyle } from '../output.ts';
-import { shellWord } from '../run/again.ts';
+import { shellWord } from '../shell-word.ts';
 import type { CheckupFlags } from './command.ts';
 
 export async function runCheckup(path: string | undefined, flags: CheckupFlags): Promise<number> {

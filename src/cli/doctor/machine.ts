@@ -58,6 +58,6 @@ export async function checkWebAudio({ isNeeded }: { isNeeded: boolean }): Promis
   }
 }
 
-export function firstLineOf(error: unknown): string {
+function firstLineOf(error: unknown): string {
   return messageOf(error).split('\n')[0]!;
 }

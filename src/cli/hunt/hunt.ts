@@ -11,7 +11,7 @@ import { type Finding, type Hunt, hunt } from '../../search/hunt/hunt.ts';
 import { describePerturbation } from '../../search/hunt/perturbation.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
-import { shellWord } from '../run/again.ts';
+import { shellWord } from '../shell-word.ts';
 import { loaderOf, searching } from '../search.ts';
 import type { HuntFlags } from './command.ts';
 

@@ -8,7 +8,7 @@ import { plural } from '../../report/wording/amounts.ts';
 import { visible } from '../../report/wording/visible.ts';
 import { writeScenarioFile } from '../../scenario/write.ts';
 import { printJson, printLine } from '../output.ts';
-import { shellWord } from '../run/again.ts';
+import { shellWord } from '../shell-word.ts';
 import type { ImportFlags } from './command.ts';
 
 export async function importRecording(call: string, flags: ImportFlags): Promise<void> {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '../../files/write.ts';
 import { printJson, printLine } from '../output.ts';
-import { shellWord } from '../run/again.ts';
+import { shellWord } from '../shell-word.ts';
 import { firstScenario } from '../templates/first-scenario.ts';
 import { frameworkIn } from './project.ts';
 

@@ -8,7 +8,7 @@ import { erroredCalls, probe } from '../../search/probe/probe.ts';
 import { suiteOf } from '../../search/probe/suite.ts';
 import { EXIT } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
-import { shellWord } from '../run/again.ts';
+import { shellWord } from '../shell-word.ts';
 import { loaderOf, searching } from '../search.ts';
 import type { ProbeFlags } from './command.ts';
 

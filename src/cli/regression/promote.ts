@@ -12,7 +12,7 @@ import { fileKeys } from '../../scenario/file-keys.ts';
 import { remarksOnMove } from '../../scenario/move-commands.ts';
 import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
 import { printJson, printLine } from '../output.ts';
-import { shellWord } from '../run/again.ts';
+import { shellWord } from '../shell-word.ts';
 import type { StoredCaseFlags } from './command.ts';
 import { chosenCases, missingFile, refuseToReplace, someIds } from './stored-cases.ts';
 

@@ -6,7 +6,7 @@ import { whereabouts } from '../../regression/project.ts';
 import { Clips } from '../../report/html/clips.ts';
 import { worst } from '../exit.ts';
 import { terminalStyle } from '../output.ts';
-import { shellWord } from '../run/again.ts';
+import { shellWord } from '../shell-word.ts';
 import { deliveries, doEach, MAX_CASES_IN_FULL } from './deliver.ts';
 import { checkOutputs, destinationsOf } from './destinations.ts';
 import type { ReportFlags } from './flags.ts';

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import { secretsInEnvironment, withoutSecrets } from '../../files/secrets.ts';
 import type { Case } from '../../scenario/case.ts';
+import { shellWord } from '../shell-word.ts';
 import type { RunFlags } from './command.ts';
 
 /** The command that makes this one call again. */
@@ -19,9 +20,4 @@ export function commandToRepeat(testCase: Case, seed: number, flags: RunFlags): 
   ]
     .map(shellWord)
     .join(' ');
-}
-
-/** The word as it must be typed, for a command that is shown to be pasted. */
-export function shellWord(word: string): string {
-  return /^[\w./=:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -32,8 +32,20 @@ export function parseSetting(argument: string): Setting {
   return { path, place, value: isSentence ? text : parseSource(text, place, path).value };
 }
 
+/** Returns what is wrong as a string. */
+export function applySettings(
+  base: Mapping,
+  settings: readonly Setting[],
+  transport: string,
+): Mapping | string {
+  return settings.reduce<Mapping | string>(
+    (so, setting) => (typeof so === 'string' ? so : applySetting(so, setting, transport)),
+    base,
+  );
+}
+
 /** A setting beats a transport's override of the same key, since it is the nearer one. */
-export function applySetting(base: Mapping, { path, value, place }: Setting, transport: string): Mapping {
+function applySetting(base: Mapping, { path, value, place }: Setting, transport: string): Mapping | string {
   const written = withOverrideFolded(base, path[0]!, transport);
   const missing = path.findIndex(
     (step, depth) => typeof step === 'number' && valueAt(written, path.slice(0, depth + 1)) === undefined,
@@ -41,7 +53,7 @@ export function applySetting(base: Mapping, { path, value, place }: Setting, tra
   if (missing >= 0) {
     const list = valueAt(written, path.slice(0, missing));
     const size = Array.isArray(list) ? list.length : 0;
-    throw configError(`${place}  ${path[missing - 1]} has ${size} items, counted from 1: name one of those`);
+    return `${place}  ${path[missing - 1]} has ${size} items, counted from 1: name one of those`;
   }
   if (path.some((step) => typeof step === 'number'))
     return withValueAt(written, path, value ?? undefined) as Mapping;

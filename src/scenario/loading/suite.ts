@@ -8,11 +8,15 @@ import { nearest } from '../schema/values.ts';
 import { sentText } from '../speech.ts';
 import type { Source } from './document.ts';
 import { combinations } from './matrix.ts';
-import { applySetting, type Setting } from './settings.ts';
+import { applySettings, type Setting } from './settings.ts';
 
 /** A case that has not been checked yet, and the way back to where each of its keys was written. */
 export interface Draft {
   testCase: Case;
+  /** The scenario before `--set`, which is meant for the cases that run and need not suit the others. */
+  readonly beforeSet: Mapping;
+  /** Why a `--set` has no place in this case. */
+  readonly misfit: string | undefined;
   place(path: Path, part?: 'key' | 'value'): string;
 }
 
@@ -89,9 +93,12 @@ function draftScenario(
 
   return combinations(matrix, fixed, (path) => nearestInFile(['matrix', ...path])).map((combination) => {
     const settings = [...combination.settings, ...fixed];
-    const written = mapFiles(
-      settings.reduce((so, setting) => applySetting(so, setting, where.transport), base),
-      (file) => (isAbsolute(file) ? portablePath(where.dir, file) : file.replaceAll('\\', '/')),
+    const beforeSet = applySettings(base, combination.settings, where.transport);
+    if (typeof beforeSet === 'string') throw configError(beforeSet);
+    const afterSet = applySettings(beforeSet, fixed, where.transport);
+    const misfit = typeof afterSet === 'string' ? afterSet : undefined;
+    const written = mapFiles(typeof afterSet === 'string' ? beforeSet : afterSet, (file) =>
+      isAbsolute(file) ? portablePath(where.dir, file) : file.replaceAll('\\', '/'),
     );
     const place = (path: Path, part?: 'key' | 'value') => {
       const overlaps = (setting: Setting) =>
@@ -113,7 +120,7 @@ function draftScenario(
       seed: seed ?? Number(valueAt(written, ['transports', where.transport, 'seed']) ?? written.seed ?? 0),
       places: Object.fromEntries(places) as Record<string, string>,
     };
-    return { testCase, place };
+    return { testCase, beforeSet, misfit, place };
   });
 }
 

@@ -2,7 +2,7 @@ import { toMs } from '../../clock/samples.ts';
 import { configError } from '../../errors/errors.ts';
 import { readDuration } from '../../scenario/schema/values.ts';
 
-export const MAX_POINTS = 500;
+const MAX_POINTS = 500;
 
 /** A duration is a number of milliseconds. */
 export type Value = number | string;
