@@ -6,8 +6,10 @@ import { type Change, turnChanges } from './turn-changes.ts';
 
 /** Two and a half frames: a line that starts elsewhere in its frame can move a virtual time by one. */
 const VIRTUAL_TOLERANCE_MS = 50;
-/** A room adds up to 100 ms each way, and a busy machine the rest. */
+/** Timers and jitter buffers on a busy machine. */
 const WALL_TOLERANCE_MS = 350;
+/** A room alone adds a median of 325 ms to a turn's latency, and 536 ms at the 95th percentile. */
+const ACROSS_TRANSPORTS_TOLERANCE_MS = 700;
 
 export interface CompareOptions {
   readonly toleranceMs?: number;
@@ -69,8 +71,7 @@ function caseFindings(was: BaselineCase, now: BaselineCase, options: CompareOpti
   // A call that broke off differs everywhere, for that one reason.
   if (was.status === 'errored' || now.status === 'errored') return statusFindings(was, now);
 
-  const isVirtual = was.clock === 'virtual' && now.clock === 'virtual';
-  const toleranceMs = options.toleranceMs ?? (isVirtual ? VIRTUAL_TOLERANCE_MS : WALL_TOLERANCE_MS);
+  const toleranceMs = options.toleranceMs ?? defaultToleranceMs(was, now);
   const gotFixed = was.status !== 'passed' && now.status === 'passed';
   const findings = [
     ...pairTurns(was, now).flatMap(({ before, after, turn }) =>
@@ -86,6 +87,11 @@ function caseFindings(was: BaselineCase, now: BaselineCase, options: CompareOpti
   const broken = holds(now) ? [] : newlyFailed(was, now);
   if (broken.length > 0) return [...findings, ...broken];
   return findings.length > 0 && holds(now) ? findings : [...findings, ...statusFindings(was, now)];
+}
+
+function defaultToleranceMs(was: BaselineCase, now: BaselineCase): number {
+  if (was.transport !== now.transport) return ACROSS_TRANSPORTS_TOLERANCE_MS;
+  return was.clock === 'virtual' && now.clock === 'virtual' ? VIRTUAL_TOLERANCE_MS : WALL_TOLERANCE_MS;
 }
 
 function newlyFailed(was: BaselineCase, now: BaselineCase): Finding[] {

@@ -51,6 +51,18 @@ describe('hearing', () => {
     },
   );
   call(
+    'words that the SDK drops in its echo warm-up are blamed on it',
+    {
+      agent: { module: 'bench/kinds-livekit.js' },
+      llm: long,
+      turns: [...hello, { say: 'Stop please', start: overAgent, expect: { heard: 'as_sent' } }],
+    },
+    ({ result }) =>
+      expect(result.checks.find(({ status }) => status === 'failed')?.why).toContain(
+        "first 3 s of the agent's speech",
+      ),
+  );
+  call(
     'a turn that the agent chooses not to answer is still heard',
     { userdata: 'ignores', turns: hello },
     (outcome) => expect(first(outcome)).toMatchObject({ heard: ['Hello there'], reply: null }),

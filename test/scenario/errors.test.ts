@@ -41,6 +41,7 @@ test.each([
   ['an unquoted colon', 'turns:\n  - say: Time: now\n', /^a.yaml:2:.*double quotes/],
   ['an unquoted comma', 'turns: [{ say: No, sixty }]', /text before the comma/],
   ['a number sign', 'turns:\n  - say: order #42\n', /^a.yaml:2:10 .*reads #42 as a comment/],
+  ['a number sign on its own', 'turns:\n  - say: press the # key\n', /reads # key as a comment/],
   ['tabs', 'turns:\n\t- say: hi\n', /^a.yaml:2:1 .*indent with spaces/],
   ['a pause with no unit', 'turns:\n  - say: a [pause 900] b\n', /^a.yaml:2:10 .*write 900ms/],
   ['a misspelt pause', 'turns:\n  - say: a [puase 900ms] b\n', /would be read aloud/],

@@ -8,7 +8,7 @@ export interface StoredCaseFlags {
 
 export const TOLERANCE_FLAG = [
   '--tolerance <duration>',
-  'how far a turn may move (default: 50ms, or 350ms on the wall clock)',
+  'how far a turn may move (default: 50ms; more on the wall clock)',
 ] as const;
 
 function withStoredCaseFlags(command: Command): Command {

@@ -1,5 +1,6 @@
 import type { EditResult } from '../../artifact/turn.ts';
-import type { WordRange } from '../../trace/notes.ts';
+import { fromMs } from '../../clock/samples.ts';
+import type { Span, WordRange } from '../../trace/notes.ts';
 import { covered, length } from '../spans.ts';
 import { groupBy, type Line, type LineFault, type Timeline } from '../timeline.ts';
 import { ms } from '../wording.ts';
@@ -22,6 +23,8 @@ const FAULTS: readonly LineFault[] = ['rate', 'clipped', 'loss', 'noise'];
 const TELLING_SHARE = 0.25;
 /** The recogniser's faults after which no final holds the words. */
 const LOSES_WORDS = /missing|empty|disconnect/;
+/** The default of both LiveKit SDKs' `aec_warmup_duration`. */
+const ECHO_WARM_UP = fromMs(3000);
 
 function holds(ranges: readonly WordRange[], turn: number, word: number): boolean {
   return ranges.some((range) => range.turn === turn && range.from <= word && word < range.to);
@@ -128,7 +131,7 @@ export class WordFates {
     if (died !== undefined)
       return { cause: 'clipped', detail: `no stream was opened after the disconnect in turn ${died}` };
     if (!judged || judged.silent)
-      return { cause: 'clipped', detail: 'the audio never reached the recogniser' };
+      return { cause: 'clipped', detail: `the audio never reached the recogniser${this.#warmUpHint(span)}` };
     const besideSilence = [word - 1, word + 1].some((next) => {
       const note = this.#judged.get(`${line.number} ${next}`);
       return !note || (note.silent && !note.heard);
@@ -136,6 +139,12 @@ export class WordFates {
     return besideSilence
       ? { cause: 'clipped', detail: 'only part of the audio reached the recogniser' }
       : { cause: null, detail: 'the audio was garbled between the line and the recogniser' };
+  }
+
+  #warmUpHint({ start, end }: Span): string {
+    const first = this.#timeline.audible[0];
+    const isEarly = first && end > first.start && start < first.start + ECHO_WARM_UP;
+    return isEarly ? ", as when LiveKit ignores the caller for the first 3 s of the agent's speech" : '';
   }
 
   #uncommitted(line: Line, final: Final, commits: readonly Commit[]): Blame {

@@ -96,7 +96,8 @@ export function parseSource(text: string, shownAs: string, key: Path = []): Sour
     }
     if (role === 'key' || node.type !== 'PLAIN' || node.value === null) return;
     const isText = !isData && (TEXT_KEYS.has(names.at(-1) ?? '') || names.includes('attributes'));
-    if (isText && /^\d/.test(node.comment ?? '')) {
+    // As in "order #42" and "press the # key".
+    if (isText && /^(\d| ?(key|sign|button)\b)/i.test(node.comment ?? '')) {
       throw refuse(offset, `YAML reads #${node.comment} as a comment: ${QUOTE_IT}`);
     }
     if (typeof node.value !== 'string' && (isText || (isData && losesDigits(node.source ?? '')))) {
