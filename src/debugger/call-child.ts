@@ -2,11 +2,15 @@
 import { real } from '../clock/real.ts';
 import { killWorker } from '../suite/kill.ts';
 import { CLEAN_UP_MS } from '../suite/messages.ts';
+import { synthesise } from '../tts-fake/flite.ts';
 import { type FromCall, LiveCall, type ToCall } from './live-call.ts';
 
 const realSend = process.send!.bind(process);
 // A library that finds this takes it for its own channel.
 delete process.send;
+
+// Compiles the voice now, which the first line that is not in the cache would otherwise wait for.
+synthesise('Hello, how are you today?', 'rms', 1);
 
 let call: LiveCall | undefined;
 

@@ -32,16 +32,32 @@ class Exit extends Error {
   }
 }
 
-/** Compiles a command. Each run gets fresh memory, so none can affect the next. */
-export function compileCommand(wasm: Uint8Array): (args: readonly string[]) => CommandOutput {
+/** Memory never shrinks, so an instance that has grown past this is let go. */
+const MAX_KEPT_BYTES = 96 * 1024 * 1024;
+
+type Command = (args: readonly string[]) => CommandOutput;
+
+/**
+ * Compiles a command. Each run starts from the same memory, so none can affect the next. Copying that
+ * memory back costs far less than a new instance, whose pages all have to be faulted in.
+ */
+export function compileCommand(wasm: Uint8Array): Command {
   const module = new WebAssembly.Module(wasm);
-  return (args) => run(module, args);
+  let kept: ReturnType<typeof instantiate> | undefined;
+  return (args) => {
+    const instance = kept ?? instantiate(module);
+    kept = undefined;
+    const output = instance.run(args);
+    if (instance.isReusable()) kept = instance;
+    return output;
+  };
 }
 
-function run(module: object, args: readonly string[]): CommandOutput {
-  const encoded = args.map((arg) => Buffer.from(`${arg}\0`));
-  const stdout: Buffer[] = [];
-  const file: Buffer[] = [];
+function instantiate(module: object): { run: Command; isReusable(): boolean } {
+  let encoded: Buffer[] = [];
+  let stdout: Buffer[] = [];
+  let file: Buffer[] = [];
+  let exited = false;
   // Growing the memory replaces its buffer.
   const memory = (): Buffer => Buffer.from(instance.exports.memory.buffer);
   const store = (at: number, ...words: number[]): number => {
@@ -93,10 +109,20 @@ function run(module: object, args: readonly string[]): CommandOutput {
   };
 
   const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: calls });
-  try {
-    instance.exports._start();
-  } catch (error) {
-    if (!(error instanceof Exit) || error.status !== 0) throw error;
-  }
-  return { stdout: Buffer.concat(stdout).toString(), file: Buffer.concat(file) };
+  const image = Buffer.from(memory());
+
+  const run: Command = (args) => {
+    encoded = args.map((arg) => Buffer.from(`${arg}\0`));
+    [stdout, file] = [[], []];
+    image.copy(memory().fill(0, image.length));
+    try {
+      instance.exports._start();
+    } catch (error) {
+      if (!(error instanceof Exit) || error.status !== 0) throw error;
+      exited = true;
+    }
+    return { stdout: Buffer.concat(stdout).toString(), file: Buffer.concat(file) };
+  };
+  // An exit leaves the stack pointer where it was, and that is not in the memory.
+  return { run, isReusable: () => !exited && memory().length <= MAX_KEPT_BYTES };
 }

@@ -3,7 +3,6 @@ import { type Absence, ask, startSession } from '../../debugger/client.ts';
 import type { Request, SessionStatus, View } from '../../debugger/protocol.ts';
 import { configError } from '../../errors/errors.ts';
 import { checkWritable } from '../../files/writable.ts';
-import { renderTurns } from '../../report/terminal/case.ts';
 import { renderEvents, renderHistory, renderLogs } from '../../report/terminal/debug.ts';
 import { eventsOfTurns } from '../../report/wording/events.ts';
 import { visible } from '../../report/wording/visible.ts';
@@ -11,6 +10,9 @@ import { EXIT, statusOfCase } from '../exit.ts';
 import { selectionOf } from '../flags.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
 import type { DebugFlags, SayFlags, StartFlags } from './command.ts';
+
+/** Loaded while the session works on the request. */
+const terminal = () => import('../../report/terminal/case.ts');
 
 const TEXT_MODE = 'Text mode: no audio was sent, so this proves nothing about what the agent hears.';
 const ABSENT: Record<Absence, string> = {
@@ -38,7 +40,8 @@ export async function restart(flags: DebugFlags): Promise<number> {
 
 export async function say(text: string, flags: SayFlags): Promise<number> {
   const { mishear, interrupt, after } = flags;
-  const { result, logs, status } = await request({ command: 'say', text, mishear, interrupt, after });
+  const answered = request({ command: 'say', text, mishear, interrupt, after });
+  const [{ result, logs, status }, { renderTurns }] = await Promise.all([answered, terminal()]);
   const first = status.turns - (interrupt === undefined ? 0 : 1);
   const checks = result.checks.filter(({ turn }) => turn !== null && turn >= first);
   const ownLogs = logs.filter(({ turn }) => turn >= first);
@@ -145,7 +148,8 @@ function showAbsence(absence: Absence, exitStatus: number, json: boolean | undef
   return exitStatus;
 }
 
-function showOpening({ result, status, logs }: View, { json }: DebugFlags): number {
+async function showOpening({ result, status, logs }: View, { json }: DebugFlags): Promise<number> {
+  const { renderTurns } = await terminal();
   const { greeting, error } = result;
   const opening = renderTurns(result, { ...terminalStyle(), from: 0, logs, showsLogs: false });
   if (json) printJson({ ...status, greeting, error });
