@@ -46,6 +46,9 @@ class ToolRouter:
 
     def _routed(self, item: FunctionCallRegistryItem) -> FunctionCallRegistryItem:
         async def handler(params: FunctionCallParams) -> None:
+            # Pipecat has just pushed this frame, but an observer may not see it until the tool has answered.
+            frame = {"frame_type": "FunctionCallInProgressFrame", "direction": "outbound"}
+            self._call.post("frame", frame={**frame, "tool_name": params.function_name})
             self._count(+1)
             try:
                 await self._run(item.handler, params)

@@ -37,13 +37,14 @@ _UNRECORDED = (
     frames.OutputTransportMessageUrgentFrame,
     frames.AggregatedTextProgressFrame,
 )
-# The recorder derives these from the events that the parts or this observer emit.
+# These reach the trace another way: from the tool router, or as what the recorder makes of an event.
 _DERIVED = (
     frames.UserStartedSpeakingFrame,
     frames.UserStoppedSpeakingFrame,
     frames.InterimTranscriptionFrame,
     frames.TranscriptionFrame,
     frames.LLMTextFrame,
+    frames.FunctionCallInProgressFrame,
     frames.FunctionCallResultFrame,
     frames.InputDTMFFrame,
     frames.ErrorFrame,
