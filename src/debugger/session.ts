@@ -6,7 +6,7 @@ import { portablePath } from '../files/paths.ts';
 import { type Case, scenarioOf } from '../scenario/case.ts';
 import type { Mapping } from '../scenario/merge.ts';
 import { remarksOnMove } from '../scenario/move-commands.ts';
-import { readDuration } from '../scenario/schema/values.ts';
+import { readDuration } from '../scenario/duration.ts';
 import { movedTo, writeScenarioFile } from '../scenario/write.ts';
 import { transportNamed } from '../transports/table.ts';
 import { CallProcess } from './call-process.ts';

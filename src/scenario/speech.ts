@@ -1,7 +1,7 @@
 import { fromMs, type Samples } from '../clock/samples.ts';
 import { splitWords } from '../text/words.ts';
 import type { Turn } from './schema/turn.ts';
-import { readDuration } from './schema/values.ts';
+import { readDuration } from './duration.ts';
 
 const PAUSE = /\[\s*pause(?![a-z])([^\]]*)\]/i;
 const STAGE_DIRECTION = /\[(?:cough|laugh|sigh|sneeze|breath|noise|music|silence)(?:s|ing|ter)?\]/i;

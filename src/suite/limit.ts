@@ -1,6 +1,6 @@
 import { toMs } from '../clock/samples.ts';
 import { configError } from '../errors/errors.ts';
-import { readDuration } from '../scenario/schema/values.ts';
+import { readDuration } from '../scenario/duration.ts';
 
 export const DEFAULT_WATCHDOG_MS = 30_000;
 

@@ -41,7 +41,10 @@ export async function restart(flags: DebugFlags): Promise<number> {
 export async function say(text: string, flags: SayFlags): Promise<number> {
   const { mishear, interrupt, after } = flags;
   const answered = request({ command: 'say', text, mishear, interrupt, after });
-  const [{ result, logs, status }, { renderTurns }] = await Promise.all([answered, terminal()]);
+  const [{ result, logs, status }, renderer] = await Promise.all([
+    answered,
+    flags.json ? undefined : terminal(),
+  ]);
   const first = status.turns - (interrupt === undefined ? 0 : 1);
   const checks = result.checks.filter(({ turn }) => turn !== null && turn >= first);
   const ownLogs = logs.filter(({ turn }) => turn >= first);
@@ -49,7 +52,7 @@ export async function say(text: string, flags: SayFlags): Promise<number> {
     ({ event }) => event === 'agent_handoff' || event === 'error',
   );
 
-  if (flags.json) {
+  if (!renderer) {
     const [turn, interruption] = result.turns.slice(first - 1);
     const { error, ended_by } = result;
     const warning = status.mode === 'text' ? TEXT_MODE : undefined;
@@ -66,7 +69,12 @@ export async function say(text: string, flags: SayFlags): Promise<number> {
     });
   } else {
     printLine(
-      renderTurns(result, { ...terminalStyle(), from: first, logs: ownLogs, showsLogs: flags.logs ?? false }),
+      renderer.renderTurns(result, {
+        ...terminalStyle(),
+        from: first,
+        logs: ownLogs,
+        showsLogs: flags.logs ?? false,
+      }),
     );
     if (status.call === 'ended') printLine('The call is over. audiosim debug restart begins another.');
     if (status.mode === 'text') printLine(TEXT_MODE);

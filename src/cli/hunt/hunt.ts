@@ -4,7 +4,7 @@ import { configError } from '../../errors/errors.ts';
 import { fileNameFor } from '../../files/names.ts';
 import { renderHunt } from '../../report/search/hunt-terminal.ts';
 import { plural } from '../../report/wording/amounts.ts';
-import { readDuration } from '../../scenario/schema/values.ts';
+import { readDuration } from '../../scenario/duration.ts';
 import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
 import { parseBounds } from '../../search/hunt/bounds.ts';
 import { type Finding, type Hunt, hunt } from '../../search/hunt/hunt.ts';

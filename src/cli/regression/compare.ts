@@ -3,7 +3,7 @@ import { toMs } from '../../clock/samples.ts';
 import { configError } from '../../errors/errors.ts';
 import { compare, hasRegression } from '../../regression/compare.ts';
 import { renderComparison } from '../../report/terminal/comparison.ts';
-import { readDuration } from '../../scenario/schema/values.ts';
+import { readDuration } from '../../scenario/duration.ts';
 import { EXIT } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
 

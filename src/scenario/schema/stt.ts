@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { duration, keys, probability, readDuration, suggest, text } from './values.ts';
+import { readDuration } from '../duration.ts';
+import { duration, keys, probability, suggest, text } from './values.ts';
 
 const VENDORS = ['deepgram', 'assemblyai', 'speechmatics', 'openai', 'google', 'azure', 'aws'] as const;
 

@@ -1,6 +1,7 @@
 import { toMs } from '../../clock/samples.ts';
 import { configError } from '../../errors/errors.ts';
-import { readDuration, suggest } from '../../scenario/schema/values.ts';
+import { readDuration } from '../../scenario/duration.ts';
+import { suggest } from '../../scenario/schema/values.ts';
 
 export const KINDS = ['pause', 'mishear', 'barge_in', 'late', 'line', 'tool'] as const;
 
