@@ -1,9 +1,9 @@
 // Plays the frontdesk example on both clocks, and compares commits, tool calls and check results.
 // Run `npx tsc`, then `node bench/livekit-clocks.js`. The wall clock's half takes about 90 s.
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
 import { loadCheckedCases } from '../dist/call/load.js';
 import { runCases } from '../dist/suite/run-cases.js';
+import { differingCalls } from './clocks.js';
 
 const scenarios = fileURLToPath(new URL('../examples/frontdesk/scenarios', import.meta.url));
 const cases = loadCheckedCases([scenarios], { transport: 'loopback' });
@@ -14,19 +14,9 @@ async function results(options) {
   return all;
 }
 
-function outline({ turns, checks }) {
-  return {
-    commits: turns.map(({ commits }) => commits.map(({ text, reason }) => ({ text, reason }))),
-    tools: turns.map((turn) => turn.tool_calls),
-    checks: checks.map(({ name, turn, status }) => ({ name, turn, status })),
-  };
-}
-
 const virtual = await results({});
 const wall = await results({ clock: 'wall', workers: 3 });
-const differing = virtual.filter(
-  (result, index) => !isDeepStrictEqual(outline(result), outline(wall[index])),
-);
+const differing = differingCalls(virtual, wall);
 for (const { id } of differing) console.log(`differs: ${id}`);
 console.log(`${virtual.length - differing.length} of ${virtual.length} calls are the same on both clocks.`);
 

@@ -1,9 +1,9 @@
 // Plays both Python examples ten times on the virtual clock and once on the wall clock, and compares them.
 // Run `npx tsc`, then this, with AUDIOSIM_TEST_PYTHON set. It takes about four minutes; name an example for less.
 import { fileURLToPath } from 'node:url';
-import { isDeepStrictEqual } from 'node:util';
 import { loadCheckedCases } from '../dist/call/load.js';
 import { runCases } from '../dist/suite/run-cases.js';
+import { differingCalls } from './clocks.js';
 
 const RUNS = 10;
 const named = process.argv.slice(2);
@@ -15,14 +15,6 @@ async function results(cases, options) {
     all.push(result);
   }
   return all;
-}
-
-function outline({ turns, checks }) {
-  return {
-    commits: turns.map(({ commits }) => commits.map(({ text, reason }) => ({ text, reason }))),
-    tools: turns.map((turn) => turn.tool_calls),
-    checks: checks.map(({ name, turn, status }) => ({ name, turn, status })),
-  };
 }
 
 for (const example of named.length > 0 ? named : ['frontdesk', 'pipecat']) {
@@ -42,7 +34,7 @@ for (const example of named.length > 0 ? named : ['frontdesk', 'pipecat']) {
   console.log(`${example}: ${same.length} of ${RUNS} runs have the same bytes.`);
 
   const wall = await results(cases, { clock: 'wall', workers: 3 });
-  const differing = virtual.filter((call, index) => !isDeepStrictEqual(outline(call), outline(wall[index])));
+  const differing = differingCalls(virtual, wall);
   for (const { id } of differing) console.log(`differs: ${id}`);
   console.log(
     `${example}: ${cases.length - differing.length} of ${cases.length} calls are the same on both clocks.`,

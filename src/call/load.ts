@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { builtinRefuses } from '../agents/builtin/agent.ts';
 import type { Refusal } from '../contracts/transport.ts';
+import { isFile } from '../files/paths.ts';
 import { ruleProblems } from '../llm-fake/rule-problems.ts';
 import type { Case } from '../scenario/case.ts';
 import { fileKeys } from '../scenario/file-keys.ts';
@@ -91,14 +91,6 @@ function missingFiles(scenario: Scenario, dir: string, hosted: boolean): Problem
       path: path[0] === 'turns' && path.at(-1) === 'file' ? path.slice(0, -1) : path,
       message: `names ${file}, but there is no such file: check the path, which is relative to the scenario's file`,
     }));
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 function missingVariables({ required_env }: Scenario): Problem[] {

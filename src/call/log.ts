@@ -4,8 +4,8 @@ import { PACKAGE_ROOT } from '../files/package.ts';
 import type { Scrubber } from './scrub.ts';
 
 const OWN_CODE = join(PACKAGE_ROOT, 'dist');
-const MAX_LINES = 500;
-const MAX_LINE_LENGTH = 4000;
+export const MAX_LOG_LINES = 500;
+export const MAX_LINE_LENGTH = 4000;
 
 /** The last lines that an agent printed in one call, each under its turn. */
 export class CallLog {
@@ -23,7 +23,7 @@ export class CallLog {
     const scrubber = this.#scrubber();
     scrubber.readEnvironment();
     const line = { turn: this.turn, text: scrubber.text(text).slice(0, MAX_LINE_LENGTH) };
-    if (this.lines.push(line) > MAX_LINES) this.lines.shift();
+    if (this.lines.push(line) > MAX_LOG_LINES) this.lines.shift();
     this.#onLine?.(line);
   }
 

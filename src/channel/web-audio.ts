@@ -1,5 +1,6 @@
-import { infraError, messageOf } from '../errors/errors.ts';
+import { infraError } from '../errors/errors.ts';
 import { RATE_HZ } from '../pcm/frames.ts';
+import { loadWebAudio } from '../pcm/web-audio.ts';
 
 /** A Web Audio biquad. `gain` is in dB, and so is `Q` for a low-pass or a high-pass. */
 export interface Filter {
@@ -15,17 +16,9 @@ export async function renderThrough(
   filters: readonly Filter[],
   key: string,
 ): Promise<Float64Array> {
-  const { OfflineAudioContext } = await import('node-web-audio-api').catch((error: unknown) => {
-    const install =
-      process.platform === 'linux'
-        ? 'install libasound (apt-get install libasound2, or dnf install alsa-lib), or '
-        : '';
-    const reason = messageOf(error).split('\n')[0];
-    throw infraError(
-      `${key} needs Web Audio, which did not load (${reason}): ${install}set ${key}: none`,
-      error,
-    );
-  });
+  const { OfflineAudioContext } = await loadWebAudio((reason, installOr, cause) =>
+    infraError(`${key} needs Web Audio, which did not load (${reason}): ${installOr}set ${key}: none`, cause),
+  );
   const context = new OfflineAudioContext(1, samples.length, RATE_HZ);
   const buffer = context.createBuffer(1, samples.length, RATE_HZ);
   buffer.copyToChannel(Float32Array.from(samples), 0);

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
 /** A relative path that reads the same on every system. */
@@ -10,4 +10,12 @@ export function portablePath(from: string, to: string): string {
 export function packageRootOf(dir: string): string | undefined {
   if (existsSync(join(dir, 'package.json'))) return dir;
   return dirname(dir) === dir ? undefined : packageRootOf(dirname(dir));
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
 }

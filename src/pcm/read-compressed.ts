@@ -1,7 +1,7 @@
-import { messageOf } from '../errors/errors.ts';
 import type { Header } from './compressed-headers.ts';
 import { clampSample, FULL_SCALE } from './levels.ts';
 import { BadAudio, CONVERT, checkShape, type Recording, truncated } from './recording.ts';
+import { loadWebAudio } from './web-audio.ts';
 
 /** The whole file is decoded to 32-bit floats at once: this is an hour of 48 kHz stereo, 1.4 GB. */
 const MAX_DECODED_SAMPLES = 350_000_000;
@@ -14,14 +14,10 @@ export async function readCompressed(bytes: Buffer, format: string, header: Head
       `would decode to over ${MAX_DECODED_SAMPLES / 1e6} million samples, the limit: split it`,
     );
   }
-  const { OfflineAudioContext } = await import('node-web-audio-api').catch((error: unknown) => {
-    const fix =
-      process.platform === 'linux'
-        ? 'install libasound (apt-get install libasound2, or dnf install alsa-lib), or '
-        : '';
-    const reason = messageOf(error).split('\n')[0];
-    throw new BadAudio(`is ${format}, whose decoder did not load (${reason}): ${fix}${CONVERT}`);
-  });
+  const { OfflineAudioContext } = await loadWebAudio(
+    (reason, installOr) =>
+      new BadAudio(`is ${format}, whose decoder did not load (${reason}): ${installOr}${CONVERT}`),
+  );
   const decoded = await new OfflineAudioContext(1, 1, header.rateHz)
     .decodeAudioData(new Uint8Array(bytes).buffer)
     .catch(() => {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Baseline, BaselineCase, BaselineTurn } from '../artifact/baseline.ts';
 import type { Comparison, Drift, Finding } from '../artifact/comparison.ts';
+import { holds } from '../artifact/status.ts';
 import { isMapping } from '../scenario/merge.ts';
 import { type Change, turnChanges } from './turn-changes.ts';
 
@@ -61,10 +62,6 @@ export function hasRegression({ findings }: Comparison): boolean {
 
 function finding({ id }: BaselineCase, turn: number | null, { type, ...change }: Change): Finding {
   return { type, case: id, turn, ...change };
-}
-
-function holds({ status }: BaselineCase): boolean {
-  return status === 'passed' || status === 'known_failure';
 }
 
 function caseFindings(was: BaselineCase, now: BaselineCase, options: CompareOptions): Finding[] {

@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { portablePath } from '../files/paths.ts';
+import { isFile, portablePath } from '../files/paths.ts';
 import { isMapping, type Mapping, type Path, valueAt, withValueAt } from './merge.ts';
 import { agent } from './schema/agent.ts';
 import { voiceCommand } from './schema/voice-command.ts';
@@ -46,12 +45,4 @@ function commandsIn(scenario: Mapping): { path: Path; command: readonly string[]
       return command ? [{ path, command }] : [];
     }),
   );
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

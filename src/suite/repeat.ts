@@ -1,4 +1,4 @@
-import type { CaseResult } from '../artifact/run.ts';
+import { holds } from '../artifact/status.ts';
 import type { CaseOutcome } from '../call/run-case.ts';
 import { configError } from '../errors/errors.ts';
 import { fileNameFor } from '../files/names.ts';
@@ -34,16 +34,12 @@ export async function* runRepeated(
   }
 }
 
-function held({ status }: CaseResult): boolean {
-  return status === 'passed' || status === 'known_failure';
-}
-
 function judged(outcomes: readonly CaseOutcome[], minPassRate: number): CaseOutcome {
-  const passes = outcomes.filter(({ result }) => held(result));
+  const passes = outcomes.filter(({ result }) => holds(result));
   const passRate = passes.length / outcomes.length;
   const misconfigured = outcomes.find(({ result }) => result.error?.class === 'config');
   const isEnough = passRate >= minPassRate && passes.length > 0 && !misconfigured;
-  const shown = misconfigured ?? (isEnough ? passes[0]! : outcomes.find(({ result }) => !held(result))!);
+  const shown = misconfigured ?? (isEnough ? passes[0]! : outcomes.find(({ result }) => !holds(result))!);
   const check = {
     name: 'pass_rate',
     turn: null,

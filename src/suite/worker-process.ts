@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { LogLine } from '../artifact/run.ts';
 import { erroredCase } from '../call/errored.ts';
+import { MAX_LINE_LENGTH, MAX_LOG_LINES } from '../call/log.ts';
 import type { CaseOutcome } from '../call/run-case.ts';
 import { Scrubber } from '../call/scrub.ts';
 import { real } from '../clock/real.ts';
@@ -15,8 +16,6 @@ import { CLEAN_UP_MS, type FromWorker, type Job, LAST_WORDS_FD, type ToWorker } 
 
 // The built file, also when this one runs from source.
 const WORKER_FILE = join(PACKAGE_ROOT, 'dist', 'suite', 'worker.js');
-const MAX_LOG_LINES = 500;
-const MAX_LINE_LENGTH = 4000;
 /** A process that the agent detached may hold the pipes open for ever. */
 const PIPE_WAIT_MS = 500;
 

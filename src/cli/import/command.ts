@@ -1,13 +1,8 @@
 import { type Command, Option } from 'commander';
+import type { ImportOptions } from '../../importing/import-call.ts';
 import { wholeNumber } from '../flags.ts';
 
-export interface ImportFlags {
-  readonly output: string;
-  readonly transcript?: string;
-  readonly channel?: number;
-  readonly speaker?: string;
-  readonly model?: string;
-  readonly language?: string;
+export interface ImportFlags extends Omit<ImportOptions, 'onProgress'> {
   readonly json?: boolean;
 }
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { holds } from '../../artifact/status.ts';
 import type { Finding } from '../../artifact/comparison.ts';
 import type { CaseResult } from '../../artifact/run.ts';
 import {
@@ -94,7 +95,7 @@ function dataBlock(id: string, value: CallView | RunView | string): string {
 function entryOf(key: number, result: CaseResult, findings: readonly Finding[]): Entry {
   const { id, status, turns, scenario } = result;
   const regression = findings.find(isRegression);
-  const standing = regression && (status === 'passed' || status === 'known_failure') ? 'regression' : status;
+  const standing = regression && holds({ status }) ? 'regression' : status;
   const finding = regression ?? findings[0];
   const note =
     standing === 'known_failure'
