@@ -1,7 +1,7 @@
-import type { Manners } from '../caller/anchors.ts';
+import type { WaitRules } from '../caller/anchors.ts';
 import type { Awareness } from '../caller/awareness.ts';
 import { Caller } from '../caller/caller.ts';
-import type { ScriptLine } from '../caller/script.ts';
+import type { RenderedTurn } from '../caller/script.ts';
 import { sleep } from '../clock/clock.ts';
 import { fromMs, toMs } from '../clock/samples.ts';
 import type { HostedAgent, HostedCall, Running } from '../contracts/agent.ts';
@@ -24,10 +24,10 @@ export interface Conversation extends Pick<LoopParts, 'clock' | 'channel' | 'ear
   readonly transport: Transport;
   readonly local: HostedAgent | null;
   readonly isBuiltin: boolean;
-  readonly lines: ScriptLine[];
+  readonly lines: RenderedTurn[];
   readonly director?: Director;
   readonly awareness: Awareness;
-  readonly onLine: (line: ScriptLine) => void;
+  readonly onLine: (line: RenderedTurn) => void;
 }
 
 /** Opens the line, plays the script, hangs up and stops the agent. Failures go to `call.fail`. */
@@ -39,7 +39,7 @@ export async function converse(
   try {
     const opening = local
       ? transport.open(call, local)
-      : import('./remote/open.ts').then(({ openRemote }) => openRemote(call, transport));
+      : import('../agents/remote/open.ts').then(({ openRemote }) => openRemote(call, transport));
     connection = await within(conversation, opening, 'did not start');
   } catch (error) {
     call.fail(error);
@@ -72,13 +72,13 @@ async function talk(conversation: Conversation, connection: Connection): Promise
   const { call, clock, lines, awareness, onLine, ending, director } = conversation;
   const { scenario, trace } = call;
   const start = Math.ceil(clock.now() / FRAME_SAMPLES) * FRAME_SAMPLES;
-  const manners = mannersFor(scenario, connection, conversation.isBuiltin);
+  const waitRules = waitRulesFor(scenario, connection, conversation.isBuiltin);
   director?.begin({ call, connection, lines });
   const caller = new Caller({
     lines,
     start,
     timeout: scenario.timeout,
-    manners,
+    waitRules,
     agent: awareness,
     trace,
     onLine,
@@ -99,7 +99,7 @@ async function talk(conversation: Conversation, connection: Connection): Promise
     );
 }
 
-function mannersFor(scenario: Scenario, running: Running, isBuiltin: boolean): Manners {
+function waitRulesFor(scenario: Scenario, running: Running, isBuiltin: boolean): WaitRules {
   const { first_speaker: first, llm, endpointing } = scenario;
   const cannotGreet = isBuiltin && llm !== 'own' && !llm.greeting;
   return {

@@ -1,4 +1,4 @@
-import type { ScriptLine } from '../caller/script.ts';
+import type { RenderedTurn } from '../caller/script.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import type { Connection } from '../contracts/transport.ts';
 
@@ -6,7 +6,7 @@ export interface Stage {
   readonly call: HostedCall;
   readonly connection: Connection;
   /** The script that the caller reads from. It must stay in step with `call.scenario.turns`. */
-  readonly lines: ScriptLine[];
+  readonly lines: RenderedTurn[];
 }
 
 /** Writes the script while the call goes on. */

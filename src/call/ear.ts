@@ -4,7 +4,7 @@ import type { VadStream } from '../contracts/parts.ts';
 import type { Utterance } from '../contracts/speech.ts';
 import { energyVad } from '../endpointing/energy-vad.ts';
 import { FRAME_SAMPLES } from '../pcm/frames.ts';
-import { Listener, type WordVerdict } from '../stt-fake/listening/listener.ts';
+import { Listener, type WordVerdict } from '../listening/listener.ts';
 import type { Recorder } from '../trace/recorder.ts';
 
 const ONSET = fromMs(20);

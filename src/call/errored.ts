@@ -1,7 +1,7 @@
 import type { Case } from '../scenario/case.ts';
 import { asAudiosimError } from './ending.ts';
 import { type CaseOutcome, emptyResult, storedError } from './result.ts';
-import { Scrubber } from './scrub.ts';
+import { Scrubber } from '../artifact/scrub.ts';
 
 /** The outcome of a case whose call never began, or whose process died. */
 export function erroredCase(

@@ -3,6 +3,7 @@ import { VirtualClock } from '../clock/virtual.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import type { Case } from '../scenario/case.ts';
 import { readNow } from '../scenario/now.ts';
+import { planParts } from '../scenario/parts.ts';
 import type { Ending } from './ending.ts';
 import type { Inputs } from './inputs.ts';
 import type { CallLog } from './log.ts';
@@ -22,6 +23,7 @@ export function hostedCall(testCase: Case, wiring: Wiring): HostedCall {
   return {
     id: testCase.id,
     scenario,
+    plan: { ...planParts(scenario), isOffline: testCase.transport === 'loopback' },
     transport: testCase.transport,
     seed: testCase.seed,
     get failed() {

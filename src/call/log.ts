@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { LogLine } from '../artifact/run.ts';
 import { PACKAGE_ROOT } from '../files/package.ts';
-import type { Scrubber } from './scrub.ts';
+import type { Scrubber } from '../artifact/scrub.ts';
 
 const OWN_CODE = join(PACKAGE_ROOT, 'dist');
 export const MAX_LOG_LINES = 500;

@@ -1,4 +1,4 @@
-import type { ScriptLine } from '../caller/script.ts';
+import type { RenderedTurn } from '../caller/script.ts';
 import type { Clock } from '../clock/clock.ts';
 import type { Streams } from '../clock/random.ts';
 import type { Parts } from '../contracts/parts.ts';
@@ -29,10 +29,12 @@ interface PartsContext {
 export async function createParts(
   { stt, tts, llm, tools, caller, endpointing }: Scenario,
   { clock, trace, random, ear, endCall, dir, fail }: PartsContext,
-): Promise<{ parts: Parts; onLine: (line: ScriptLine) => void }> {
+): Promise<{ parts: Parts; onLine: (line: RenderedTurn) => void }> {
   const context = { clock, trace, random, fail, language: caller.language };
   const isReal = stt !== 'own' && stt.model !== undefined;
-  const real = isReal ? await (await import('./whisper.ts')).createWhisper(stt, context, dir) : undefined;
+  const real = isReal
+    ? await (await import('../providers/whisper/whisper.ts')).createWhisper(stt, context, dir)
+    : undefined;
   const hearing = stt === 'own' || isReal ? undefined : await createRecogniser(stt, context);
   let lineFaults: Turn['tts'];
   const onSpeech = ear.expect.bind(ear);
@@ -47,7 +49,7 @@ export async function createParts(
     tools: createTools(tools, { clock, trace, endCall }),
     vad: await createVad(endpointing.vad ?? 'energy', clock),
   };
-  const onLine = ({ turn, line, utterance }: ScriptLine) => {
+  const onLine = ({ turn, line, utterance }: RenderedTurn) => {
     if (line.tts || utterance.words.length > 0) lineFaults = line.tts;
     if (line.phantom !== undefined) hearing?.phantom(turn, line.phantom);
     real?.setLine(turn, line.stt?.latency);

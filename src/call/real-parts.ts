@@ -1,9 +1,9 @@
 import type { Path } from '../scenario/merge.ts';
 import type { Problem } from '../scenario/problem.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
-import { findLibrary, NEEDS_LIBRARY } from '../stt-fake/whisper/library.ts';
-import { modelSource } from '../stt-fake/whisper/model.ts';
-import { findProgram } from '../tts-fake/command/files.ts';
+import { findLibrary, NEEDS_LIBRARY } from '../providers/whisper/library.ts';
+import { modelSource } from '../providers/whisper/model.ts';
+import { findProgram } from '../providers/voice-command/files.ts';
 
 /** What keeps `stt.model` or a voice's command from working here, and the keys that they cannot honour. */
 export function realPartProblems(scenario: Scenario, dir: string): Problem[] {

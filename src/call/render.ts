@@ -1,4 +1,4 @@
-import type { ScriptLine } from '../caller/script.ts';
+import type { RenderedTurn } from '../caller/script.ts';
 import type { Streams } from '../clock/random.ts';
 import type { Utterance } from '../contracts/speech.ts';
 import { AudiosimError, configError } from '../errors/errors.ts';
@@ -19,7 +19,7 @@ interface RenderContext {
 const NOTHING: Utterance = { pcm: new Int16Array(0), words: [] };
 
 /** Makes the audio of a line before the call, so that nothing slow happens during it. */
-export async function renderLine(line: Turn, turn: number, context: RenderContext): Promise<ScriptLine> {
+export async function renderLine(line: Turn, turn: number, context: RenderContext): Promise<RenderedTurn> {
   const keys = line.dtmf && dtmfTones(line.dtmf.digits);
   const { pcm, words } =
     keys && line.dtmf?.as !== 'events' ? { ...keys, words: [] } : await audioOf(line, turn, context);
@@ -69,7 +69,7 @@ async function audioOf(
 }
 
 async function speakByCommand(say: string, command: readonly string[], inputs: Inputs): Promise<Utterance> {
-  const { CommandVoice } = await import('../tts-fake/command/voice.ts');
+  const { CommandVoice } = await import('../providers/voice-command/voice.ts');
   const shownAs = inputs.shownAs('caller.voice.command', 'caller.voice.command');
   const voice = new CommandVoice(command, {
     dir: inputs.dir,
@@ -81,7 +81,7 @@ async function speakByCommand(say: string, command: readonly string[], inputs: I
 }
 
 async function aligned(pcm: Int16Array, text: string, shownAs: string, fix: string): Promise<Utterance> {
-  const { alignRecording } = await import('../stt-fake/aligning/align.ts');
+  const { alignRecording } = await import('../listening/aligning/align.ts');
   try {
     return alignRecording(pcm, speak([text], { voice: 'rms' }));
   } catch (error) {

@@ -1,7 +1,7 @@
 import { builtinAgent } from '../agents/builtin/agent.ts';
 import type { CaseResult, LogLine } from '../artifact/run.ts';
 import { Awareness } from '../caller/awareness.ts';
-import type { ScriptLine } from '../caller/script.ts';
+import type { RenderedTurn } from '../caller/script.ts';
 import { createChannel } from '../channel/channel.ts';
 import type { DrivenClock } from '../clock/clock.ts';
 import { randomStreams, type Streams } from '../clock/random.ts';
@@ -31,7 +31,7 @@ import { CallLog } from './log.ts';
 import { createParts } from './parts.ts';
 import { renderLine } from './render.ts';
 import { type CaseOutcome, clockKindOf, emptyResult, storedError, storedTrace } from './result.ts';
-import { holdsSecret, Scrubber } from './scrub.ts';
+import { holdsSecret, Scrubber } from '../artifact/scrub.ts';
 import { Tape } from './tape.ts';
 
 export type { CaseOutcome } from './result.ts';
@@ -55,7 +55,7 @@ interface Prepared {
   readonly scenario: Scenario;
   readonly random: Streams;
   readonly inputs: Inputs;
-  readonly lines: ScriptLine[];
+  readonly lines: RenderedTurn[];
   readonly local: HostedAgent | null;
 }
 
@@ -81,7 +81,7 @@ async function prepare(testCase: Case, options: CaseOptions): Promise<Prepared> 
   const scenario = scenarioOf(testCase);
   const random = randomStreams(testCase.seed, scenario.draws_from ?? testCase.id);
   const inputs = new Inputs(testCase);
-  const lines: ScriptLine[] = [];
+  const lines: RenderedTurn[] = [];
   for (const line of scenario.turns) {
     lines.push(await renderLine(line, lines.length + 1, { caller: scenario.caller, inputs, random }));
   }
@@ -148,7 +148,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   if (options.signal?.aborted) interrupt();
   options.onCall?.(call);
 
-  const onLine = (line: ScriptLine) => {
+  const onLine = (line: RenderedTurn) => {
     log.turn = line.turn;
     fakes.onLine(line);
   };

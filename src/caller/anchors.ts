@@ -23,7 +23,7 @@ export interface Position {
   readonly answerOwedFrom: Samples | undefined;
 }
 
-export interface Manners {
+export interface WaitRules {
   readonly greeting: 'required' | 'possible' | 'none';
   readonly sees: (evidence: Evidence) => boolean;
   /** The longest that the agent may sit on a transcript before it commits it. */
@@ -33,12 +33,12 @@ export interface Manners {
 /** Tells when the moment that a line waits for has come. */
 export class Anchors {
   readonly #agent: Awareness;
-  readonly #manners: Manners;
+  readonly #waitRules: WaitRules;
   #searched: { version: number; anchor: Anchor; found: Samples | undefined } | undefined;
 
-  constructor(agent: Awareness, manners: Manners) {
+  constructor(agent: Awareness, waitRules: WaitRules) {
     this.#agent = agent;
-    this.#manners = manners;
+    this.#waitRules = waitRules;
   }
 
   /** When the anchor came, or undefined if it has not by `now`. */
@@ -54,7 +54,7 @@ export class Anchors {
       case 'agent_speaking':
         return this.#agentSpeaking(position);
       case 'agent_done': {
-        if (!previous && this.#manners.greeting === 'none') return callStart;
+        if (!previous && this.#waitRules.greeting === 'none') return callStart;
         if (hasAudioQueued || this.#agent.isBusy || this.#agent.speakingSince !== undefined) return undefined;
         const done = previous ? this.#replyOver(position, previous) : this.#greetingOver(callStart);
         return done <= now ? done : undefined;
@@ -67,7 +67,7 @@ export class Anchors {
   /** Whether the line waits only for a greeting that need not come, and has not begun to. */
   awaitsNothing(anchor: Anchor, { previous }: Position): boolean {
     const isQuiet = !this.#agent.isBusy && this.#agent.lastSpeechStart === NEVER;
-    return anchor === 'agent_done' && !previous && this.#manners.greeting === 'possible' && isQuiet;
+    return anchor === 'agent_done' && !previous && this.#waitRules.greeting === 'possible' && isQuiet;
   }
 
   /** What a line that timed out was waiting for. */
@@ -103,13 +103,13 @@ export class Anchors {
   }
 
   get #gap(): Samples {
-    return this.#manners.sees('states') ? TURN_GAP : SILENT_GAP;
+    return this.#waitRules.sees('states') ? TURN_GAP : SILENT_GAP;
   }
 
   #greetingOver(callStart: Samples): Samples {
     const { lastSpeechEnd, lastActivity } = this.#agent;
     if (lastSpeechEnd !== NEVER) return Math.max(lastSpeechEnd, lastActivity) + this.#gap;
-    return this.#manners.greeting === 'required'
+    return this.#waitRules.greeting === 'required'
       ? Infinity
       : Math.max(callStart + TIME_TO_GREET, lastActivity + TURN_GAP);
   }
@@ -119,7 +119,7 @@ export class Anchors {
     previous: NonNullable<Position['previous']>,
   ): Samples {
     const { lastSpeechStart, lastSpeechEnd, lastCommit, lastFinal, lastActivity, lastToolEnd } = this.#agent;
-    const { patience, sees } = this.#manners;
+    const { patience, sees } = this.#waitRules;
     const quietFrom = Math.max(lastSpeechEnd, lastActivity);
     const mayCommit = sees('commits') && lastFinal > lastCommit ? lastFinal + patience : NEVER;
 

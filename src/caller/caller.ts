@@ -2,19 +2,19 @@ import type { Samples } from '../clock/samples.ts';
 import { FRAME_SAMPLES } from '../pcm/frames.ts';
 import { unmet } from '../text/matcher.ts';
 import type { Recorder } from '../trace/recorder.ts';
-import { Anchors, type Manners, type Position } from './anchors.ts';
+import { Anchors, type WaitRules, type Position } from './anchors.ts';
 import type { Awareness } from './awareness.ts';
-import { callsForAnswer, isPrompt, type ScriptLine } from './script.ts';
+import { callsForAnswer, isPrompt, type RenderedTurn } from './script.ts';
 
 export interface CallerOptions {
-  readonly lines: readonly ScriptLine[];
+  readonly lines: readonly RenderedTurn[];
   readonly start: Samples;
   readonly timeout: Samples;
-  readonly manners: Manners;
+  readonly waitRules: WaitRules;
   readonly agent: Awareness;
   readonly trace: Pick<Recorder, 'note'>;
   /** Called as a line starts, before any of its audio leaves. */
-  readonly onLine: (line: ScriptLine) => void;
+  readonly onLine: (line: RenderedTurn) => void;
   /** Asked once the script is used up and answered. While it holds, lines that are added start at once. */
   readonly staysOn?: () => boolean;
 }
@@ -36,11 +36,11 @@ export class Caller {
   #next = 0;
   #idle = false;
   #startsAt: Samples | undefined;
-  #playing: { script: ScriptLine; start: Samples } | undefined;
+  #playing: { script: RenderedTurn; start: Samples } | undefined;
 
   constructor(options: CallerOptions) {
     this.#options = options;
-    this.#anchors = new Anchors(options.agent, options.manners);
+    this.#anchors = new Anchors(options.agent, options.waitRules);
     const { start } = options;
     // A greeting may be asked for before the line is open, so the first prompt counts from zero.
     this.#position = { callStart: start, previous: undefined, promptStart: 0, answerOwedFrom: undefined };
@@ -69,7 +69,7 @@ export class Caller {
     return at - this.#waitingSince >= this.#options.timeout;
   }
 
-  #cue({ line, turn }: ScriptLine, at: Samples, hasAudioQueued: boolean): Samples | undefined {
+  #cue({ line, turn }: RenderedTurn, at: Samples, hasAudioQueued: boolean): Samples | undefined {
     if (this.#idle) return at - FRAME_SAMPLES;
     const anchor = this.#anchors.find(line.start.after, this.#position, at, hasAudioQueued);
     if (anchor !== undefined) return anchor + line.start.by;
@@ -80,7 +80,7 @@ export class Caller {
     return at;
   }
 
-  #begin(script: ScriptLine, start: Samples): void {
+  #begin(script: RenderedTurn, start: Samples): void {
     const { agent, trace, onLine } = this.#options;
     const { line, turn, utterance, length } = script;
     this.#next++;
@@ -106,7 +106,7 @@ export class Caller {
   }
 
   /** Returns whether the line ended in this frame. */
-  #play({ script, start }: { script: ScriptLine; start: Samples }, at: Samples, speech: Speech): boolean {
+  #play({ script, start }: { script: RenderedTurn; start: Samples }, at: Samples, speech: Speech): boolean {
     const from = at - FRAME_SAMPLES - start;
     const to = at - start;
     speech.frame?.set(script.utterance.pcm.subarray(Math.max(from, 0), to), Math.max(-from, 0));

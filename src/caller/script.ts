@@ -3,7 +3,7 @@ import type { Utterance } from '../contracts/speech.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 
 /** A line of the script, ready to be played. Times count from its own start. */
-export interface ScriptLine {
+export interface RenderedTurn {
   /** From 1. */
   readonly turn: number;
   readonly line: Turn;
@@ -15,12 +15,12 @@ export interface ScriptLine {
 }
 
 /** Whether the line gives the agent something to respond to. */
-export function isPrompt({ line, utterance }: ScriptLine): boolean {
+export function isPrompt({ line, utterance }: RenderedTurn): boolean {
   return utterance.words.length > 0 || line.dtmf !== undefined;
 }
 
 /** Whether the caller waits out its whole timeout for an answer to this line. */
-export function callsForAnswer({ line, utterance }: ScriptLine): boolean {
+export function callsForAnswer({ line, utterance }: RenderedTurn): boolean {
   const { turns, reply, barge_in } = line.expect;
   // An agent that commits nothing may still ask the caller to say it again.
   const goesUnanswered = turns === 0 && typeof reply !== 'object';

@@ -5,6 +5,7 @@ import type { AgentEvent, Evidence } from '../trace/events.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { Line } from './line.ts';
 import type { Parts } from './parts.ts';
+import type { Plan } from './plan.ts';
 
 /** What an agent is handed for one call. */
 export interface Call {
@@ -38,6 +39,7 @@ export interface Agent {
 export interface HostedCall extends Call {
   readonly id: string;
   readonly scenario: Scenario;
+  readonly plan: Plan;
   readonly transport: string;
   readonly seed: number;
   readonly failed: boolean;

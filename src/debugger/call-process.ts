@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { LogLine } from '../artifact/run.ts';
 import { CallLog } from '../call/log.ts';
 import { clockKindOf, emptyResult } from '../call/result.ts';
-import { Scrubber } from '../call/scrub.ts';
+import { Scrubber } from '../artifact/scrub.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 import { killWorker } from '../suite/kill.ts';
 import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT, watchdogLimitMs } from '../suite/limit.ts';

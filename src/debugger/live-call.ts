@@ -4,8 +4,8 @@ import { Inputs } from '../call/inputs.ts';
 import { renderLine } from '../call/render.ts';
 import { emptyResult, storedTrace } from '../call/result.ts';
 import { runCase } from '../call/run-case.ts';
-import { Scrubber } from '../call/scrub.ts';
-import type { ScriptLine } from '../caller/script.ts';
+import { Scrubber } from '../artifact/scrub.ts';
+import type { RenderedTurn } from '../caller/script.ts';
 import { toMs } from '../clock/samples.ts';
 import { configError } from '../errors/errors.ts';
 import { grade } from '../grading/grade.ts';
@@ -105,7 +105,7 @@ export class LiveCall implements Director {
       inputs: new Inputs(this.#job.testCase),
       random: call.random,
     };
-    const rendered: ScriptLine[] = [];
+    const rendered: RenderedTurn[] = [];
     for (const line of turns) {
       const turn = lines.length + rendered.length + 1;
       // A typed line takes its place in the script, and makes no sound.

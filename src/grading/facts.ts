@@ -4,7 +4,7 @@ import { type BargeIn, readBargeIn } from './metrics/barge-in.ts';
 import { findOwners, type Owners } from './replying/owners.ts';
 import { type Replies, type Reply, readReplies } from './replying/replies.ts';
 import { readToolRuns, type ToolRun } from './replying/tool-calls.ts';
-import { groupBy, type Line, type Timeline } from './timeline.ts';
+import { groupBy, type PlayedTurn, type Timeline } from './timeline.ts';
 
 /** What the trace shows of the call. Metrics and checks are functions of these facts. */
 export interface CallFacts {
@@ -21,7 +21,7 @@ export interface CallFacts {
 
 export interface TurnFacts {
   readonly call: CallFacts;
-  readonly line: Line;
+  readonly line: PlayedTurn;
   readonly hearing: Hearing;
   readonly reply: Reply;
   readonly tools: readonly ToolRun[];

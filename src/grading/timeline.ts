@@ -19,7 +19,7 @@ type EventOf<Name> = SessionEvent & { event: Name };
 export type LineFault = NoteOf<'line_fault'>['cause'];
 
 /** A line of the script that the caller began. */
-export interface Line extends Span, Moment {
+export interface PlayedTurn extends Span, Moment {
   /** From 1. */
   readonly number: number;
   readonly script: Turn;
@@ -33,7 +33,7 @@ export interface Line extends Span, Moment {
 export class Timeline {
   readonly scenario: Scenario;
   readonly entries: readonly Entry[];
-  readonly lines: readonly Line[];
+  readonly lines: readonly PlayedTurn[];
   /** When the agent could be heard at the caller's ear. */
   readonly audible: readonly Span[];
   /** When either side hung up. */
@@ -78,12 +78,12 @@ export class Timeline {
   }
 
   /** The line that had begun last. */
-  lineAt(moment: Pick<Moment, 'index'>): Line | undefined {
+  lineAt(moment: Pick<Moment, 'index'>): PlayedTurn | undefined {
     return this.lines[firstIndex(this.lines, (line) => line.index > moment.index) - 1];
   }
 
   /** The first line after this one for which `counts` holds. */
-  nextLine(line: Line, counts: (next: Line) => boolean = () => true): Line | undefined {
+  nextLine(line: PlayedTurn, counts: (next: PlayedTurn) => boolean = () => true): PlayedTurn | undefined {
     const from = firstIndex(this.lines, (other) => other.index > line.index);
     for (let next = from; next < this.lines.length; next++) {
       if (counts(this.lines[next]!)) return this.lines[next];
@@ -92,7 +92,7 @@ export class Timeline {
   }
 
   /** What happened from the start of this line to the start of the next. */
-  during<M extends Moment>(line: Line, moments: readonly M[]): M[] {
+  during<M extends Moment>(line: PlayedTurn, moments: readonly M[]): M[] {
     const until = this.nextLine(line)?.index ?? Infinity;
     return moments.slice(
       firstIndex(moments, (moment) => moment.index > line.index),

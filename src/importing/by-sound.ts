@@ -1,5 +1,5 @@
 import { fromMs } from '../clock/samples.ts';
-import { alignRecording } from '../stt-fake/aligning/align.ts';
+import { alignRecording } from '../listening/aligning/align.ts';
 import { splitWords } from '../text/words.ts';
 import type { Span } from '../trace/notes.ts';
 import { speak } from '../tts-fake/voice.ts';

@@ -120,7 +120,7 @@ async function listen(
   options: ImportOptions,
 ): Promise<Conversation> {
   const { model = 'whisper', language = 'en', onProgress } = options;
-  const { openWhisper } = await import('../call/whisper.ts');
+  const { openWhisper } = await import('../providers/whisper/whisper.ts');
   const shownAs =
     options.model === undefined ? 'Without --transcript, import runs Whisper, which' : '--model';
   const transcribe = await openWhisper({

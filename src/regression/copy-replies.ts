@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { CaseResult } from '../artifact/run.ts';
 import { writeWhole } from '../files/write.ts';
-import { repliesFolder } from '../llm-fake/recorded/recording.ts';
+import { repliesFolder } from '../recordings/recording.ts';
 import type { Whereabouts } from './project.ts';
 
 /** Recorded LLM replies live beside their scenario, so a case that moves to `file` takes its own along. */

@@ -4,7 +4,7 @@ import type { RecogniserEvent, RecogniserStream } from '../contracts/parts.ts';
 import { RATE_HZ } from '../pcm/frames.ts';
 import { Resampler } from '../pcm/resample.ts';
 import { Arrivals } from './arrivals.ts';
-import { Listener, type WordVerdict } from './listening/listener.ts';
+import { Listener, type WordVerdict } from '../listening/listener.ts';
 import type { PrimedLine } from './primed-line.ts';
 import { Transcriber, type TranscriberContext } from './transcriber.ts';
 

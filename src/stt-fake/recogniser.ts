@@ -9,7 +9,7 @@ import { formatNumbers } from '../text/format.ts';
 import { joinWords } from '../text/words.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import { firstGuess, loadSoundAlike } from './error-rate.ts';
-import type { WordVerdict } from './listening/listener.ts';
+import type { WordVerdict } from '../listening/listener.ts';
 import { PrimedLine } from './primed-line.ts';
 import { OpenStream, type StreamContext } from './recogniser-stream.ts';
 

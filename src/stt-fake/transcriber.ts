@@ -3,7 +3,7 @@ import { fromMs, type Samples } from '../clock/samples.ts';
 import type { RecogniserEvent } from '../contracts/parts.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import { falseTimes } from './false-times.ts';
-import type { WordVerdict } from './listening/listener.ts';
+import type { WordVerdict } from '../listening/listener.ts';
 import { Outbox } from './outbox.ts';
 import type { PrimedLine } from './primed-line.ts';
 

@@ -42,7 +42,7 @@ export async function* runCases(
   const watchdogMs = watchdogLimitMs();
   for (const name of new Set(cases.map(({ transport }) => transport))) transportNamed(name).preflight?.();
   const naming = cases.filter((testCase) => states(testCase, ['stt', 'model']));
-  if (naming.length > 0) await (await import('../call/whisper.ts')).fetchModels(naming);
+  if (naming.length > 0) await (await import('../providers/whisper/whisper.ts')).fetchModels(naming);
 
   const pool = options.pool ?? new Pool();
   const over = new AbortController();

@@ -3,7 +3,7 @@ import { real } from '../clock/real.ts';
 import { VirtualClock } from '../clock/virtual.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { agentError } from '../errors/errors.ts';
-import { WHISPER_HOLD } from '../stt-fake/whisper/messages.ts';
+import { WHISPER_HOLD } from '../providers/whisper/messages.ts';
 import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT } from './limit.ts';
 
 const BEAT_MS = 100;

@@ -6,7 +6,7 @@ import type { LogLine } from '../artifact/run.ts';
 import { erroredCase } from '../call/errored.ts';
 import { MAX_LINE_LENGTH, MAX_LOG_LINES } from '../call/log.ts';
 import type { CaseOutcome } from '../call/run-case.ts';
-import { Scrubber } from '../call/scrub.ts';
+import { Scrubber } from '../artifact/scrub.ts';
 import { real } from '../clock/real.ts';
 import { agentError, infraError, messageOf } from '../errors/errors.ts';
 import { PACKAGE_ROOT } from '../files/package.ts';

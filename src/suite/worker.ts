@@ -1,5 +1,5 @@
 // A child process that runs one case at a time for the pool. Its one argument is its parent's process id.
-import { awaitedAtHangUp, WAY_OUT } from '../agents/module/sockets.ts';
+import { awaitedAtHangUp, WAY_OUT } from '../sandbox/sockets.ts';
 import { type CaseOutcome, runCase } from '../call/run-case.ts';
 import { nextTurn, real } from '../clock/real.ts';
 import type { HostedCall } from '../contracts/agent.ts';

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { erroredCase } from '../../src/call/errored.ts';
-import { Scrubber } from '../../src/call/scrub.ts';
+import { Scrubber } from '../../src/artifact/scrub.ts';
 import { commandToRepeat } from '../../src/cli/run/again.ts';
 import { casesOf, play } from '../support/play.ts';
 

@@ -2,7 +2,7 @@ import { expect, type TestContext, test } from 'vitest';
 import type { Utterance } from '../../src/contracts/speech.ts';
 import { concat } from '../../src/pcm/frames.ts';
 import { applyGain } from '../../src/pcm/levels.ts';
-import { alignRecording } from '../../src/stt-fake/aligning/align.ts';
+import { alignRecording } from '../../src/listening/aligning/align.ts';
 import { speak } from '../../src/tts-fake/voice.ts';
 import { needsPath, needsProgram } from '../support/needs.ts';
 import { humanSpeech, TEST_DATA } from './human.ts';

@@ -6,7 +6,7 @@ import { decodeMulaw, encodeMulaw } from '../../src/pcm/g711.ts';
 import { clampSample } from '../../src/pcm/levels.ts';
 import { resample } from '../../src/pcm/resample.ts';
 import { PowerSpectrum } from '../../src/pcm/spectrum.ts';
-import { Listener, type WordVerdict } from '../../src/stt-fake/listening/listener.ts';
+import { Listener, type WordVerdict } from '../../src/listening/listener.ts';
 
 export const SENTENCES = [
   'Hi, I would like a refund for the order that I placed on Tuesday.',

@@ -3,7 +3,7 @@ import type { Utterance } from '../../src/contracts/speech.ts';
 import { concat } from '../../src/pcm/frames.ts';
 import { applyGain } from '../../src/pcm/levels.ts';
 import { resample } from '../../src/pcm/resample.ts';
-import { Listener } from '../../src/stt-fake/listening/listener.ts';
+import { Listener } from '../../src/listening/listener.ts';
 import { speak } from '../../src/tts-fake/voice.ts';
 import { VOICES } from '../../src/tts-fake/voices.ts';
 import { humanSpeech } from './human.ts';

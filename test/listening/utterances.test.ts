@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { concat } from '../../src/pcm/frames.ts';
-import { Listener } from '../../src/stt-fake/listening/listener.ts';
+import { Listener } from '../../src/listening/listener.ts';
 import { speak } from '../../src/tts-fake/voice.ts';
 import { BOTH_PATHS, feed, heardIndexes, listen, padded, SENTENCES, silence } from './rig.ts';
 

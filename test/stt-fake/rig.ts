@@ -17,7 +17,7 @@ export const TICKETS = 'I need fifteen tickets for Tuesday.';
 export const PHONE = 'My number is four one five [pause 900ms] two two seven';
 
 export type Settings = z.input<typeof stt>;
-export type ScriptLine = z.input<typeof turn> & { say: string };
+export type RenderedTurn = z.input<typeof turn> & { say: string };
 
 /** A recogniser with one stream open, which is fed as the call's loop feeds it. */
 export async function rig(settings: Settings = {}, seed = 0) {
@@ -43,7 +43,7 @@ export async function rig(settings: Settings = {}, seed = 0) {
       trace.entries.flatMap((entry) =>
         entry.kind === 'note' && entry.note.note === name ? [entry.note] : [],
       ),
-    start(written: ScriptLine): Utterance {
+    start(written: RenderedTurn): Utterance {
       const utterance = speak(speechParts(written.say), { voice: 'rms' });
       made.prime(++turns, turn.parse(written), utterance);
       return utterance;
@@ -56,7 +56,7 @@ export async function rig(settings: Settings = {}, seed = 0) {
     },
     silence: (milliseconds: number) => self.feed(new Int16Array(ms(milliseconds))),
     /** Says the line with some of its words silenced, and then waits 3 s. */
-    async say(written: ScriptLine, silenced: number[] = []): Promise<Utterance> {
+    async say(written: RenderedTurn, silenced: number[] = []): Promise<Utterance> {
       const utterance = self.start(written);
       const pcm = utterance.pcm.slice();
       for (const index of silenced) pcm.fill(0, utterance.words[index]!.start, utterance.words[index]!.end);
@@ -68,7 +68,7 @@ export async function rig(settings: Settings = {}, seed = 0) {
   return self;
 }
 
-export async function finalsOf(line: ScriptLine, settings: Settings = {}, silenced: number[] = []) {
+export async function finalsOf(line: RenderedTurn, settings: Settings = {}, silenced: number[] = []) {
   const call = await rig(settings);
   await call.say(line, silenced);
   return call.texts();

@@ -7,7 +7,7 @@ import { randomStreams } from '../../src/clock/random.ts';
 import { encodeWav } from '../../src/pcm/write-wav.ts';
 import { scenarioOf } from '../../src/scenario/case.ts';
 import { withCommandsMoved } from '../../src/scenario/move-commands.ts';
-import { runVoice } from '../../src/tts-fake/command/run.ts';
+import { runVoice } from '../../src/providers/voice-command/run.ts';
 import { speak } from '../../src/tts-fake/voice.ts';
 import { folderWith } from '../support/cli.ts';
 import { needsProgram } from '../support/needs.ts';

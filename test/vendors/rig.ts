@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { createAgentVoice } from '../../src/call/agent-voice.ts';
-import { Attendance } from '../../src/call/remote/attendance.ts';
-import { Chat } from '../../src/call/remote/chat.ts';
-import { Witnesses } from '../../src/call/remote/witnesses.ts';
+import { StandInUsage } from '../../src/agents/remote/stand-in-usage.ts';
+import { Chat } from '../../src/agents/remote/chat.ts';
+import { EventDeduper } from '../../src/agents/remote/event-deduper.ts';
 import { randomStreams } from '../../src/clock/random.ts';
 import { WallClock } from '../../src/clock/wall.ts';
 import type { HostedCall } from '../../src/contracts/agent.ts';
@@ -37,8 +37,8 @@ export async function standIns(keys: object = {}, upstream: Backing['upstream'] 
   });
   const parts = { llm: createLlm(llm, { clock, trace }) };
   const call = { clock, trace, scenario, parts, emit: (event) => trace.emit(event) } as HostedCall;
-  const attendance = new Attendance(call, []);
-  const witnesses = new Witnesses(call, attendance);
+  const attendance = new StandInUsage(call, []);
+  const witnesses = new EventDeduper(call, attendance);
   const chat = new Chat(call, witnesses);
   const problems: string[] = [];
   const server = await startStandIns({

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { energyVad } from '../../src/endpointing/energy-vad.ts';
 import { concat } from '../../src/pcm/frames.ts';
-import { type Segment, Segmenter } from '../../src/stt-fake/whisper/segmenter.ts';
+import { type Segment, Segmenter } from '../../src/providers/whisper/segmenter.ts';
 import { speak } from '../../src/tts-fake/voice.ts';
 
 const SECOND = new Int16Array(16_000);

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { downloadModel } from '../../src/stt-fake/whisper/download.ts';
+import { downloadModel } from '../../src/providers/whisper/download.ts';
 import { folderWith } from '../support/cli.ts';
 import { casesOf } from '../support/play.ts';
 

@@ -20,11 +20,11 @@ export class Models {
   readonly #prepared = new Set<object>();
 
   constructor(rig: Rig) {
-    const { scenario } = rig.call;
+    const { plan } = rig.call;
     this.#rig = rig;
-    this.stt = scenario.stt === 'own' ? undefined : createStt(rig);
-    this.llm = scenario.llm === 'own' ? undefined : createLlm(rig);
-    this.tts = scenario.tts === 'own' ? undefined : createTts(rig);
+    this.stt = plan.stt.kind === 'kept' ? undefined : createStt(rig);
+    this.llm = plan.llm.kind === 'kept' ? undefined : createLlm(rig);
+    this.tts = plan.tts.kind === 'kept' ? undefined : createTts(rig);
     this.vad = createVad(rig);
     // A session warms its LLM's connection up as it is constructed, before it could be refused.
     if (this.llm) rig.patch(rig.sdk.agents.llm.LLM.prototype, 'prewarm', () => {});

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { voice } from '@livekit/agents';
 import type { HostedCall, Running } from '../../contracts/agent.ts';
 import type { Line } from '../../contracts/line.ts';
-import { inRealTime } from '../module/scope.ts';
+import { inRealTime } from '../../sandbox/scope.ts';
 import { createAudioInput } from './audio-input.ts';
 import { createAudioOutput } from './audio-output.ts';
 import { followHandoffs } from './handoffs.ts';

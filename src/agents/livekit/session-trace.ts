@@ -72,7 +72,7 @@ export class SessionTrace {
     const { call } = this.#rig;
     if (isFinal) this.#lastFinalAt = call.clock.now();
     // The simulated recogniser records its own.
-    if (!transcript || (call.scenario.stt !== 'own' && !this.#isRealtime())) return;
+    if (!transcript || (call.plan.stt.kind !== 'kept' && !this.#isRealtime())) return;
     if (isFinal) call.emit({ event: 'transcript_final', role: 'user', transcript });
     else call.emit({ event: 'transcript_interim', role: 'user', transcript });
   }

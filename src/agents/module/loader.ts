@@ -6,7 +6,7 @@ import { runInThisContext } from 'node:vm';
 import { createJiti, type Jiti } from 'jiti';
 import { agentError, configError, messageOf } from '../../errors/errors.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
-import { inRealTime } from './scope.ts';
+import { inRealTime } from '../../sandbox/scope.ts';
 
 const MAX_SOURCE_BYTES = 50 * MEGABYTE;
 const SOURCE = /\.([cm]?[jt]s|[jt]sx|json)$/;

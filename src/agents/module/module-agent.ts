@@ -4,18 +4,18 @@ import { VirtualClock } from '../../clock/virtual.ts';
 import type { HostedAgent, HostedCall } from '../../contracts/agent.ts';
 import type { Line } from '../../contracts/line.ts';
 import { agentError, configError } from '../../errors/errors.ts';
-import { patchDates } from './dates.ts';
-import { Environment } from './environment.ts';
-import { patchFetch } from './fetch.ts';
-import { patchHttp } from './http.ts';
+import { patchDates } from '../../sandbox/dates.ts';
+import { Environment } from '../../sandbox/environment.ts';
+import { patchFetch } from '../../sandbox/fetch.ts';
+import { patchHttp } from '../../sandbox/http.ts';
 import { Loader } from './loader.ts';
-import { localWork, patchLocalIo } from './local-io.ts';
-import { captureOutput, patchOutput } from './output.ts';
+import { localWork, patchLocalIo } from '../../sandbox/local-io.ts';
+import { captureOutput, patchOutput } from '../../sandbox/output.ts';
 import { useOwnLlm } from './own-llm.ts';
-import { patchRandomness } from './randomness.ts';
-import { inRealTime, Scope } from './scope.ts';
-import { awaitedIo, forgetIo, noteHangUp, patchSockets, WAY_OUT } from './sockets.ts';
-import { patchTimers } from './timers.ts';
+import { patchRandomness } from '../../sandbox/randomness.ts';
+import { inRealTime, Scope } from '../../sandbox/scope.ts';
+import { awaitedIo, forgetIo, noteHangUp, patchSockets, WAY_OUT } from '../../sandbox/sockets.ts';
+import { patchTimers } from '../../sandbox/timers.ts';
 
 let patched = false;
 
@@ -41,7 +41,7 @@ export function moduleAgent(path: string): HostedAgent {
       const environment = new Environment();
       started = { scope };
       const hideCloud = () => {
-        if (call.transport === 'loopback') environment.hideLiveKit(call.scenario.required_env);
+        if (call.plan.isOffline) environment.hideLiveKit(call.scenario.required_env);
       };
       takeOver(scope, environment);
       hideCloud();

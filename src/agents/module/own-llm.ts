@@ -1,11 +1,11 @@
 import { sleep } from '../../clock/clock.ts';
 import { fromMs } from '../../clock/samples.ts';
 import { AudiosimError, configError } from '../../errors/errors.ts';
-import { isModelPath, type ModelReply } from '../../llm-fake/recorded/exchange.ts';
-import { OwnModel } from '../../llm-fake/recorded/own-model.ts';
-import type { Environment } from './environment.ts';
-import { describeRequest } from './fetch.ts';
-import type { Scope } from './scope.ts';
+import { isModelPath, type ModelReply } from '../../recordings/exchange.ts';
+import { OwnModel } from '../../recordings/own-model.ts';
+import type { Environment } from '../../sandbox/environment.ts';
+import { describeRequest } from '../../sandbox/fetch.ts';
+import type { Scope } from '../../sandbox/scope.ts';
 
 const DEFAULT_LATENCY = fromMs(300);
 

@@ -4,9 +4,9 @@ import { VirtualClock } from '../../clock/virtual.ts';
 import type { HostedAgent, HostedCall, Running } from '../../contracts/agent.ts';
 import type { Line, Packet } from '../../contracts/line.ts';
 import { agentError, AudiosimError, configError } from '../../errors/errors.ts';
-import { OwnModel } from '../../llm-fake/recorded/own-model.ts';
+import { OwnModel } from '../../recordings/own-model.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
-import { Environment } from '../module/environment.ts';
+import { Environment } from '../../sandbox/environment.ts';
 import { findInterpreter } from './find-interpreter.ts';
 import { Interpreter } from './interpreter.ts';
 import { Lockstep } from './lockstep.ts';
@@ -29,7 +29,7 @@ export function pythonAgent(path: string): HostedAgent {
         throw configError(`${path}  is not a file: agent.module is relative to the scenario's file`);
       }
       const module = realpathSync(path);
-      const model = call.scenario.llm === 'own' ? new OwnModel(call) : undefined;
+      const model = call.plan.llm.kind === 'kept' ? new OwnModel(call) : undefined;
       const command = findInterpreter(call.scenario.agent.python, call.dir, module);
       const interpreter = await call.clock.hold(`the start of ${command}`, Interpreter.acquire(command));
       current = new PythonCall(interpreter, line, call, model);

@@ -2,8 +2,8 @@ import { sleep } from '../../clock/clock.ts';
 import { fromMs } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { configError } from '../../errors/errors.ts';
-import { isModelPath, type ModelReply } from '../../llm-fake/recorded/exchange.ts';
-import type { OwnModel } from '../../llm-fake/recorded/own-model.ts';
+import { isModelPath, type ModelReply } from '../../recordings/exchange.ts';
+import type { OwnModel } from '../../recordings/own-model.ts';
 import type { Lockstep } from './lockstep.ts';
 import type { Handlers } from './protocol.ts';
 

@@ -1,7 +1,8 @@
 import type { Samples } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
-import type { OwnModel } from '../../llm-fake/recorded/own-model.ts';
+import type { OwnModel } from '../../recordings/own-model.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
+import { keptParts } from '../../scenario/parts.ts';
 
 /** What Python is told of a call. Durations are in seconds, as its frameworks take them. A key left out is absent. */
 export function settingsFor(call: HostedCall, module: string, model: OwnModel | undefined): object {
@@ -12,7 +13,7 @@ export function settingsFor(call: HostedCall, module: string, model: OwnModel | 
     module,
     cwd: process.cwd(),
     environment: { ...process.env, ...Object.fromEntries(placeholders), ORT_DISABLE_TELEMETRY: '1' },
-    keptLiveKitNames: call.transport === 'loopback' ? scenario.required_env : null,
+    keptLiveKitNames: call.plan.isOffline ? scenario.required_env : null,
     clock: clock.kind,
     now: clock.now(),
     epochMs: call.now.getTime(),
@@ -21,7 +22,7 @@ export function settingsFor(call: HostedCall, module: string, model: OwnModel | 
     userdata,
     timezone,
     caller,
-    own: (['stt', 'llm', 'tts'] as const).filter((part) => scenario[part] === 'own'),
+    own: keptParts(call.plan),
     model: model?.mode ?? null,
     tools: Object.fromEntries(
       Object.keys(scenario.tools).map((name) => [name, call.parts.tools.status(name)]),

@@ -1,4 +1,4 @@
-import { Scrubber } from '../../call/scrub.ts';
+import { Scrubber } from '../../artifact/scrub.ts';
 import { withPreset } from '../../channel/presets.ts';
 import { hang, type Screen, type Style, styled } from '../../report/terminal/layout.ts';
 import { plural } from '../../report/wording/amounts.ts';

@@ -17,8 +17,8 @@ export async function checkLiveKit({ isNeeded }: { isNeeded: boolean }): Promise
     const credentials = loadCredentials();
     const { borrowRtc } = await import('../../transports/livekit/rtc.ts');
     await (await borrowRtc(undefined)).giveBack();
-    const { HiredRoom } = await import('../../transports/livekit/hired-room.ts');
-    const room = new HiredRoom(credentials);
+    const { TemporaryRoom } = await import('../../transports/livekit/temporary-room.ts');
+    const room = new TemporaryRoom(credentials);
     let left: string | undefined;
     try {
       await room.create();

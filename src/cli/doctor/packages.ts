@@ -6,7 +6,7 @@ import { findInterpreter } from '../../agents/python/find-interpreter.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { TESTED_VERSIONS } from '../../files/tested-versions.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
-import { findLibrary } from '../../stt-fake/whisper/library.ts';
+import { findLibrary } from '../../providers/whisper/library.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
 const PYTHON_PACKAGES = ['livekit-agents', 'pipecat-ai'];

@@ -1,5 +1,5 @@
 import { createAgentVoice } from '../../call/agent-voice.ts';
-import { Chat } from '../../call/remote/chat.ts';
+import { Chat } from '../../agents/remote/chat.ts';
 import { WallClock } from '../../clock/wall.ts';
 import { configError, messageOf } from '../../errors/errors.ts';
 import { createLlm } from '../../llm-fake/scripted.ts';

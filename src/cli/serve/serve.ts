@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { readNotice, SERVE_NOTICE } from '../../call/remote/serve-lease.ts';
+import { readNotice, SERVE_NOTICE } from '../../agents/remote/serve-lease.ts';
 import { configError } from '../../errors/errors.ts';
 import { loadEnvFiles } from '../../files/env.ts';
 import { explainFileError } from '../../files/explain.ts';
@@ -18,7 +18,7 @@ import { untilInterrupted } from '../interrupt.ts';
 import { printLine } from '../output.ts';
 import type { ServeFlags } from './command.ts';
 import { idleBacking } from './idle.ts';
-import { Switchboard } from './switchboard.ts';
+import { ConnectionRouter } from './connection-router.ts';
 
 export async function serve(path: string | undefined, flags: ServeFlags): Promise<void> {
   const scenario = path === undefined ? undefined : firstScenario(path);
@@ -32,13 +32,13 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
       tell,
     ),
   );
-  const switchboard = new Switchboard(idle.port, tell);
+  const router = new ConnectionRouter(idle.port, tell);
   const notice = resolve(SERVE_NOTICE);
   try {
-    const ports = await switchboard.listen(flags.port);
+    const ports = await router.listen(flags.port);
     port = ports.port;
     await untilInterrupted(async (signal) => {
-      postNotice(notice, { ...ports, pass: switchboard.pass });
+      postNotice(notice, { ...ports, pass: router.pass });
       // All of them, since a later run may want any. What a scenario keeps as its own is passed on.
       const variables = standInVariables(ports.port, PARTS, env);
       if (flags.json) printLine(JSON.stringify({ url: `http://127.0.0.1:${port}`, env: variables }));
@@ -52,8 +52,8 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
       await once(signal, 'abort');
     });
   } finally {
-    if (readNotice(notice)?.pass === switchboard.pass) removeNotice(notice);
-    switchboard.close();
+    if (readNotice(notice)?.pass === router.pass) removeNotice(notice);
+    router.close();
     await idle.close();
   }
 }

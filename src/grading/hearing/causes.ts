@@ -2,7 +2,7 @@ import type { EditResult } from '../../artifact/turn.ts';
 import { fromMs } from '../../clock/samples.ts';
 import type { Span, WordRange } from '../../trace/notes.ts';
 import { covered, length } from '../spans.ts';
-import { groupBy, type Line, type LineFault, type Timeline } from '../timeline.ts';
+import { groupBy, type PlayedTurn, type LineFault, type Timeline } from '../timeline.ts';
 import { ms } from '../wording.ts';
 import type { Commit, Final } from './commits.ts';
 
@@ -56,20 +56,20 @@ export class WordFates {
   }
 
   /** The finals that stand for any of the line's words. */
-  finalsOf(line: Line): Final[] {
+  finalsOf(line: PlayedTurn): Final[] {
     return [...new Set((this.#finals.get(line.number) ?? []).map((pair) => pair.final))];
   }
 
-  misheard(line: Line): readonly (WordRange & { text: string })[] {
+  misheard(line: PlayedTurn): readonly (WordRange & { text: string })[] {
     return this.#misheard.get(line.number) ?? [];
   }
 
-  faults(line: Line): string[] {
+  faults(line: PlayedTurn): string[] {
     return (this.#faults.get(line.number) ?? []).map((note) => note.fault);
   }
 
   /** Undefined when the word reached one of `commits` as it was sent. */
-  blame(line: Line, word: number, commits: readonly Commit[]): Blame | undefined {
+  blame(line: PlayedTurn, word: number, commits: readonly Commit[]): Blame | undefined {
     const finals = this.finalsOf(line).filter((final) => holds(final.holds, line.number, word));
     const judged = this.#judged.get(`${line.number} ${word}`);
 
@@ -91,7 +91,7 @@ export class WordFates {
   }
 
   /** The earlier line at which the recogniser disconnected, if it has judged no word since. */
-  #deadSince(line: Line): number | undefined {
+  #deadSince(line: PlayedTurn): number | undefined {
     const died = this.#timeline
       .notes('recogniser_fault')
       .findLast(({ turn, fault }) => fault === 'disconnect' && turn < line.number)?.turn;
@@ -100,7 +100,7 @@ export class WordFates {
   }
 
   /** Why a commit for these lines has a word that no final held, if the scenario left the agent only interims. */
-  blameInterim(lines: readonly Line[], op: EditResult['op']): Blame | undefined {
+  blameInterim(lines: readonly PlayedTurn[], op: EditResult['op']): Blame | undefined {
     const guessed = lines.some((line) => this.faults(line).some((name) => name.includes('revised')));
     if (guessed && op === 'replace')
       return { cause: 'scripted', detail: 'the agent took an interim that was still a guess' };
@@ -110,14 +110,14 @@ export class WordFates {
     return earlier && { cause: 'late', detail: `carried over from the interims of turn ${earlier.number}` };
   }
 
-  #scriptedLoss(line: Line): Blame | undefined {
+  #scriptedLoss(line: PlayedTurn): Blame | undefined {
     const fault = this.faults(line).find((name) => LOSES_WORDS.test(name));
     return fault === undefined
       ? undefined
       : { cause: 'scripted', detail: `the recogniser's fault: ${fault}` };
   }
 
-  #unheard(line: Line, word: number, judged: { silent: boolean } | undefined): Blame {
+  #unheard(line: PlayedTurn, word: number, judged: { silent: boolean } | undefined): Blame {
     const span = line.words[word] ?? line;
     const share = (cause: LineFault) => covered(this.#timeline.faults('inbound', cause), span) / length(span);
     const overlapping = FAULTS.filter((cause) => share(cause) > 0);
@@ -147,7 +147,7 @@ export class WordFates {
     return isEarly ? ", as when LiveKit ignores the caller for the first 3 s of the agent's speech" : '';
   }
 
-  #uncommitted(line: Line, final: Final, commits: readonly Commit[]): Blame {
+  #uncommitted(line: PlayedTurn, final: Final, commits: readonly Commit[]): Blame {
     const before = commits.findLast((commit) => commit.index < final.index);
     const elsewhere = this.#committedIn.get(final);
     if (before && before.at < line.end) {

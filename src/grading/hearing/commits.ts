@@ -2,7 +2,7 @@ import { splitWords, wordKey } from '../../text/words.ts';
 import type { CommitReason } from '../../trace/events.ts';
 import type { WordRange } from '../../trace/notes.ts';
 import { firstIndex } from '../spans.ts';
-import type { Line, Moment, Timeline } from '../timeline.ts';
+import type { PlayedTurn, Moment, Timeline } from '../timeline.ts';
 
 export interface Final extends Moment {
   readonly text: string;
@@ -60,7 +60,7 @@ function lastTurn(ranges: readonly { turn: number }[]): number {
 /** A real recogniser does not say what a final stands for: take the recent lines that share its words. */
 function guessHolds(
   keys: readonly string[],
-  worded: readonly Line[],
+  worded: readonly PlayedTurn[],
   index: number,
   covered: ReadonlySet<number>,
 ): WordRange[] {

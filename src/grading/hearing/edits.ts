@@ -1,7 +1,7 @@
 import type { EditResult } from '../../artifact/turn.ts';
 import { type Comparison, compareTexts, type Edit } from '../../text/compare.ts';
 import { joinWords, splitWords, wordKey } from '../../text/words.ts';
-import type { Line } from '../timeline.ts';
+import type { PlayedTurn } from '../timeline.ts';
 import { askedFor, type Blame, type WordFates } from './causes.ts';
 import type { Commit, Final } from './commits.ts';
 
@@ -19,14 +19,18 @@ export interface Compared extends Omit<Comparison, 'edits'> {
 }
 
 interface SentWord {
-  readonly line: Line;
+  readonly line: PlayedTurn;
   readonly index: number;
   readonly text: string;
   readonly blame: Blame | undefined;
 }
 
 /** Compares lines that end in one commit, most often a single line, with what was committed for them. */
-export function compareLines(lines: readonly Line[], commits: readonly Commit[], fates: WordFates): Compared {
+export function compareLines(
+  lines: readonly PlayedTurn[],
+  commits: readonly Commit[],
+  fates: WordFates,
+): Compared {
   const heard = commits.map((commit) => commit.text).join(' ');
   const comparison = compareTexts(lines.map((line) => line.sent).join(' '), heard);
   if (comparison.verdict !== 'mismatch') return { ...comparison, edits: [], strays: 0 };
@@ -87,14 +91,14 @@ export function compareLines(lines: readonly Line[], commits: readonly Commit[],
   return { ...comparison, edits, strays: strays.filter((blame) => blame !== undefined).length };
 }
 
-function unprompted(line: Line): Blame {
+function unprompted(line: PlayedTurn): Blame {
   return line.script.phantom === undefined
     ? { cause: null, detail: 'the caller had said nothing' }
     : { cause: 'scripted', detail: 'a phantom transcript' };
 }
 
 /** The finals whose words belong to another line, or were already heard. */
-function findStrays(lines: readonly Line[], commits: readonly Commit[]): Map<Final, Blame> {
+function findStrays(lines: readonly PlayedTurn[], commits: readonly Commit[]): Map<Final, Blame> {
   const turns = new Set(lines.map((line) => line.number));
   const seen = new Set<string>();
   const strays = new Map<Final, Blame>();
@@ -140,7 +144,7 @@ function touchesMishearing(sent: readonly SentWord[], before: number, fates: Wor
 }
 
 /** The text that the known faults alone would have left. */
-function foretold(lines: readonly Line[], sent: readonly SentWord[], fates: WordFates): string {
+function foretold(lines: readonly PlayedTurn[], sent: readonly SentWord[], fates: WordFates): string {
   return lines
     .map((line) => {
       const words = sent.filter((word) => word.line === line).map((word) => (word.blame ? '' : word.text));

@@ -4,7 +4,7 @@ import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { speechParts } from '../../scenario/speech.ts';
 import { joinWords, splitWords, trimPunctuation } from '../../text/words.ts';
 import type { TurnFacts } from '../facts.ts';
-import type { Line, Timeline } from '../timeline.ts';
+import type { PlayedTurn, Timeline } from '../timeline.ts';
 import { ms, quoted, shortened, some } from '../wording.ts';
 import type { Commit } from './commits.ts';
 import type { BlamedEdit } from './edits.ts';
@@ -111,7 +111,7 @@ function stallAt(timeline: Timeline, at: Samples): Samples | undefined {
   return into > 0 && into <= stall.duration ? stall.duration : undefined;
 }
 
-function scriptedPause(line: Line, afterWord: number): Samples | undefined {
+function scriptedPause(line: PlayedTurn, afterWord: number): Samples | undefined {
   let words = 0;
   let pause: Samples | undefined;
   for (const part of speechParts(line.script.say ?? '')) {

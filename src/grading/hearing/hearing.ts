@@ -1,5 +1,5 @@
 import { covered } from '../spans.ts';
-import { groupBy, type Line, type Timeline } from '../timeline.ts';
+import { groupBy, type PlayedTurn, type Timeline } from '../timeline.ts';
 import { WordFates } from './causes.ts';
 import { type Commit, type Final, readCommits, readFinals } from './commits.ts';
 import { type Compared, compareLines } from './edits.ts';
@@ -20,7 +20,7 @@ export interface Hearing {
 }
 
 export interface Hearings {
-  readonly byLine: ReadonlyMap<Line, Hearing>;
+  readonly byLine: ReadonlyMap<PlayedTurn, Hearing>;
   readonly finals: readonly Final[];
   readonly commits: readonly Commit[];
   readonly fates: WordFates;
@@ -35,11 +35,11 @@ export function readHearings(timeline: Timeline): Hearings {
   const shared = findMerges(timeline, commits);
   const observed = timeline.shows('commits') || timeline.shows('transcripts');
 
-  const last = new Map<Line, Line>();
+  const last = new Map<PlayedTurn, PlayedTurn>();
   for (const line of timeline.lines.toReversed())
     last.set(line, last.get(shared.get(line)?.into ?? line) ?? line);
 
-  const byLine = new Map<Line, Hearing>();
+  const byLine = new Map<PlayedTurn, Hearing>();
   for (const lines of groupBy(timeline.lines, (line) => last.get(line)).values()) {
     const together = lines
       .flatMap((line) => commitsOf.get(line.number) ?? [])
@@ -74,9 +74,9 @@ export function readHearings(timeline: Timeline): Hearings {
 function findMerges(
   timeline: Timeline,
   commits: readonly Commit[],
-): Map<Line, { into: Line; commit: Commit }> {
+): Map<PlayedTurn, { into: PlayedTurn; commit: Commit }> {
   const spoken = new Map(timeline.lines.filter((line) => line.spoken).map((line) => [line.number, line]));
-  const merges = new Map<Line, { into: Line; commit: Commit }>();
+  const merges = new Map<PlayedTurn, { into: PlayedTurn; commit: Commit }>();
   for (const commit of commits) {
     const into = spoken.get(commit.turn);
     if (!into) continue;

@@ -1,7 +1,7 @@
 import { fromMs, type Samples } from '../../clock/samples.ts';
 import { BREATH, type Replies, type Reply } from '../replying/replies.ts';
 import { firstIndex, joined } from '../spans.ts';
-import type { Line, Timeline } from '../timeline.ts';
+import type { PlayedTurn, Timeline } from '../timeline.ts';
 
 /** A LiveKit worker that drops a paused reply can leak a frame of it. */
 const LEAST_RESUMED = fromMs(250);
@@ -20,12 +20,12 @@ export interface BargeIn {
 const REACTION = fromMs(1000);
 
 /** Whether the agent could take notice of this line. */
-function isStimulus({ script }: Line): boolean {
+function isStimulus({ script }: PlayedTurn): boolean {
   return !script.hangup && script.silence === undefined && script.mute === undefined;
 }
 
 /** What the agent did about a line that began while it was speaking, judged at the caller's ear. */
-export function readBargeIn(timeline: Timeline, replies: Replies, line: Line): BargeIn | undefined {
+export function readBargeIn(timeline: Timeline, replies: Replies, line: PlayedTurn): BargeIn | undefined {
   if (!isStimulus(line)) return undefined;
   const { stretches } = replies;
   const playing = stretches[firstIndex(stretches, ({ start }) => start > line.start) - 1];

@@ -1,7 +1,7 @@
 import { fromMs } from '../../clock/samples.ts';
 import type { TurnFacts } from '../facts.ts';
 import { covered, joined, touching } from '../spans.ts';
-import type { Line } from '../timeline.ts';
+import type { PlayedTurn } from '../timeline.ts';
 import { ms, quoted } from '../wording.ts';
 import type { Measure } from './measure.ts';
 
@@ -82,7 +82,7 @@ function falseStops(turn: TurnFacts): number[] {
   return stops.length === 0 && stopped && !isTurn ? [bargeIn.quietAt] : stops;
 }
 
-export function describeLine({ script, spoken, sent }: Line): string {
+export function describeLine({ script, spoken, sent }: PlayedTurn): string {
   if (script.sound) return `the ${script.sound.kind}`;
   if (script.dtmf) return 'the key tones';
   if (script.phantom !== undefined) return 'a transcript with no speech behind it';

@@ -16,3 +16,5 @@ export const tts = keys({
   rate: speakingRate.default(1),
   ...faults,
 });
+
+export type TtsSettings = z.output<typeof tts>;

@@ -7,7 +7,7 @@ import { infraError } from '../../errors/errors.ts';
 import { FRAME_SAMPLES, Framer, RATE_HZ } from '../../pcm/frames.ts';
 import { Inbox } from '../line-pair.ts';
 import type { FarEnd } from './far-end.ts';
-import { Seat, type Venue } from './seat.ts';
+import { RoomParticipant, type RoomContext } from './room-participant.ts';
 import { endsWithin, holdsWithin, pause } from '../waiting.ts';
 
 const SUBSCRIBE_MS = 15_000;
@@ -20,19 +20,19 @@ const SILENCE = new Int16Array(FRAME_SAMPLES);
 /** The built-in agent or `agent.module` as a second participant. It plays out its own audio, as a worker does. */
 export class LocalAgent implements FarEnd {
   isPaused = false;
-  readonly #venue: Venue;
-  readonly #caller: Seat;
+  readonly #context: RoomContext;
+  readonly #caller: RoomParticipant;
   readonly #agent: HostedAgent;
-  readonly #seat: Seat;
+  readonly #seat: RoomParticipant;
   readonly #inbox = new Inbox();
   #running: Running | undefined;
   #stopPlaying: Cancel = () => {};
 
-  constructor(venue: Venue, caller: Seat, agent: HostedAgent) {
-    this.#venue = venue;
+  constructor(context: RoomContext, caller: RoomParticipant, agent: HostedAgent) {
+    this.#context = context;
     this.#caller = caller;
     this.#agent = agent;
-    this.#seat = new Seat(venue);
+    this.#seat = new RoomParticipant(context);
   }
 
   get observes(): Running['observes'] {
@@ -44,12 +44,12 @@ export class LocalAgent implements FarEnd {
   }
 
   async join(tell: (packet: Packet) => void): Promise<void> {
-    const { call, rtc, hired } = this.#venue;
+    const { call, rtc, temporary } = this.#context;
     const seat = this.#seat;
     await seat.join({ identity: 'audiosim-agent', kind: 'agent', attributes: {} });
     if (!(await holdsWithin(call, SUBSCRIBE_MS, () => seat.hears && this.#caller.hears))) {
       throw infraError(
-        `no audio crosses the room at ${hired.url}: check that the server's WebRTC ports are open to this machine`,
+        `no audio crosses the room at ${temporary.url}: check that the server's WebRTC ports are open to this machine`,
       );
     }
     await pause(SETTLE_MS);
@@ -75,13 +75,13 @@ export class LocalAgent implements FarEnd {
   }
 
   async stop(): Promise<{ state?: unknown }> {
-    if (!this.#venue.call.failed) await pause(IN_FLIGHT_MS);
+    if (!this.#context.call.failed) await pause(IN_FLIGHT_MS);
     this.#seat.onAudio = () => {};
     this.#stopPlaying();
     try {
       this.#inbox.deliver({ kind: 'hangup' });
     } catch (error) {
-      this.#venue.call.fail(error);
+      this.#context.call.fail(error);
     }
     return this.#running!.stop();
   }
@@ -92,7 +92,7 @@ export class LocalAgent implements FarEnd {
   }
 
   #take(packet: Packet, playout: Playout, tell: (packet: Packet) => void): void {
-    const { clock } = this.#venue.call;
+    const { clock } = this.#context.call;
     switch (packet.kind) {
       case 'audio':
         return playout.add(packet, clock.now());
@@ -119,7 +119,7 @@ export class LocalAgent implements FarEnd {
 
   /** Plays every frame that is due, from the one that ends at `next`. */
   #play(playout: Playout, next: Samples): void {
-    const { call } = this.#venue;
+    const { call } = this.#context;
     this.#stopPlaying = call.clock.at(next, () => {
       const reached: number[] = [];
       do {

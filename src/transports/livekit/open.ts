@@ -7,12 +7,12 @@ import { RATE_HZ } from '../../pcm/frames.ts';
 import { Inbox } from '../line-pair.ts';
 import type { Credentials } from './credentials.ts';
 import type { FarEnd } from './far-end.ts';
-import { type Guest, HiredRoom } from './hired-room.ts';
+import { type ParticipantInfo, TemporaryRoom } from './temporary-room.ts';
 import { LocalAgent } from './local-agent.ts';
 import { CUSHION } from './microphone.ts';
 import { OwnWorker } from './own-worker.ts';
 import { borrowRtc } from './rtc.ts';
-import { Seat } from './seat.ts';
+import { RoomParticipant } from './room-participant.ts';
 import { SpeechGate } from './speech-gate.ts';
 import { atMost } from '../waiting.ts';
 import { Worker } from './worker.ts';
@@ -29,32 +29,32 @@ export async function openRoom(
   credentials: Credentials,
 ): Promise<Connection> {
   const local = 'start' in target ? target : undefined;
-  const hired = new HiredRoom(credentials);
+  const temporary = new TemporaryRoom(credentials);
   const undo: (() => Promise<unknown>)[] = [];
   const close = () => undoAll(undo);
   undo.push(async () => {
-    const problem = await hired.delete();
+    const problem = await temporary.delete();
     if (problem) call.log(`audiosim: ${problem}`);
   });
   try {
     const { agent, channel } = call.scenario;
     // The room comes first, so that a wrong server or secret is told by name and not by a worker's log.
-    await hired.create();
+    await temporary.create();
     const own = 'env' in target && agent.command ? new OwnWorker(call, target.env) : undefined;
     if (own) {
       undo.unshift(() => own.stop());
       await own.registered();
       // The server may have removed the empty room during a slow start.
-      await hired.create();
+      await temporary.create();
     }
     const borrowed = await borrowRtc(local && agent.module ? resolve(call.dir, agent.module) : undefined);
     undo.unshift(() => borrowed.giveBack());
-    const venue = { call, hired, rtc: borrowed.rtc };
+    const context = { call, temporary, rtc: borrowed.rtc };
 
-    const caller = new Seat(venue, CUSHION + (withPreset(channel).jitter ?? 0));
+    const caller = new RoomParticipant(context, CUSHION + (withPreset(channel).jitter ?? 0));
     const far: FarEnd = local
-      ? new LocalAgent(venue, caller, local)
-      : new Worker(venue, caller, own?.agentName ?? agent.name!);
+      ? new LocalAgent(context, caller, local)
+      : new Worker(context, caller, own?.agentName ?? agent.name!);
     const inbox = new Inbox();
     undo.push(() => Promise.all([far.leave(), caller.leave()]));
     const gate = new SpeechGate();
@@ -62,7 +62,7 @@ export async function openRoom(
       const pcm = gate.push(frame, far.isPaused);
       if (pcm) inbox.deliver({ kind: 'audio', pcm, rateHz: RATE_HZ });
     };
-    caller.room.on(venue.rtc.RoomEvent.DtmfReceived, (_code, digit) =>
+    caller.room.on(context.rtc.RoomEvent.DtmfReceived, (_code, digit) =>
       inbox.deliver({ kind: 'dtmf', digit }),
     );
     // The caller is there first, so that nothing the agent says or reports is missed.
@@ -96,7 +96,7 @@ export async function openRoom(
 }
 
 /** Words that a starved process lost would otherwise be blamed on the agent. */
-function warnOfStalls(call: HostedCall, { microphone }: Seat): void {
+function warnOfStalls(call: HostedCall, { microphone }: RoomParticipant): void {
   const holeMs = toMs(microphone.longestHole);
   if (holeMs < HARMLESS_HOLE_MS) return;
   call.log(
@@ -110,7 +110,7 @@ async function undoAll(steps: (() => Promise<unknown>)[]): Promise<void> {
 }
 
 /** A worker ends its job when the participant marked `lk.simulator` leaves. */
-function callerOf({ caller: { attributes } }: HostedCall): Guest {
+function callerOf({ caller: { attributes } }: HostedCall): ParticipantInfo {
   const isPhone = Object.keys(attributes).some((name) => name.startsWith('sip.'));
   return {
     identity: 'audiosim-caller',

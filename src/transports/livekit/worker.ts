@@ -6,8 +6,8 @@ import type { Packet } from '../../contracts/line.ts';
 import { agentError, infraError } from '../../errors/errors.ts';
 import type { Evidence } from '../../trace/events.ts';
 import type { FarEnd } from './far-end.ts';
-import type { Dispatch } from './hired-room.ts';
-import type { Seat, Venue } from './seat.ts';
+import type { Dispatch } from './temporary-room.ts';
+import type { RoomParticipant, RoomContext } from './room-participant.ts';
 import { SessionEvents } from '../livekit-events.ts';
 import { SessionLink } from './session-link.ts';
 import { holdsWithin, pause } from '../waiting.ts';
@@ -21,8 +21,8 @@ const SETTLE_MS = 200;
 /** The user's worker, dispatched by its name. */
 export class Worker implements FarEnd {
   readonly takesText = true;
-  readonly #venue: Venue;
-  readonly #caller: Seat;
+  readonly #context: RoomContext;
+  readonly #caller: RoomParticipant;
   readonly #events: SessionEvents;
   readonly #link: SessionLink;
   readonly #agentName: string;
@@ -33,9 +33,9 @@ export class Worker implements FarEnd {
   #departure: Promise<void> | undefined;
   #stage: 'joining' | 'talking' | 'over' = 'joining';
 
-  constructor(venue: Venue, caller: Seat, agentName: string) {
-    const { call } = venue;
-    this.#venue = venue;
+  constructor(context: RoomContext, caller: RoomParticipant, agentName: string) {
+    const { call } = context;
+    this.#context = context;
     this.#caller = caller;
     this.#agentName = agentName;
     this.#named = call.scenario.agent.command ? 'the worker' : `the worker "${agentName}"`;
@@ -52,7 +52,7 @@ export class Worker implements FarEnd {
   }
 
   async join(tell: (packet: Packet) => void): Promise<void> {
-    const { call, rtc, hired } = this.#venue;
+    const { call, rtc, temporary } = this.#context;
     const caller = this.#caller;
     const hangUp = () => {
       this.#gone = true;
@@ -66,7 +66,7 @@ export class Worker implements FarEnd {
       .on(rtc.RoomEvent.ParticipantDisconnected, (participant) => {
         if (participant === this.#participant) this.#departure = this.#onLeft(participant, hangUp);
       });
-    await hired.dispatch(dispatchFor(call, this.#agentName));
+    await temporary.dispatch(dispatchFor(call, this.#agentName));
 
     const waitMs = toMs(call.scenario.timeout);
     const inTime = `within ${waitMs / 1000} s`;
@@ -76,7 +76,7 @@ export class Worker implements FarEnd {
           `the worker registered, but did not join the room ${inTime}: read its log, or raise timeout`,
         );
       throw infraError(
-        `no worker named "${this.#agentName}" joined the room ${inTime}: start one with that agent name on ${hired.url}. ` +
+        `no worker named "${this.#agentName}" joined the room ${inTime}: start one with that agent name on ${temporary.url}. ` +
           'If it is running, read its log; if it is only slow or busy, raise timeout',
       );
     }
@@ -103,7 +103,7 @@ export class Worker implements FarEnd {
 
   async stop(): Promise<{ state?: unknown }> {
     await this.#departure;
-    if (this.#link.isUp && !this.#gone && !this.#venue.call.failed) await this.#askForVerdict();
+    if (this.#link.isUp && !this.#gone && !this.#context.call.failed) await this.#askForVerdict();
     await this.#departure;
     return {};
   }
@@ -115,7 +115,7 @@ export class Worker implements FarEnd {
 
   /** A job that crashes leaves just as one that is done, so only the scenario can say which it was. */
   async #onLeft({ disconnectReason }: RemoteParticipant, hangUp: () => void): Promise<void> {
-    const { call, rtc } = this.#venue;
+    const { call, rtc } = this.#context;
     await pause(CLOSING_MS);
     if (this.#gone || this.#stage === 'over') return;
     const byChoice = disconnectReason === rtc.DisconnectReason.CLIENT_INITIATED;
@@ -131,7 +131,7 @@ export class Worker implements FarEnd {
   }
 
   async #askForVerdict(): Promise<void> {
-    const { call } = this.#venue;
+    const { call } = this.#context;
     const value = {
       provisionalSuccess: true,
       provisionalReason: 'audiosim grades the call after it has ended',

@@ -37,7 +37,7 @@ export async function openPipecat(call: HostedCall, remote: Remote): Promise<Con
     await socket.open(remote, take);
     socket.send(messageFrame(CLIENT_READY));
     // A bot builds its pipeline only once it has been called.
-    const hasConnected = () => call.scenario.stt !== 'own' && !remote.awaitsRecogniser;
+    const hasConnected = () => call.plan.stt.kind !== 'kept' && !remote.awaitsRecogniser;
     const isReady = () => rtvi.isReady || hasSpoken || socket.isGone;
     await holdsWithin(call, toMs(call.scenario.timeout), () => isReady() || hasConnected());
     await holdsWithin(call, RTVI_WAIT_MS, isReady);

@@ -1,0 +1,89 @@
+import type { HostedCall, Running } from '../../contracts/agent.ts';
+import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
+import type { AgentEvent, Evidence } from '../../trace/events.ts';
+import type { StandInUsage } from './stand-in-usage.ts';
+
+/** The agent's wire and the stand-ins each see a part of what it does. This writes each thing to the trace once. */
+export class EventDeduper {
+  wire: Pick<Running, 'observes'> | undefined;
+  /** Until then, a user message is the agent's prompt to itself, such as one that asks for a greeting. */
+  callerHasBegun = false;
+  readonly #call: HostedCall;
+  readonly #usage: StandInUsage;
+  /** The calls that the stand-in LLM asked for, by id. */
+  readonly #tools = new Map<string, { name: string; started: boolean; outcome?: ToolOutcome }>();
+
+  constructor(call: HostedCall, usage: StandInUsage) {
+    this.#call = call;
+    this.#usage = usage;
+    call.trace.onEntry((entry) => {
+      const isWord =
+        entry.kind === 'event' &&
+        entry.event.event.startsWith('transcript_') &&
+        'role' in entry.event &&
+        entry.event.role === 'user';
+      const isLine = entry.kind === 'note' && entry.note.note === 'line';
+      if (isWord || (isLine && call.scenario.stt === 'own')) this.callerHasBegun = true;
+    });
+  }
+
+  get observes(): Evidence[] {
+    const { stt, llm } = this.#call.scenario;
+    return [
+      ...(this.wire?.observes ?? []),
+      ...(stt === 'own' ? [] : (['transcripts'] as const)),
+      ...(llm === 'own' ? [] : (['commits', 'tools'] as const)),
+    ];
+  }
+
+  wireShows(evidence: Evidence): boolean {
+    return this.wire?.observes.includes(evidence) ?? false;
+  }
+
+  fromWire(event: AgentEvent): void {
+    const isWord =
+      event.event === 'transcript_interim' || (event.event === 'transcript_final' && event.role === 'user');
+    if (isWord && this.#call.scenario.stt !== 'own') return this.#usage.require('stt');
+    if (event.event === 'turn_committed' && !this.callerHasBegun) return;
+    if (event.event === 'tool_execution_started' && this.#tools.has(event.call_id))
+      return this.#start(event.call_id, event);
+    if (event.event === 'tool_execution_completed' && this.#tools.has(event.call_id))
+      return this.toolAnswered(
+        event.call_id,
+        event.error === undefined ? { result: event.result } : { error: event.error },
+      );
+    // A wire may tell that a tool has ended without ever naming it.
+    if (event.event === 'tool_execution_completed' && event.name === '') return;
+    this.#call.emit(event);
+  }
+
+  /** The stand-in LLM was handed a new turn. */
+  turnReachedLlm(transcript: string): void {
+    if (!this.wireShows('commits'))
+      this.#call.emit({ event: 'turn_committed', transcript, reason: 'unknown' });
+  }
+
+  /** Where the wire shows tools it has the last word, since an agent may ask early and throw the answer away. */
+  toolAskedFor(id: string, call: ToolCall): void {
+    this.#tools.set(id, { name: call.name, started: false });
+    if (!this.wireShows('tools')) this.#start(id, call);
+  }
+
+  toolAnswered(id: string, outcome: ToolOutcome): void {
+    const tool = this.#tools.get(id);
+    if (!tool?.started || tool.outcome) return;
+    tool.outcome = outcome;
+    this.#call.emit({ event: 'tool_execution_completed', call_id: id, name: tool.name, ...outcome });
+  }
+
+  outcomeOf(id: string): ToolOutcome | undefined {
+    return this.#tools.get(id)?.outcome;
+  }
+
+  #start(id: string, { name, arguments: args }: ToolCall): void {
+    const tool = this.#tools.get(id)!;
+    if (tool.started) return;
+    tool.started = true;
+    this.#call.emit({ event: 'tool_execution_started', call_id: id, name, arguments: args });
+  }
+}

@@ -1,0 +1,110 @@
+import { fromMs, type Samples } from '../../clock/samples.ts';
+import type { HostedCall } from '../../contracts/agent.ts';
+import { configError } from '../../errors/errors.ts';
+import type { VendorCall } from '../../trace/events.ts';
+import type { Entry } from '../../trace/recorder.ts';
+import type { Part } from '../../vendors/backing.ts';
+
+/** How long after its cue an agent may take to call. */
+const GRACE = fromMs(3000);
+/** Where commits cannot be seen, the longest that a turn may stay open: Pipecat's backstop. */
+const LONGEST_TURN_WAIT = fromMs(5000);
+
+const ADVICE: Record<Part, { name: string; plugins: string }> = {
+  stt: {
+    name: 'recogniser',
+    plugins:
+      "Deepgram's or LiveKit Inference's, as in stt=\"deepgram/nova-3\". In Node, Deepgram's plugin needs " +
+      'new deepgram.STT({ baseUrl: process.env.AUDIOSIM_DEEPGRAM_URL ?? "wss://api.deepgram.com" })',
+  },
+  llm: {
+    name: 'LLM',
+    plugins: 'OpenAI\'s chat completions or LiveKit Inference\'s, as in llm="openai/gpt-4.1-mini"',
+  },
+  tts: { name: 'voice', plugins: 'OpenAI\'s or LiveKit Inference\'s, as in tts="cartesia/sonic-3"' },
+};
+
+/** Keeps what the agent asks of the stand-ins, and fails the call as soon as it has passed one by. */
+export class StandInUsage {
+  readonly #call: HostedCall;
+  readonly #missing: Set<Part>;
+  readonly #asked = new Map<Part, string>();
+  /** When each part must have been called by, from the latest cue for it. */
+  readonly #due = new Map<Part, Samples>();
+  #lineEnd: Samples = 0;
+  #wasHeard = false;
+  #isClosed = false;
+
+  constructor(call: HostedCall, parts: readonly Part[]) {
+    this.#call = call;
+    this.#missing = new Set(parts);
+    call.trace.onEntry((entry) => this.#missing.size > 0 && this.#take(entry));
+  }
+
+  isMissing(part: Part): boolean {
+    return this.#missing.has(part);
+  }
+
+  /** A request that repeats the last one's options is not written again. */
+  note(called: VendorCall): void {
+    this.#missing.delete(called.part);
+    const json = JSON.stringify(called);
+    if (this.#asked.get(called.part) !== json) this.#call.trace.emit({ event: 'vendor_called', ...called });
+    this.#asked.set(called.part, json);
+  }
+
+  require(part: Part): void {
+    if (!this.#missing.has(part) || this.#isClosed) return;
+    const { name, plugins } = ADVICE[part];
+    const { transport, scenario } = this.#call;
+    const redirect = scenario.agent.command
+      ? 'Check that no argument or .env file overrides the address in its environment'
+      : 'Check that it was started with the variables that audiosim serve prints';
+    this.#call.fail(
+      configError(
+        `the agent never called the stand-in ${name}, which this scenario relies on.\n` +
+          `To let it keep its own, add to the scenario: transports: { ${transport}: { ${part}: own } }\n` +
+          `To use the stand-in, the agent's ${name} must be ${plugins}. ${redirect}`,
+      ),
+    );
+  }
+
+  /** At the hang-up. An agent that has answered by now did so with something else. */
+  close(): void {
+    if (this.#wasHeard) for (const part of this.#due.keys()) this.require(part);
+    this.#isClosed = true;
+  }
+
+  #take(entry: Entry): void {
+    const { at } = entry;
+    if (entry.kind === 'note') {
+      const { note } = entry;
+      if (note.note === 'line' && note.words.length > 0) {
+        this.#lineEnd = note.end;
+        if (!this.#due.has('stt')) this.#expect('stt', note.end);
+      } else if (note.note === 'playout_started' && this.#due.has('llm') && at > this.#lineEnd) {
+        this.#wasHeard = true;
+        this.#expect('tts', at);
+      }
+    } else if (entry.kind === 'event') {
+      const { event } = entry;
+      if (event.event === 'turn_committed') this.#expect('llm', at);
+      else if (event.event === 'transcript_final' && event.role === 'user' && event.transcript)
+        this.#expect('llm', at + LONGEST_TURN_WAIT);
+      // An agent may ask its LLM before the turn has ended, and speak only afterwards.
+      else if (event.event === 'llm_text') this.#expect('tts', at + GRACE);
+    }
+  }
+
+  #expect(part: Part, cue: Samples): void {
+    const { clock } = this.#call;
+    const due = cue + GRACE;
+    this.#due.set(part, due);
+    clock.at(due, () => {
+      if (this.#due.get(part) !== due) return;
+      // The caller has spoken again, and the agent may be waiting for the end of that.
+      if (part !== 'stt' && this.#lineEnd > cue) this.#expect(part, this.#lineEnd + LONGEST_TURN_WAIT);
+      else this.require(part);
+    });
+  }
+}
