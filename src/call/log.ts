@@ -4,8 +4,8 @@ import { PACKAGE_ROOT } from '../files/package.ts';
 import type { Scrubber } from '../artifact/scrub.ts';
 
 const OWN_CODE = join(PACKAGE_ROOT, 'dist');
-export const MAX_LOG_LINES = 500;
-export const MAX_LINE_LENGTH = 4000;
+const MAX_LOG_LINES = 500;
+const MAX_LINE_LENGTH = 4000;
 
 /** The last lines that an agent printed in one call, each under its turn. */
 export class CallLog {
@@ -22,7 +22,11 @@ export class CallLog {
   add(text: string): void {
     const scrubber = this.#scrubber();
     scrubber.readEnvironment();
-    const line = { turn: this.turn, text: scrubber.text(text).slice(0, MAX_LINE_LENGTH) };
+    this.keep({ turn: this.turn, text: scrubber.text(text).slice(0, MAX_LINE_LENGTH) });
+  }
+
+  /** A line that another log has scrubbed. */
+  keep(line: LogLine): void {
     if (this.lines.push(line) > MAX_LOG_LINES) this.lines.shift();
     this.#onLine?.(line);
   }

@@ -15,3 +15,19 @@ export const real = {
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => real.setImmediate(resolve));
 }
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => real.setTimeout(resolve, ms));
+}
+
+/** Waits for `work` to end, well or badly, but no longer than this. */
+export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = real.setTimeout(resolve, ms);
+    const end = () => {
+      real.clearTimeout(timer);
+      resolve();
+    };
+    work.then(end, end);
+  });
+}

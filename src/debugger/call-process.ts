@@ -1,12 +1,9 @@
-import { type ChildProcess, fork } from 'node:child_process';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import type { LogLine } from '../artifact/run.ts';
 import { CallLog } from '../call/log.ts';
 import { clockKindOf, emptyResult } from '../call/result.ts';
 import { Scrubber } from '../artifact/scrub.ts';
+import { Child, describeEnding } from '../processes/child.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
-import { killWorker } from '../suite/kill.ts';
 import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT, watchdogLimitMs } from '../suite/limit.ts';
 import { CLEAN_UP_MS } from '../suite/messages.ts';
 import type { CallJob, FromCall, ToCall } from './live-call.ts';
@@ -19,10 +16,9 @@ const MAX_WALL_WAIT_MS = 15 * 60_000;
 /** The child process that holds one call, so that a restart loads fresh code and a crash spares the session. */
 export class CallProcess {
   isOver = false;
-  readonly #child: ChildProcess;
+  readonly #child = Child.fork<ToCall, FromCall>('debugger/call-child.js', [], { group: true });
   readonly #job: CallJob;
   readonly #log: CallLog;
-  readonly #exited: Promise<void>;
   #snapshot: Snapshot;
   #onSettled: (() => void) | undefined;
   #onSnapshot: (() => void)[] = [];
@@ -33,23 +29,13 @@ export class CallProcess {
     const scrubber = new Scrubber(job.testCase.root);
     this.#log = new CallLog(() => scrubber);
     this.#snapshot = { result: emptyResult(job.testCase, job), history: [], history_from: 'trace' };
-    this.#child = fork(fileURLToPath(new URL('call-child.js', import.meta.url)), {
-      detached: true,
-      serialization: 'advanced',
-      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+    this.#child.onMessage((message) => this.#take(message));
+    this.#child.onLine((text) => this.#log.add(text));
+    void this.#child.exited.then((ending) => {
+      this.#child.kill();
+      this.#break(`the agent's process died (${describeEnding(ending)})`);
     });
-    this.#child.on('message', (message: FromCall) => this.#take(message));
-    for (const input of [this.#child.stdout!, this.#child.stderr!]) {
-      createInterface({ input }).on('line', (text) => this.#log.add(text));
-    }
-    this.#exited = new Promise((resolve) =>
-      this.#child.once('exit', (code, signal) => {
-        killWorker(this.#child.pid!);
-        this.#break(`the agent's process died (${signal ? `signal ${signal}` : `exit status ${code}`})`);
-        resolve();
-      }),
-    );
-    this.#send({ kind: 'open', job });
+    this.#child.send({ kind: 'open', job });
   }
 
   get logs(): readonly LogLine[] {
@@ -70,7 +56,7 @@ export class CallProcess {
         ? undefined
         : setTimeout(() => {
             this.#break(`the agent hung: no answer in ${limitMs / 1000} s of real time. ${RAISE_LIMIT}`);
-            killWorker(this.#child.pid!);
+            this.#child.kill();
           }, limitMs);
     await new Promise<void>((resolve) => (this.#onSettled = resolve));
     clearTimeout(timer);
@@ -78,14 +64,14 @@ export class CallProcess {
 
   say(turns: readonly Turn[]): Promise<void> {
     this.#isSettled = false;
-    this.#send({ kind: 'say', turns });
+    this.#child.send({ kind: 'say', turns });
     return this.settled();
   }
 
   async look(): Promise<Snapshot> {
     // On the virtual clock nothing happens between lines.
     if (this.isOver || (this.#isSettled && this.#snapshot.result.clock === 'virtual')) return this.#snapshot;
-    this.#send({ kind: 'look' });
+    this.#child.send({ kind: 'look' });
     await new Promise<void>((resolve) => {
       this.#onSnapshot.push(resolve);
       setTimeout(resolve, LOOK_MS);
@@ -95,14 +81,8 @@ export class CallProcess {
 
   /** Hangs up, and lets the call clean up after itself. */
   async end(): Promise<void> {
-    this.#send({ kind: 'hang_up' });
-    const timer = setTimeout(() => killWorker(this.#child.pid!), CLEAN_UP_MS);
-    await this.#exited;
-    clearTimeout(timer);
-  }
-
-  #send(message: ToCall): void {
-    if (this.#child.connected) this.#child.send(message, () => {});
+    this.#child.send({ kind: 'hang_up' });
+    await this.#child.stopWithin(CLEAN_UP_MS);
   }
 
   #take(message: FromCall): void {

@@ -1,15 +1,11 @@
-import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { AudiosimError, configError, infraError } from '../errors/errors.ts';
-import { PACKAGE_ROOT } from '../files/package.ts';
+import { Child } from '../processes/child.ts';
 import { sessionSocket } from './address.ts';
 import type { Request, Response, SessionOptions, View } from './protocol.ts';
-
-const DAEMON_FILE = join(PACKAGE_ROOT, 'dist', 'debugger', 'daemon.js');
 
 /** `stale`: the session died and left its socket, which is now cleared. */
 export type Absence = 'none' | 'stale';
@@ -33,14 +29,12 @@ export async function startSession(options: SessionOptions): Promise<{ view: Vie
     earlier.destroy();
     throw configError('this project has a session already: use audiosim debug restart, or stop it first');
   }
-  const daemon = fork(DAEMON_FILE, [path], {
-    detached: true,
-    execArgv: [],
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  const daemon = Child.fork('debugger/daemon.js', [path], {
+    group: true,
+    stdio: ['ignore', 'ignore', 'ignore'],
   });
-  await Promise.race([once(daemon, 'message'), once(daemon, 'exit')]);
-  if (daemon.connected) daemon.disconnect();
-  daemon.unref();
+  await Promise.race([new Promise((resolve) => daemon.onMessage(resolve)), daemon.exited]);
+  daemon.detach();
   const view = await ask(options.cwd, { command: 'start', options });
   if (typeof view === 'string') throw infraError(`the session could not listen on ${path}: check TMPDIR`);
   return { view, clearedStale: earlier === 'stale' };

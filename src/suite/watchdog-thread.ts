@@ -3,7 +3,7 @@ import { writeSync } from 'node:fs';
 import type { Debugger } from 'node:inspector';
 import { setTimeout } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
-import { killWorker } from './kill.ts';
+import { killSelf } from '../processes/self.ts';
 import { CLEAN_UP_MS, LAST_WORDS_FD } from './messages.ts';
 
 const POLL_MS = 100;
@@ -49,11 +49,11 @@ for (;;) {
   blockedMs = latest === beat ? blockedMs + POLL_MS : 0;
   beat = latest;
   if (process.ppid !== parentPid) orphanedMs += POLL_MS;
-  if (orphanedMs > CLEAN_UP_MS || (orphanedMs > 0 && blockedMs > ORPHAN_LIMIT_MS)) killWorker(process.pid);
+  if (orphanedMs > CLEAN_UP_MS || (orphanedMs > 0 && blockedMs > ORPHAN_LIMIT_MS)) killSelf();
   if (limitMs === 0 || blockedMs < limitMs) continue;
   try {
     writeSync(LAST_WORDS_FD, JSON.stringify({ limitMs, stack: await mainThreadStack().catch(() => '') }));
   } finally {
-    killWorker(process.pid);
+    killSelf();
   }
 }

@@ -1,9 +1,9 @@
 // A child process that runs one case at a time for the pool. Its one argument is its parent's process id.
+import { killSelf, takeParentChannel } from '../processes/self.ts';
 import { awaitedAtHangUp, WAY_OUT } from '../sandbox/sockets.ts';
 import { type CaseOutcome, runCase } from '../call/run-case.ts';
 import { nextTurn, real } from '../clock/real.ts';
 import type { HostedCall } from '../contracts/agent.ts';
-import { killWorker } from './kill.ts';
 import { CLEAN_UP_MS, type FromWorker, type Job, type ToWorker } from './messages.ts';
 import { stopWatching, watch } from './watchdog.ts';
 
@@ -12,19 +12,12 @@ const MAX_UNSENT_LOGS = 500;
 /** What Node calls the handles through which one call could reach into the next. */
 const LEAKS = /^(Immediate|TCP|UDP|Process|FSEvent)/;
 
-const realSend = process.send!.bind(process);
-// A library that finds this takes it for its own channel.
-delete process.send;
-
+const send = takeParentChannel<FromWorker>();
 const interrupted = new AbortController();
 let running: Promise<void> = Promise.resolve();
 let inCall = false;
 let spent = false;
 let unsentLogs = 0;
-
-function send(message: FromWorker, sent: () => void = () => {}): void {
-  if (process.connected) realSend(message, undefined, undefined, sent);
-}
 
 async function run({ testCase, options, watchdogMs }: Job): Promise<void> {
   let isModule = false;
@@ -72,8 +65,8 @@ function blamingUnseenIo(outcome: CaseOutcome): CaseOutcome {
 
 function leave(): void {
   interrupted.abort();
-  real.setTimeout(() => killWorker(process.pid), CLEAN_UP_MS);
-  void running.finally(() => killWorker(process.pid));
+  real.setTimeout(killSelf, CLEAN_UP_MS);
+  void running.finally(killSelf);
 }
 
 function onStrayError(): void {

@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { type RawData, WebSocket } from 'ws';
 import type { ZodType } from 'zod';
-import { real } from '../clock/real.ts';
+import { atMost, pause, real } from '../clock/real.ts';
 import { toMs } from '../clock/samples.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import type { Remote } from '../contracts/transport.ts';
 import { agentError, infraError, messageOf } from '../errors/errors.ts';
 import { AgentProcess, startLimitMs } from './agent-process.ts';
 import { Downlink } from './downlink.ts';
-import { atMost, endsWithin, pause } from './waiting.ts';
+import { endsWithin } from './waiting.ts';
 import { Pulse } from './pulse.ts';
 
 const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;

@@ -1,26 +1,10 @@
-import { real } from '../clock/real.ts';
+import { pause, real } from '../clock/real.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { infraError } from '../errors/errors.ts';
 
 // These use the machine's timers, since cleaning up may outlast the call's clock.
 
 const POLL_MS = 10;
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => real.setTimeout(resolve, ms));
-}
-
-/** Waits for `work` to end, well or badly, but no longer than this. */
-export function atMost(ms: number, work: Promise<unknown>): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = real.setTimeout(resolve, ms);
-    const end = () => {
-      real.clearTimeout(timer);
-      resolve();
-    };
-    work.then(end, end);
-  });
-}
 
 /** Whether it came to hold in time. Throws as soon as the call has failed, as on Ctrl-C. */
 export async function holdsWithin(call: HostedCall, ms: number, holds: () => boolean): Promise<boolean> {

@@ -1,14 +1,13 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { real } from '../../clock/real.ts';
 import { agentError, type AudiosimError, configError } from '../../errors/errors.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
+import { Child, type Ending } from '../../processes/child.ts';
 import type { FromPython, ToPython } from './protocol.ts';
 
 const LAUNCHER = join(PACKAGE_ROOT, 'python/audiosim/_launch.py');
 const FIX = 'Set agent.python to the interpreter that runs your agent, such as .venv/bin/python.';
+const PROTOCOL_FD = 3;
 /** How long it may take to clean up after a call. */
 const END_WAIT_MS = 5000;
 /** Its pipes stay open while a process that it started lives on. */
@@ -21,19 +20,13 @@ export interface InterpreterListener {
   onDeath(error: AudiosimError): void;
 }
 
-const alive = new Set<ChildProcess>();
 /** The interpreter of the latest call, which resolves if it is fit for another. */
 let idle: { key: string; interpreter: Interpreter; isFit: Promise<boolean> } | undefined;
-
-process.on('exit', () => {
-  for (const child of alive) child.kill('SIGKILL');
-});
 
 /** A Python process that serves one call at a time. It ends with this process, and never keeps it alive. */
 export class Interpreter {
   readonly #command: string;
-  readonly #child: ChildProcess;
-  readonly #pipe: Socket;
+  readonly #child: Child;
   #listener: InterpreterListener | undefined;
   #isReady = false;
   #isDead = false;
@@ -44,7 +37,7 @@ export class Interpreter {
     const last = idle;
     idle = undefined;
     if (last?.key === keyOf(command)) {
-      last.interpreter.#keepProcessAlive(true);
+      last.interpreter.#child.keepAlive(true);
       if ((await last.isFit) && !last.interpreter.#isDead) return last.interpreter;
     }
     last?.interpreter.kill();
@@ -56,26 +49,11 @@ export class Interpreter {
     this.#command = command;
     // The hash seed is fixed as the interpreter starts, so it is the same for every case.
     const env = { ...process.env, PYTHONHASHSEED: '0', PYTHONUTF8: '1', ORT_DISABLE_TELEMETRY: '1' };
-    const child = spawn(command, ['-B', LAUNCHER], { env, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
-    this.#child = child;
-    this.#pipe = child.stdio[3] as Socket;
-    alive.add(child);
-    readLines(this.#pipe, (line) => this.#onLine(line));
-    for (const output of [child.stdout, child.stderr]) {
-      readLines(output as Socket, (line) => line.trim() && this.#listener?.onOutput(line));
-    }
-    child.on('error', (error: NodeJS.ErrnoException) => {
-      const why = error.code === 'ENOENT' ? 'was not found' : `cannot be run (${error.code})`;
-      this.#die(configError(`the Python interpreter ${command} ${why}. ${FIX}`));
-    });
-    child.on('exit', (code, signal) => {
-      const report = () => this.#die(this.#explainExit(signal ? `signal ${signal}` : `status ${code}`));
-      const timer = real.setTimeout(report, LAST_OUTPUT_WAIT_MS);
-      child.once('close', () => {
-        real.clearTimeout(timer);
-        report();
-      });
-    });
+    const stdio = ['ignore', 'pipe', 'pipe', 'pipe'] as const;
+    this.#child = Child.spawn(command, ['-B', LAUNCHER], { env, stdio, guard: 'on-exit' });
+    this.#child.onLine((line) => this.#onLine(line), [PROTOCOL_FD]);
+    this.#child.onLine((line) => line.trim() && this.#listener?.onOutput(line));
+    void this.#child.drained(LAST_OUTPUT_WAIT_MS).then((ending) => this.#die(this.#explain(ending)));
   }
 
   listen(listener: InterpreterListener): void {
@@ -83,7 +61,7 @@ export class Interpreter {
   }
 
   send(envelope: ToPython): void {
-    if (!this.#isDead) this.#pipe.write(`${JSON.stringify(envelope)}\n`);
+    if (!this.#isDead) this.#child.pipe(PROTOCOL_FD)?.write(`${JSON.stringify(envelope)}\n`);
   }
 
   /** Ends the call, and keeps the interpreter for the next one if it cleans up well. */
@@ -103,7 +81,7 @@ export class Interpreter {
       });
     });
     this.send({ kind: 'end' });
-    this.#keepProcessAlive(false);
+    this.#child.keepAlive(false);
     idle?.interpreter.kill();
     idle = { key: keyOf(this.#command), interpreter: this, isFit };
   }
@@ -111,17 +89,7 @@ export class Interpreter {
   kill(): void {
     this.#listener = undefined;
     this.#isDead = true;
-    this.#child.kill('SIGKILL');
-    this.#keepProcessAlive(false);
-    for (const stream of this.#child.stdio) stream?.destroy();
-    alive.delete(this.#child);
-  }
-
-  #keepProcessAlive(keep: boolean): void {
-    for (const handle of [this.#child, ...(this.#child.stdio as (Socket | null)[])]) {
-      if (keep) handle?.ref();
-      else handle?.unref();
-    }
+    this.#child.destroy();
   }
 
   #onLine(line: string): void {
@@ -136,7 +104,12 @@ export class Interpreter {
     else this.#listener?.onEnvelope(envelope);
   }
 
-  #explainExit(how: string): AudiosimError {
+  #explain({ status, signal, startError }: Ending): AudiosimError {
+    if (startError) {
+      const why = startError.code === 'ENOENT' ? 'was not found' : `cannot be run (${startError.code})`;
+      return configError(`the Python interpreter ${this.#command} ${why}. ${FIX}`);
+    }
+    const how = signal ? `signal ${signal}` : `status ${status}`;
     if (this.#isReady)
       return agentError(`the agent's interpreter ended in the middle of the call, with ${how}`);
     return configError(
@@ -157,12 +130,4 @@ export class Interpreter {
 function keyOf(command: string): string {
   const read = Object.entries(process.env).filter(([name]) => name.startsWith('PYTHON') || name === 'PATH');
   return JSON.stringify([command, read]);
-}
-
-function readLines(stream: Socket, onLine: (line: string) => unknown): void {
-  // The process's exit says more than its broken pipe.
-  stream.on('error', () => {});
-  createInterface({ input: stream })
-    .on('line', onLine)
-    .on('error', () => {});
 }

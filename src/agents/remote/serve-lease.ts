@@ -3,10 +3,10 @@ import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
+import { atMost } from '../../clock/real.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { configError, infraError } from '../../errors/errors.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
-import { atMost } from '../../transports/waiting.ts';
 import type { Part } from '../../vendors/backing.ts';
 
 // An agent started by hand knows one address, that of `audiosim serve`. A call borrows it: for as long as

@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { findInterpreter } from '../../agents/python/find-interpreter.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { TESTED_VERSIONS } from '../../files/tested-versions.ts';
+import { outputOf } from '../../processes/child.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { findLibrary } from '../../providers/whisper/library.ts';
 import type { Diagnosis } from './diagnosis.ts';
@@ -75,11 +75,8 @@ function checkWhisper(cases: readonly Case[]): Diagnosis {
 }
 
 function checkPython(interpreter: string): Diagnosis[] {
-  const { stdout, status } = spawnSync(interpreter, ['-c', PYTHON_PROBE, ...PYTHON_PACKAGES], {
-    encoding: 'utf8',
-    timeout: PYTHON_TIMEOUT_MS,
-  });
-  const line = status === 0 ? /^\{"python".*$/m.exec(stdout)?.[0] : undefined;
+  const output = outputOf(interpreter, ['-c', PYTHON_PROBE, ...PYTHON_PACKAGES], PYTHON_TIMEOUT_MS);
+  const line = /^\{"python".*$/m.exec(output ?? '')?.[0];
   if (line === undefined) {
     const fix = "set agent.python to the agent's interpreter, or make a .venv in its project";
     return [

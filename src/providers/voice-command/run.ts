@@ -1,4 +1,3 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +6,7 @@ import { configError, infraError } from '../../errors/errors.ts';
 import { explainFileError } from '../../files/explain.ts';
 import { MEGABYTE, readBytes } from '../../files/read.ts';
 import { secretsInEnvironment, withoutSecrets } from '../../files/secrets.ts';
+import { Child } from '../../processes/child.ts';
 import { OUTPUT, TEXT } from '../../scenario/schema/voice-command.ts';
 import { fileStats } from './files.ts';
 
@@ -50,21 +50,17 @@ export async function runVoice(
 function run(program: string, args: string[], input: string, context: RunContext) {
   const { dir, shownAs, limitMs = LIMIT_MS } = context;
   return new Promise<{ stdout: Buffer; said: string }>((resolve, reject) => {
-    const child = spawn(program, args, {
-      cwd: dir,
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
+    const stdio = ['pipe', 'pipe', 'pipe'] as const;
+    const child = Child.spawn(program, args, { cwd: dir, stdio, group: true, guard: 'on-exit' });
     const chunks: Buffer[] = [];
     let bytes = 0;
     let stderr = '';
-    const stop = () => killGroup(child);
+    const stop = () => child.kill();
     const settle = (error?: Error) => {
       real.clearTimeout(timer);
       for (const event of ENDINGS) process.off(event, stop);
       if (!error) return resolve({ stdout: Buffer.concat(chunks), said: lastWords(stderr) });
-      stop();
-      for (const stream of child.stdio) stream?.destroy();
+      child.destroy();
       reject(error);
     };
     const fail = (what: string) => settle(infraError(`${shownAs}  ${program} ${what}${lastWords(stderr)}`));
@@ -73,40 +69,30 @@ function run(program: string, args: string[], input: string, context: RunContext
       limitMs,
     );
     // A group of its own does not get the terminal's Ctrl-C. A signal that nobody handles is left to end this process.
-    for (const event of ENDINGS)
-      if (event === 'exit' || process.listenerCount(event) > 0) process.on(event, stop);
+    for (const event of ENDINGS) if (process.listenerCount(event) > 0) process.on(event, stop);
 
-    child.stdout.on('data', (chunk: Buffer) => {
+    child.pipe(1)?.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       bytes += chunk.length;
       if (bytes > MAX_WAV_BYTES) fail(`wrote over ${MAX_WAV_BYTES / MEGABYTE} MB: it should write one WAV`);
     });
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      stderr = (stderr + text).slice(-KEPT_STDERR_CHARACTERS);
-    });
-    // A program need not read its input.
-    child.stdin.on('error', () => {}).end(input);
-    child.on('error', (error) =>
-      settle(configError(`${shownAs}  ${program} cannot be run: ${explainFileError(error)}`)),
-    );
-    child.on('close', (status, signal) => {
-      if (status === 0) settle();
+    child
+      .pipe(2)
+      ?.setEncoding('utf8')
+      .on('data', (text: string) => {
+        stderr = (stderr + text).slice(-KEPT_STDERR_CHARACTERS);
+      });
+    child.pipe(0)?.end(input);
+    void child.drained(limitMs).then(({ status, signal, startError }) => {
+      if (startError)
+        settle(configError(`${shownAs}  ${program} cannot be run: ${explainFileError(startError)}`));
+      else if (status === 0) settle();
       else fail(signal ? `was ended by ${signal}` : `exited with status ${status}`);
     });
   });
 }
 
-const ENDINGS = ['exit', 'SIGINT', 'SIGTERM', 'disconnect'] as const;
-
-/** Ends a script's children too. */
-function killGroup(child: ChildProcess): void {
-  if (child.pid === undefined) return;
-  try {
-    process.kill(-child.pid, 'SIGKILL');
-  } catch {
-    child.kill('SIGKILL');
-  }
-}
+const ENDINGS = ['SIGINT', 'SIGTERM', 'disconnect'] as const;
 
 function lastWords(stderr: string): string {
   const lines = withoutSecrets(stderr, secretsInEnvironment())

@@ -1,9 +1,6 @@
-import { type ChildProcess, fork } from 'node:child_process';
-import type { Socket } from 'node:net';
-import { join } from 'node:path';
 import { real } from '../../clock/real.ts';
 import { configError, infraError } from '../../errors/errors.ts';
-import { PACKAGE_ROOT } from '../../files/package.ts';
+import { Child } from '../../processes/child.ts';
 import type { Answer, Request } from './messages.ts';
 import { baseLanguage, precisionOf } from './model.ts';
 
@@ -12,7 +9,6 @@ export type Transcribe = (pcm: Int16Array) => Promise<string>;
 
 type Reply = Exclude<Answer, { error: string }>;
 
-const PROCESS_FILE = join(PACKAGE_ROOT, 'dist', 'providers', 'whisper', 'model-process.js');
 /** Whisper's notes on what is not speech, such as [BLANK_AUDIO] and (coughs), and its mark for a new speaker. */
 const NOT_SPEECH = /\[[^\]]*\]?|\([^)]*\)?|\*[^*]*\*|[♪♫]|>>/g;
 
@@ -44,21 +40,18 @@ export async function loadWhisper(library: string, folder: string, language: str
 class Engine {
   readonly loaded: Promise<Reply>;
   isAlive = true;
-  readonly #child: ChildProcess;
+  readonly #child = Child.fork<Request, Answer>('providers/whisper/model-process.js', [], {
+    stdio: ['ignore', 'ignore', 'ignore'],
+  });
   readonly #waiting: ((answer: Answer) => void)[] = [];
   readonly #limit = real.setTimeout(() => this.#giveUp(), LIMIT_MINUTES * 60_000).unref();
 
   constructor(library: string, folder: string) {
-    this.#child = fork(PROCESS_FILE, {
-      execArgv: [],
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    this.#child.onMessage((answer) => this.#take(answer));
+    void this.#child.exited.then(({ status, signal, startError }) => {
+      const how = signal ?? `status ${status}`;
+      this.#end(startError?.message ?? `its process ended with ${how}; it needs over 1 GB of memory`);
     });
-    this.#child.on('message', (answer: Answer) => this.#take(answer));
-    this.#child.on('error', (error) => this.#end(error.message));
-    this.#child.on('exit', (status, signal) =>
-      this.#end(`its process ended with ${signal ?? `status ${status}`}; it needs over 1 GB of memory`),
-    );
     this.loaded = this.ask({ kind: 'load', library, folder, precision: precisionOf(folder) });
     this.loaded.catch(() => {
       this.isAlive = false;
@@ -77,7 +70,7 @@ class Engine {
           : resolve(answer),
       );
       if (this.#waiting.length === 1) this.#limit.refresh();
-      this.#keepAlive('ref');
+      this.#child.keepAlive(true);
       this.#child.send(request);
     });
   }
@@ -85,23 +78,18 @@ class Engine {
   #take(answer: Answer): void {
     this.#waiting.shift()?.(answer);
     this.#limit.refresh();
-    if (this.#waiting.length === 0) this.#keepAlive('unref');
+    // An idle model does not keep this process from ending, and ends with it.
+    if (this.#waiting.length === 0) this.#child.keepAlive(false);
   }
 
   #giveUp(): void {
     if (this.#waiting.length === 0) return;
     this.#end(`it gave no answer in ${LIMIT_MINUTES} minutes, so try a smaller model`);
-    this.#child.kill('SIGKILL');
+    this.#child.kill();
   }
 
   #end(error: string): void {
     this.isAlive = false;
     while (this.#waiting.length > 0) this.#take({ error });
-  }
-
-  /** An idle model does not keep this process from ending, and ends with it. */
-  #keepAlive(method: 'ref' | 'unref'): void {
-    this.#child[method]();
-    (this.#child.channel as Socket | null | undefined)?.[method]();
   }
 }

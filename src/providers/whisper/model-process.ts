@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { messageOf } from '../../errors/errors.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { FULL_SCALE } from '../../pcm/levels.ts';
+import { killSelf, takeParentChannel } from '../../processes/self.ts';
 import type { Answer, Request } from './messages.ts';
 
 interface Pipeline {
@@ -20,6 +21,7 @@ interface Library {
 const TOKENS_PER_SECOND = 12;
 const SPARE_TOKENS = 8;
 
+const send = takeParentChannel<Answer>();
 let recognise: Pipeline;
 let queue = Promise.resolve();
 
@@ -49,9 +51,8 @@ async function answer(request: Request): Promise<Answer> {
 
 process.on('message', (request: Request) => {
   queue = queue.then(async () => {
-    const reply = await answer(request).catch((error: unknown) => ({ error: messageOf(error) }));
-    if (process.connected) process.send!(reply);
+    send(await answer(request).catch((error: unknown) => ({ error: messageOf(error) })));
   });
 });
 // Not process.exit: the ONNX runtime can abort, noisily, as it is unloaded.
-process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+process.on('disconnect', killSelf);

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { AgentSession as pb } from '@livekit/protocol';
+import { atMost } from '../../clock/real.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { Packet } from '../../contracts/line.ts';
 import { agentError, messageOf } from '../../errors/errors.ts';
@@ -8,7 +9,6 @@ import type { AgentEvent } from '../../trace/events.ts';
 import type { AgentProcess } from '../agent-process.ts';
 import { Downlink } from '../downlink.ts';
 import { SessionEvents } from '../livekit-events.ts';
-import { atMost } from '../waiting.ts';
 import { Pulse } from '../pulse.ts';
 import { atWireRate } from '../wire-rate.ts';
 import { frame, type Message, Unframer } from './framing.ts';

@@ -1,5 +1,6 @@
 import { Playout } from '../../caller/playout.ts';
 import type { Cancel } from '../../clock/clock.ts';
+import { pause } from '../../clock/real.ts';
 import { fromMs, type Samples } from '../../clock/samples.ts';
 import type { HostedAgent, Running } from '../../contracts/agent.ts';
 import type { Packet } from '../../contracts/line.ts';
@@ -8,7 +9,7 @@ import { FRAME_SAMPLES, Framer, RATE_HZ } from '../../pcm/frames.ts';
 import { Inbox } from '../line-pair.ts';
 import type { FarEnd } from './far-end.ts';
 import { RoomParticipant, type RoomContext } from './room-participant.ts';
-import { endsWithin, holdsWithin, pause } from '../waiting.ts';
+import { endsWithin, holdsWithin } from '../waiting.ts';
 
 const SUBSCRIBE_MS = 15_000;
 /** A subscription is announced before packets flow, and words spoken at once would be lost. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { withPreset } from '../../channel/presets.ts';
+import { atMost } from '../../clock/real.ts';
 import { toMs } from '../../clock/samples.ts';
 import type { HostedAgent, HostedCall } from '../../contracts/agent.ts';
 import type { Connection, Remote } from '../../contracts/transport.ts';
@@ -14,7 +15,6 @@ import { OwnWorker } from './own-worker.ts';
 import { borrowRtc } from './rtc.ts';
 import { RoomParticipant } from './room-participant.ts';
 import { SpeechGate } from './speech-gate.ts';
-import { atMost } from '../waiting.ts';
 import { Worker } from './worker.ts';
 
 /** The room does not wait longer than this for an agent that hangs as it stops. */

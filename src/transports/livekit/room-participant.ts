@@ -1,4 +1,5 @@
 import type { AudioSource, DisconnectReason, RemoteTrack, Room } from '@livekit/rtc-node';
+import { atMost } from '../../clock/real.ts';
 import type { Samples } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { infraError, messageOf } from '../../errors/errors.ts';
@@ -6,7 +7,7 @@ import { RATE_HZ } from '../../pcm/frames.ts';
 import type { ParticipantInfo, TemporaryRoom } from './temporary-room.ts';
 import { Microphone } from './microphone.ts';
 import type { Rtc } from './rtc.ts';
-import { atMost, endsWithin } from '../waiting.ts';
+import { endsWithin } from '../waiting.ts';
 
 const JOIN_MS = 20_000;
 const LEAVE_MS = 1500;

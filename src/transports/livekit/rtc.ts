@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as RtcNode from '@livekit/rtc-node';
+import { atMost } from '../../clock/real.ts';
 import { infraError, messageOf } from '../../errors/errors.ts';
-import { atMost } from '../waiting.ts';
 
 export type Rtc = typeof RtcNode;
 

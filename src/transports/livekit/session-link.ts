@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { AgentSession as pb } from '@livekit/protocol';
 import type { Room } from '@livekit/rtc-node';
+import { atMost } from '../../clock/real.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
-import { atMost, holdsWithin } from '../waiting.ts';
+import { holdsWithin } from '../waiting.ts';
 
 const TOPIC = 'lk.agent.session';
 /** A message is a few packets. One whose sender died must not hold up the rest. */

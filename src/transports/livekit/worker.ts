@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { RemoteParticipant } from '@livekit/rtc-node';
+import { pause } from '../../clock/real.ts';
 import { toMs } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { Packet } from '../../contracts/line.ts';
@@ -10,7 +11,7 @@ import type { Dispatch } from './temporary-room.ts';
 import type { RoomParticipant, RoomContext } from './room-participant.ts';
 import { SessionEvents } from '../livekit-events.ts';
 import { SessionLink } from './session-link.ts';
-import { holdsWithin, pause } from '../waiting.ts';
+import { holdsWithin } from '../waiting.ts';
 
 const VERDICT_MS = 10_000;
 /** When a room closes, the others may be seen to leave just before that is known. */
