@@ -28,6 +28,10 @@ export function withoutWrapping(text: string): string {
   return text.replace(/^(?:```\w*|[ \t]{0,200}\/\/ .*)$/gm, '');
 }
 
+/**
+ * Ours, because no library reads the same files alike. The Encoding Standard's `decode` goes only by a byte order
+ * mark, and chardet takes UTF-16 without one for Latin-1, and a short Windows-1252 file for another code page.
+ */
 function decode(bytes: Buffer): string {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {

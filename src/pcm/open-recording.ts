@@ -1,3 +1,5 @@
+// The containers are read here, not by mediabunny (1.66), which has no ADPCM, decodes no FLAC, MP3, Vorbis or Opus
+// in Node, keeps MP3's padding, and reads a file that is cut off, damaged or joined as if it were whole.
 import { findMp3, flacHeader, mp3Header, vorbisHeader } from './compressed-headers.ts';
 import { oggPages } from './ogg.ts';
 import { readCompressed } from './read-compressed.ts';

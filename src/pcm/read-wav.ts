@@ -13,6 +13,7 @@ const MULAW = 7;
 const IMA_ADPCM = 0x11;
 const OTHER_CODECS: Record<number, string> = { 49: 'GSM', 69: 'G.726', 85: 'MP3', 655: 'G.722' };
 
+/** wavefile reads the format only: it is slow with samples, and silently wrong on ADPCM and on extensible floats. */
 export async function readWav(bytes: Buffer): Promise<Recording> {
   const wav = await readWavContent(bytes);
   checkShape({ ...wav, length: 0 });
