@@ -1,8 +1,8 @@
 import type { Samples } from '../clock/samples.ts';
+import { Fft } from '../pcm/fft.ts';
 import { FRAME_SAMPLES } from '../pcm/frames.ts';
 import { clampSample } from '../pcm/levels.ts';
 import type { Parcel, Stage } from './fault.ts';
-import { Fft } from './fft.ts';
 import { bandEnergy } from './speech-band.ts';
 
 const SIZE = 1024;
