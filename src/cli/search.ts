@@ -1,7 +1,7 @@
 import { loadCheckedCases } from '../call/load.ts';
-import { plural } from '../report/wording/amounts.ts';
 import { Calls, type CallsOptions } from '../search/calls.ts';
 import type { Load } from '../search/load.ts';
+import { plural } from '../text/amounts.ts';
 import { selectionOf } from './flags.ts';
 import { untilInterrupted } from './interrupt.ts';
 import type { SearchFlags } from './search-flags.ts';

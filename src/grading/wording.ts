@@ -6,10 +6,6 @@ export function ms(samples: Samples): string {
   return `${toMs(samples)} ms`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function shortened(text: string): string {
   const characters = Array.from(text.slice(0, 2 * MAX_QUOTED + 1));
   return characters.length > MAX_QUOTED ? `${characters.slice(0, MAX_QUOTED).join('')}…` : text;

@@ -1,6 +1,7 @@
 import type { Finding } from '../artifact/comparison.ts';
 import type { CaseResult } from '../artifact/run.ts';
-import { comparisonsByCase, goneCases, INTERRUPTED, isBroken, isRegression, type Report } from './report.ts';
+import { comparisonsByCase, goneCases, INTERRUPTED, isRegression, type Report } from './report.ts';
+import { isBroken } from './status.ts';
 import { tellingChecks } from './wording/checks.ts';
 
 /** The run as `agent-learning.run.v1`. That format's metrics are all better when higher, so no time is among them. */

@@ -6,10 +6,10 @@ import {
   describeFinding,
   goneCases,
   INTERRUPTED,
-  isBroken,
   isRegression,
   type Report,
 } from './report.ts';
+import { isBroken } from './status.ts';
 import { describeFailures } from './wording/checks.ts';
 import { visible } from './wording/visible.ts';
 

@@ -1,6 +1,7 @@
 import type { Comparison } from '../artifact/comparison.ts';
 import type { Run } from '../artifact/run.ts';
-import { caveatsOf, describeFinding, isBroken, type Report, verdictOf } from './report.ts';
+import { caveatsOf, describeFinding, type Report, verdictOf } from './report.ts';
+import { isBroken } from './status.ts';
 import { plainCaseText } from './text.ts';
 import { describeDuration } from './wording/amounts.ts';
 import { knownFailureReason } from './wording/checks.ts';

@@ -2,9 +2,9 @@ import type { Baseline } from '../artifact/baseline.ts';
 import type { Comparison, Finding } from '../artifact/comparison.ts';
 import type { CaseResult, Run, StoredRun } from '../artifact/run.ts';
 import { describeUntested } from '../files/tested-versions.ts';
+import { plural } from '../text/amounts.ts';
 import type { Clips } from './html/clips.ts';
 import type { Screen } from './terminal/layout.ts';
-import { plural } from './wording/amounts.ts';
 import { describeCounts } from './wording/summary.ts';
 
 /** What a reporter is given. */
@@ -25,10 +25,6 @@ export interface Report {
 
 /** A report's text, in pieces that are written as they come. */
 export type Render = (report: Report) => Iterable<string>;
-
-export function isBroken({ status }: Pick<CaseResult, 'status'>): boolean {
-  return status === 'failed' || status === 'errored';
-}
 
 export function isRegression({ regression }: Finding): boolean {
   return regression;

@@ -3,6 +3,7 @@ import type { CaseOutcome } from '../call/run-case.ts';
 import { configError } from '../errors/errors.ts';
 import { fileNameFor } from '../files/names.ts';
 import { type Case, scenarioOf } from '../scenario/case.ts';
+import { percent } from '../text/amounts.ts';
 import { type RunOptions, runCases } from './run-cases.ts';
 
 const MAX_REPEAT = 1000;
@@ -54,8 +55,4 @@ function judged(outcomes: readonly CaseOutcome[], minPassRate: number): CaseOutc
   }));
   const repeats = { pass_rate: passRate, min_pass_rate: minPassRate, attempts };
   return { ...shown, result: { ...shown.result, checks: [...shown.result.checks, check], repeats } };
-}
-
-function percent(rate: number): string {
-  return `${Math.round(rate * 1000) / 10}%`;
 }

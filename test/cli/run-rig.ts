@@ -1,5 +1,5 @@
 import { destinationsOf } from '../../src/cli/report/destinations.ts';
-import type { RunFlags } from '../../src/cli/run/command.ts';
+import type { RunFlags } from '../../src/cli/run/flags.ts';
 import { type RunRequest, runOnce } from '../../src/cli/run/once.ts';
 
 /** `audiosim run` in this process, less the terminal's report. Resolves to the exit status. */

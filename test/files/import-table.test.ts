@@ -21,3 +21,24 @@ test.each([
     stderr: expect.stringContaining('src/caller/a.ts'),
   });
 });
+
+test.each([
+  [
+    'a circle, even of types and lazy imports',
+    { 'src/cli/a.ts': "await import('./b.ts');", 'src/cli/b.ts': "import type { A } from './a.ts';" },
+    'cli/a.ts → cli/b.ts → cli/a.ts',
+  ],
+  [
+    'a second supervisor',
+    { 'src/suite/a.ts': "import { fork } from 'node:child_process';" },
+    'src/processes',
+  ],
+  ['a kill of its own', { 'src/suite/a.ts': 'process.kill(pid);' }, 'src/processes'],
+  [
+    'an unused dependency',
+    { 'package.json': '{ "dependencies": { "ws": "8", "w": "1" } }', 'src/cli/a.ts': "import 'ws';" },
+    'nothing in src/ uses w:',
+  ],
+])('%s is refused', (_, files, message) => {
+  expect(check(files)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
+});

@@ -3,7 +3,7 @@ import type { voice } from '@livekit/agents';
 import type { AudioFrame } from '@livekit/rtc-node';
 import type { AudioPacket } from '../../contracts/line.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
-import { Resampler } from '../../pcm/resample.ts';
+import { rateConverter } from '../../pcm/rate-converter.ts';
 import type { Rig } from './rig.ts';
 
 export interface LineInput extends voice.AudioInput {
@@ -17,8 +17,7 @@ export function createAudioInput({ sdk }: Rig): LineInput {
 
   class Input extends sdk.agents.voice.AudioInput {
     #attached = true;
-    #rateHz = RATE_HZ;
-    #resampler = new Resampler(RATE_HZ, RATE_HZ);
+    readonly #convert = rateConverter(RATE_HZ);
 
     override get stream(): ReadableStream<AudioFrame> {
       return stream;
@@ -28,16 +27,8 @@ export function createAudioInput({ sdk }: Rig): LineInput {
       this.#attached = attached;
     }
 
-    push({ pcm, rateHz }: AudioPacket): void {
-      if (rateHz !== this.#rateHz) {
-        this.#enqueue(this.#resampler.flush());
-        this.#resampler = new Resampler(rateHz, RATE_HZ);
-        this.#rateHz = rateHz;
-      }
-      this.#enqueue(this.#resampler.push(pcm));
-    }
-
-    #enqueue(pcm: Int16Array): void {
+    push(packet: AudioPacket): void {
+      const pcm = this.#convert(packet.pcm, packet.rateHz);
       if (this.#attached && pcm.length > 0) frames.enqueue(sdk.frame(pcm));
     }
   }

@@ -3,9 +3,9 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import type { RecogniserStream, ToolOutcome } from '../../contracts/parts.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
+import { rateConverter } from '../../pcm/rate-converter.ts';
 import type { Lockstep } from './lockstep.ts';
 import { decodePcm, encodePcm, type Handlers, type Ops } from './protocol.ts';
-import { rateConverter } from './rate-converter.ts';
 
 type PartOp = 'close' | Extract<keyof Ops, `${'stt' | 'vad' | 'tts' | 'llm' | 'tool'}.${string}`>;
 

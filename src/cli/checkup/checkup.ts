@@ -12,7 +12,15 @@ import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, terminalStyle } from '../output.ts';
 import { shellWord } from '../shell-word.ts';
-import type { CheckupFlags } from './command.ts';
+
+export interface CheckupFlags {
+  readonly transport: string;
+  readonly set?: string[];
+  readonly filter?: string;
+  readonly clock?: 'wall';
+  readonly output?: string;
+  readonly json?: boolean;
+}
 
 export async function runCheckup(path: string | undefined, flags: CheckupFlags): Promise<number> {
   const screen = terminalStyle();

@@ -1,14 +1,6 @@
 import { type Command, Option } from 'commander';
 import { repeatable } from '../flags.ts';
-
-export interface CheckupFlags {
-  readonly transport: string;
-  readonly set?: string[];
-  readonly filter?: string;
-  readonly clock?: 'wall';
-  readonly output?: string;
-  readonly json?: boolean;
-}
+import type { CheckupFlags } from './checkup.ts';
 
 export function registerCheckup(program: Command): void {
   program

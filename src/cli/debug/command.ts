@@ -1,19 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Saying } from '../../debugger/protocol.ts';
-import { repeatable, type SelectionFlags, wholeNumber, withSelectionFlags } from '../flags.ts';
-
-export interface DebugFlags {
-  readonly json?: boolean;
-  readonly turn?: number;
-}
-
-export interface StartFlags extends DebugFlags, SelectionFlags {
-  readonly clock?: 'wall';
-  readonly text?: boolean;
-  readonly idle: string;
-}
-
-export type SayFlags = DebugFlags & Omit<Saying, 'text'> & { readonly logs?: boolean };
+import { repeatable, wholeNumber, withSelectionFlags } from '../flags.ts';
+import type { DebugFlags, StartFlags, SayFlags } from './debug.ts';
 
 const work = () => import('./debug.ts');
 

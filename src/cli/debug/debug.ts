@@ -1,15 +1,28 @@
 import { resolve } from 'node:path';
 import { type Absence, ask, startSession } from '../../debugger/client.ts';
 import type { Request, SessionStatus, View } from '../../debugger/protocol.ts';
+import type { Saying } from '../../debugger/protocol.ts';
 import { configError } from '../../errors/errors.ts';
 import { checkWritable } from '../../files/writable.ts';
 import { renderEvents, renderHistory, renderLogs } from '../../report/terminal/debug.ts';
 import { eventsOfTurns } from '../../report/wording/events.ts';
 import { visible } from '../../report/wording/visible.ts';
 import { EXIT, statusOfCase } from '../exit.ts';
-import { selectionOf } from '../flags.ts';
+import { type SelectionFlags, selectionOf } from '../flags.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
-import type { DebugFlags, SayFlags, StartFlags } from './command.ts';
+
+export interface DebugFlags {
+  readonly json?: boolean;
+  readonly turn?: number;
+}
+
+export interface StartFlags extends DebugFlags, SelectionFlags {
+  readonly clock?: 'wall';
+  readonly text?: boolean;
+  readonly idle: string;
+}
+
+export type SayFlags = DebugFlags & Omit<Saying, 'text'> & { readonly logs?: boolean };
 
 /** Loaded while the session works on the request. */
 const terminal = () => import('../../report/terminal/case.ts');

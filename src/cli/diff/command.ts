@@ -1,9 +1,5 @@
 import type { Command } from 'commander';
-
-export interface DiffFlags {
-  readonly pairs?: string;
-  readonly json?: boolean;
-}
+import type { DiffFlags } from './diff.ts';
 
 export function registerDiff(program: Command): void {
   program

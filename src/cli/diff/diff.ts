@@ -2,8 +2,12 @@ import { diff as compare } from '../../api/diff.ts';
 import { configError } from '../../errors/errors.ts';
 import { EXIT } from '../exit.ts';
 import { printChunks, terminalStyle } from '../output.ts';
-import type { DiffFlags } from './command.ts';
 import type { Pair } from './pairs.ts';
+
+export interface DiffFlags {
+  readonly pairs?: string;
+  readonly json?: boolean;
+}
 
 export async function diff(
   sent: string | undefined,

@@ -1,9 +1,5 @@
 import type { Command } from 'commander';
-
-export interface DoctorFlags {
-  readonly transport: string;
-  readonly json?: boolean;
-}
+import type { DoctorFlags } from './doctor.ts';
 
 export function registerDoctor(program: Command): void {
   program

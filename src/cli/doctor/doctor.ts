@@ -1,18 +1,22 @@
 import { Scrubber } from '../../artifact/scrub.ts';
 import { withPreset } from '../../channel/presets.ts';
 import { hang, type Screen, type Style, styled } from '../../report/terminal/layout.ts';
-import { plural } from '../../report/wording/amounts.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
+import { plural } from '../../text/amounts.ts';
 import { transportNamed } from '../../transports/table.ts';
 import { statusOfCase, worst } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
-import type { DoctorFlags } from './command.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkLiveKit } from './livekit.ts';
 import { checkCache, checkNode, checkVoice, checkWebAudio } from './machine.ts';
 import { checkPackages } from './packages.ts';
 import { checkScenarios } from './scenarios.ts';
+
+export interface DoctorFlags {
+  readonly transport: string;
+  readonly json?: boolean;
+}
 
 const SIGNS: Record<Diagnosis['status'], [sign: string, style: Style]> = {
   ok: ['✓', 'green'],

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { loadCheckedCases } from '../../call/load.ts';
 import { AudiosimError } from '../../errors/errors.ts';
-import { plural } from '../../report/wording/amounts.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { loadCases } from '../../scenario/load.ts';
+import { plural } from '../../text/amounts.ts';
 import { TRANSPORT_NAMES } from '../../transports/table.ts';
 import type { Diagnosis } from './diagnosis.ts';
 

@@ -1,15 +1,7 @@
 import type { Command } from 'commander';
 import { repeatable, wholeNumber } from '../flags.ts';
-import { type SearchFlags, withSearchFlags } from '../search-flags.ts';
-
-export interface HuntFlags extends SearchFlags {
-  readonly maxCases: number;
-  readonly maxTime?: string;
-  readonly bound?: string[];
-  readonly only?: string[];
-  readonly harmless?: string[];
-  readonly output: string;
-}
+import { withSearchFlags } from '../search-flags.ts';
+import type { HuntFlags } from './hunt.ts';
 
 export function registerHunt(program: Command): void {
   const command = program

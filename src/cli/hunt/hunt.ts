@@ -3,17 +3,26 @@ import { toMs } from '../../clock/samples.ts';
 import { configError } from '../../errors/errors.ts';
 import { fileNameFor } from '../../files/names.ts';
 import { renderHunt } from '../../report/search/hunt-terminal.ts';
-import { plural } from '../../report/wording/amounts.ts';
 import { readDuration } from '../../scenario/duration.ts';
 import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
 import { parseBounds } from '../../search/hunt/bounds.ts';
 import { type Finding, type Hunt, hunt } from '../../search/hunt/hunt.ts';
 import { describePerturbation } from '../../search/hunt/perturbation.ts';
+import { plural } from '../../text/amounts.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
+import type { SearchFlags } from '../search-flags.ts';
 import { shellWord } from '../shell-word.ts';
 import { loaderOf, searching } from '../search.ts';
-import type { HuntFlags } from './command.ts';
+
+export interface HuntFlags extends SearchFlags {
+  readonly maxCases: number;
+  readonly maxTime?: string;
+  readonly bound?: string[];
+  readonly only?: string[];
+  readonly harmless?: string[];
+  readonly output: string;
+}
 
 export async function runHunt(paths: readonly string[], flags: HuntFlags): Promise<number> {
   const bounds = parseBounds(flags.bound, flags.only);

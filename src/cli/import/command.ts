@@ -1,10 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { ImportOptions } from '../../importing/import-call.ts';
 import { wholeNumber } from '../flags.ts';
-
-export interface ImportFlags extends Omit<ImportOptions, 'onProgress'> {
-  readonly json?: boolean;
-}
+import type { ImportFlags } from './import.ts';
 
 export function registerImport(program: Command): void {
   program

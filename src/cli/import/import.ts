@@ -3,13 +3,16 @@ import { basename, extname } from 'node:path';
 import { SingleBar } from 'cli-progress';
 import { configError } from '../../errors/errors.ts';
 import { writeWhole } from '../../files/write.ts';
-import { importCall } from '../../importing/import-call.ts';
-import { plural } from '../../report/wording/amounts.ts';
+import { importCall, type ImportOptions } from '../../importing/import-call.ts';
 import { visible } from '../../report/wording/visible.ts';
 import { writeScenarioFile } from '../../scenario/write.ts';
+import { plural } from '../../text/amounts.ts';
 import { printJson, printLine } from '../output.ts';
 import { shellWord } from '../shell-word.ts';
-import type { ImportFlags } from './command.ts';
+
+export interface ImportFlags extends Omit<ImportOptions, 'onProgress'> {
+  readonly json?: boolean;
+}
 
 export async function importRecording(call: string, flags: ImportFlags): Promise<void> {
   const { output, transcript } = flags;

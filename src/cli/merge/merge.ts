@@ -1,9 +1,9 @@
 import { Shelf } from '../../artifact/shelf.ts';
 import { runAsJson } from '../../artifact/write-run.ts';
 import { writeWhole } from '../../files/write.ts';
-import { plural } from '../../report/wording/amounts.ts';
 import { describeCounts } from '../../report/wording/summary.ts';
 import { mergeShards } from '../../suite/merge.ts';
+import { plural } from '../../text/amounts.ts';
 import { printJson, printLine } from '../output.ts';
 import { checkOutputs } from '../report/destinations.ts';
 

@@ -1,13 +1,7 @@
 import type { Command } from 'commander';
 import { repeatable } from '../flags.ts';
-import { type SearchFlags, withSearchFlags } from '../search-flags.ts';
-
-export interface ProbeFlags extends SearchFlags {
-  readonly agent?: string[];
-  readonly candidate?: string[];
-  readonly candidates?: string;
-  readonly output?: string;
-}
+import { withSearchFlags } from '../search-flags.ts';
+import type { ProbeFlags } from './probe.ts';
 
 export function registerProbe(program: Command): void {
   const command = program

@@ -8,9 +8,16 @@ import { erroredCalls, probe } from '../../search/probe/probe.ts';
 import { suiteOf } from '../../search/probe/suite.ts';
 import { EXIT } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
+import type { SearchFlags } from '../search-flags.ts';
 import { shellWord } from '../shell-word.ts';
 import { loaderOf, searching } from '../search.ts';
-import type { ProbeFlags } from './command.ts';
+
+export interface ProbeFlags extends SearchFlags {
+  readonly agent?: string[];
+  readonly candidate?: string[];
+  readonly candidates?: string;
+  readonly output?: string;
+}
 
 export async function runProbe(paths: readonly string[], flags: ProbeFlags): Promise<number> {
   const candidates = readCandidates(flags);

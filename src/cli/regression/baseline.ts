@@ -2,7 +2,7 @@ import { baselineAsJson, baselineOf } from '../../artifact/baseline.ts';
 import { readRun } from '../../artifact/read.ts';
 import { configError } from '../../errors/errors.ts';
 import { writeWhole } from '../../files/write.ts';
-import { plural } from '../../report/wording/amounts.ts';
+import { plural } from '../../text/amounts.ts';
 import { printJson, printLine } from '../output.ts';
 import { refuseToReplace } from './stored-cases.ts';
 

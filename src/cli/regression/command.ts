@@ -1,10 +1,5 @@
 import type { Command } from 'commander';
-
-export interface StoredCaseFlags {
-  readonly filter?: string;
-  readonly project?: string;
-  readonly json?: boolean;
-}
+import type { StoredCaseFlags } from './stored-cases.ts';
 
 export const TOLERANCE_FLAG = [
   '--tolerance <duration>',

@@ -6,15 +6,14 @@ import { configError } from '../../errors/errors.ts';
 import { copyReplies } from '../../regression/copy-replies.ts';
 import { whereabouts } from '../../regression/project.ts';
 import { promote } from '../../regression/promote.ts';
-import { plural } from '../../report/wording/amounts.ts';
 import { describeFailures } from '../../report/wording/checks.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
 import { remarksOnMove } from '../../scenario/move-commands.ts';
 import { movedTo, writeScenarioFile } from '../../scenario/write.ts';
+import { plural } from '../../text/amounts.ts';
 import { printJson, printLine } from '../output.ts';
 import { shellWord } from '../shell-word.ts';
-import type { StoredCaseFlags } from './command.ts';
-import { chosenCases, missingFile, refuseToReplace, someIds } from './stored-cases.ts';
+import { chosenCases, missingFile, refuseToReplace, someIds, type StoredCaseFlags } from './stored-cases.ts';
 
 export function promoteRun(runFile: string, flags: StoredCaseFlags & { output: string }): void {
   const { output } = flags;

@@ -9,8 +9,7 @@ import { runCases } from '../../suite/run-cases.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, printLine } from '../output.ts';
-import type { StoredCaseFlags } from './command.ts';
-import { chosenCases, missingFile } from './stored-cases.ts';
+import { chosenCases, missingFile, type StoredCaseFlags } from './stored-cases.ts';
 
 interface Replayed {
   readonly id: string;

@@ -3,6 +3,12 @@ import type { CaseResult } from '../../artifact/run.ts';
 import { configError } from '../../errors/errors.ts';
 import { matchingFilter } from '../../scenario/filter.ts';
 
+export interface StoredCaseFlags {
+  readonly filter?: string;
+  readonly project?: string;
+  readonly json?: boolean;
+}
+
 export function chosenCases(cases: CaseResult[], runFile: string, filter: string | undefined): CaseResult[] {
   const chosen = matchingFilter(cases, ({ id }) => id, filter);
   if (chosen.length > 0) return chosen;

@@ -2,7 +2,7 @@ import { isAbsolute, relative } from 'node:path';
 import { secretsInEnvironment, withoutSecrets } from '../../files/secrets.ts';
 import type { Case } from '../../scenario/case.ts';
 import { shellWord } from '../shell-word.ts';
-import type { RunFlags } from './command.ts';
+import type { RunFlags } from './flags.ts';
 
 /** The command that makes this one call again. */
 export function commandToRepeat(testCase: Case, seed: number, flags: RunFlags): string {

@@ -1,19 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type SelectionFlags, wholeNumber, withSelectionFlags } from '../flags.ts';
-import { type ReportFlags, withReportFlags } from '../report/flags.ts';
-
-export interface RunFlags extends SelectionFlags, ReportFlags {
-  readonly output?: string;
-  readonly audio?: string;
-  readonly frames?: string;
-  readonly demo?: boolean;
-  readonly clock?: 'wall';
-  readonly record?: boolean;
-  readonly repeat?: number;
-  readonly workers?: number;
-  readonly shard?: { readonly index: number; readonly count: number };
-  readonly watch?: boolean;
-}
+import { wholeNumber, withSelectionFlags } from '../flags.ts';
+import { withReportFlags } from '../report/flags.ts';
+import type { RunFlags } from './flags.ts';
 
 export function registerRun(program: Command): void {
   const command = withSelectionFlags(program.command('run'))

@@ -18,7 +18,7 @@ import { deliveries, doEach, MAX_CASES_IN_FULL } from '../report/deliver.ts';
 import { checkOutputs, type Destination } from '../report/destinations.ts';
 import { Judge } from '../report/judge.ts';
 import { commandToRepeat } from './again.ts';
-import type { RunFlags } from './command.ts';
+import type { RunFlags } from './flags.ts';
 import { Progress } from './progress.ts';
 import { describeStandIn } from './stand-in.ts';
 

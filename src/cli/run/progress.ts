@@ -2,7 +2,7 @@ import { fstatSync } from 'node:fs';
 import type { SingleBar } from 'cli-progress';
 import type { CaseResult } from '../../artifact/run.ts';
 import { real } from '../../clock/real.ts';
-import { isBroken } from '../../report/report.ts';
+import { isBroken } from '../../report/status.ts';
 import { describeDuration } from '../../report/wording/amounts.ts';
 
 /** A run that ends sooner needs no bar. */

@@ -3,7 +3,7 @@ import { configError } from '../../errors/errors.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { destinationsOf } from '../report/destinations.ts';
-import type { RunFlags } from './command.ts';
+import type { RunFlags } from './flags.ts';
 import { runOnce } from './once.ts';
 
 export async function run(named: readonly string[], flags: RunFlags): Promise<number> {

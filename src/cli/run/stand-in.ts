@@ -1,6 +1,6 @@
-import { plural } from '../../report/wording/amounts.ts';
 import { type Case, scenarioOf, withTransportOverrides } from '../../scenario/case.ts';
 import { valueAt } from '../../scenario/merge.ts';
+import { plural } from '../../text/amounts.ts';
 import { transportNamed } from '../../transports/table.ts';
 
 const TRANSPORTS_BY_KEY = { name: 'livekit', url: 'pipecat or twilio', command: 'console' };

@@ -1,10 +1,6 @@
 import type { Command } from 'commander';
 import { wholeNumber } from '../flags.ts';
-
-export interface ServeFlags {
-  readonly port: number;
-  readonly json?: boolean;
-}
+import type { ServeFlags } from './serve.ts';
 
 export function registerServe(program: Command): void {
   program

@@ -16,9 +16,13 @@ import { PARTS } from '../../vendors/backing.ts';
 import { startStandIns } from '../../vendors/server.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printLine } from '../output.ts';
-import type { ServeFlags } from './command.ts';
 import { idleBacking } from './idle.ts';
 import { ConnectionRouter } from './connection-router.ts';
+
+export interface ServeFlags {
+  readonly port: number;
+  readonly json?: boolean;
+}
 
 export async function serve(path: string | undefined, flags: ServeFlags): Promise<void> {
   const scenario = path === undefined ? undefined : firstScenario(path);

@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
 import { repeatable } from '../flags.ts';
-import { type SearchFlags, withSearchFlags } from '../search-flags.ts';
-
-export interface SweepFlags extends SearchFlags {
-  readonly vary: string[];
-  readonly html?: string;
-}
+import { withSearchFlags } from '../search-flags.ts';
+import type { SweepFlags } from './sweep.ts';
 
 export function registerSweep(program: Command): void {
   const command = program

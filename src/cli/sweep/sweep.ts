@@ -5,8 +5,13 @@ import { parseAxes } from '../../search/sweep/axis.ts';
 import { sweep } from '../../search/sweep/sweep.ts';
 import { EXIT } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
+import type { SearchFlags } from '../search-flags.ts';
 import { loaderOf, searching } from '../search.ts';
-import type { SweepFlags } from './command.ts';
+
+export interface SweepFlags extends SearchFlags {
+  readonly vary: string[];
+  readonly html?: string;
+}
 
 export async function runSweep(paths: readonly string[], flags: SweepFlags): Promise<number> {
   const axes = parseAxes(flags.vary);

@@ -1,10 +1,11 @@
 import { fromMs } from '../../clock/samples.ts';
 import { isMapping } from '../../scenario/merge.ts';
+import { plural } from '../../text/amounts.ts';
 import type { EndedBy } from '../../trace/events.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
 import { describeEdits } from '../hearing/explain.ts';
 import { whyUnplayed } from '../replying/explain.ts';
-import { json, plural, some } from '../wording.ts';
+import { json, some } from '../wording.ts';
 import { type Outcome, outcome } from './check.ts';
 import { differences } from './subset.ts';
 

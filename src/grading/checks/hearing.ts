@@ -1,11 +1,12 @@
 import type { TurnExpect } from '../../scenario/schema/expect.ts';
+import { plural } from '../../text/amounts.ts';
 import { compareTexts } from '../../text/compare.ts';
 import { describeMatcher, unmet } from '../../text/matcher.ts';
 import type { TurnFacts } from '../facts.ts';
 import { askedFor } from '../hearing/causes.ts';
 import { describeEdits, whyNoTurn, whySplit } from '../hearing/explain.ts';
 import { describeLine } from '../metrics/overlap.ts';
-import { plural, quoted, some } from '../wording.ts';
+import { quoted, some } from '../wording.ts';
 import { noEvidence, type Outcome, outcome } from './check.ts';
 
 const NO_TEXT = 'the recording has no text to compare with: add text to the line';

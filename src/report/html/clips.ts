@@ -6,7 +6,7 @@ import { FRAME_SAMPLES, fromBytes, RATE_HZ } from '../../pcm/frames.ts';
 import { encodeMulaw } from '../../pcm/g711.ts';
 import { FULL_SCALE } from '../../pcm/levels.ts';
 import { encodeWav } from '../../pcm/write-wav.ts';
-import { isBroken } from '../report.ts';
+import { isBroken } from '../status.ts';
 import type { Waves } from './page/data.ts';
 
 /** Before Base64, which adds a third. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { holds } from '../../artifact/status.ts';
 import type { Finding } from '../../artifact/comparison.ts';
 import type { CaseResult } from '../../artifact/run.ts';
+import { plural } from '../../text/amounts.ts';
 import {
   caveatsOf,
   comparisonsByCase,
@@ -11,7 +12,7 @@ import {
   type Report,
   verdictOf,
 } from '../report.ts';
-import { describeDuration, plural } from '../wording/amounts.ts';
+import { describeDuration } from '../wording/amounts.ts';
 import { describeFailures, knownFailureReason } from '../wording/checks.ts';
 import { describeUnobserved, metricRows } from '../wording/summary.ts';
 import { LATENCY_PARTS } from '../wording/turn.ts';

@@ -1,8 +1,8 @@
 import type { Bounds, Kind } from '../../search/hunt/bounds.ts';
 import type { Finding, Hunt } from '../../search/hunt/hunt.ts';
 import { describePerturbation } from '../../search/hunt/perturbation.ts';
+import { percent, plural } from '../../text/amounts.ts';
 import { hang, paint, type Screen, type Style, styled } from '../terminal/layout.ts';
-import { percent, plural } from '../wording/amounts.ts';
 
 export interface HuntScreen extends Screen {
   readonly bounds: Bounds;

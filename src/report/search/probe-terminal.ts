@@ -1,6 +1,6 @@
 import { erroredCalls, type Probe, type Standing } from '../../search/probe/probe.ts';
+import { plural } from '../../text/amounts.ts';
 import { hang, type Screen, type Style, styled } from '../terminal/layout.ts';
-import { plural } from '../wording/amounts.ts';
 import { describeFailing } from './sweep-wording.ts';
 import { inMs, tableLines } from './table.ts';
 

@@ -1,7 +1,7 @@
 import type { Failure } from '../../search/figures.ts';
 import type { Axis, Value } from '../../search/sweep/axis.ts';
 import type { Point, Sweep, Values } from '../../search/sweep/sweep.ts';
-import { plural } from '../wording/amounts.ts';
+import { plural } from '../../text/amounts.ts';
 import { type Column, inMs } from './table.ts';
 
 export type Mark = 'best' | 'holds' | 'fails';

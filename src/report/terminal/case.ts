@@ -1,5 +1,6 @@
 import type { CaseResult, LogLine } from '../../artifact/run.ts';
-import { describeDuration, plural } from '../wording/amounts.ts';
+import { plural } from '../../text/amounts.ts';
+import { describeDuration } from '../wording/amounts.ts';
 import { describeRepeats, knownFailureReason, tellingChecks } from '../wording/checks.ts';
 import { markTurns, scriptLine } from '../wording/marks.ts';
 import { eventsOfTurns } from '../wording/events.ts';

@@ -1,5 +1,5 @@
 import type { Comparison, Drift, Finding } from '../../artifact/comparison.ts';
-import { plural } from '../wording/amounts.ts';
+import { plural } from '../../text/amounts.ts';
 import { hang, paint, type Screen, styled } from './layout.ts';
 
 /** Findings under their cases, regressions marked, then any drift and the counts. Ends in a newline. */

@@ -1,5 +1,5 @@
+import { percent } from '../../text/amounts.ts';
 import { compareTexts } from '../../text/compare.ts';
-import { percent } from '../wording/amounts.ts';
 import { markTexts } from '../wording/marks.ts';
 import { describeEdits } from '../wording/turn.ts';
 import { between, hang, type Screen, type Segment, styled, unbroken } from './layout.ts';

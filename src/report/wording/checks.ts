@@ -1,7 +1,7 @@
 import type { CaseResult } from '../../artifact/run.ts';
 import type { CheckResult } from '../../artifact/turn.ts';
 import { valueAt } from '../../scenario/merge.ts';
-import { percent } from './amounts.ts';
+import { percent } from '../../text/amounts.ts';
 
 /** `expected 1 turn, got 2: the 900 ms pause outlasted min_delay (500 ms)` */
 export function describeCheck({ status, expected, actual, why }: CheckResult): string {

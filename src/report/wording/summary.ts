@@ -1,5 +1,5 @@
 import type { Run } from '../../artifact/run.ts';
-import { plural } from './amounts.ts';
+import { plural } from '../../text/amounts.ts';
 import { LATENCY_PARTS } from './turn.ts';
 
 type Summary = Run['summary'];

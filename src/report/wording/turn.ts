@@ -1,6 +1,6 @@
 import type { EditResult, Timing, ToolCallResult, TurnResult } from '../../artifact/turn.ts';
 import { isMapping } from '../../scenario/merge.ts';
-import { plural } from './amounts.ts';
+import { plural } from '../../text/amounts.ts';
 
 const MAX_DATA = 200;
 /** Less than this is where in its first sound a word was noticed. */

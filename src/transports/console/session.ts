@@ -5,12 +5,12 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import type { Packet } from '../../contracts/line.ts';
 import { agentError, messageOf } from '../../errors/errors.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
+import { rateConverter } from '../../pcm/rate-converter.ts';
 import type { AgentEvent } from '../../trace/events.ts';
 import type { AgentProcess } from '../agent-process.ts';
 import { Downlink } from '../downlink.ts';
 import { SessionEvents } from '../livekit-events.ts';
 import { Pulse } from '../pulse.ts';
-import { atWireRate } from '../wire-rate.ts';
 import { frame, type Message, Unframer } from './framing.ts';
 
 const WIRE_RATE_HZ = 48_000;
@@ -25,7 +25,7 @@ export class ConsoleSession {
   readonly #socket: Socket;
   readonly #call: HostedCall;
   readonly #events: SessionEvents;
-  readonly #toWireRate = atWireRate(WIRE_RATE_HZ);
+  readonly #toWireRate = rateConverter(WIRE_RATE_HZ);
   #pulse: Pulse | undefined;
   #departure: Promise<void> | undefined;
   /** The latest error, unless the session has gone on since. */
@@ -66,7 +66,7 @@ export class ConsoleSession {
       this.#write({ case: 'request', value: { requestId: `text-${++this.#textCount}`, request } });
     }
     if (packet.kind !== 'audio') return;
-    const pcm = this.#toWireRate(packet);
+    const pcm = this.#toWireRate(packet.pcm, packet.rateHz);
     const value = {
       data: toBytes(pcm),
       sampleRate: WIRE_RATE_HZ,

@@ -3,9 +3,9 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import type { Packet } from '../../contracts/line.ts';
 import type { Connection, Remote } from '../../contracts/transport.ts';
 import { Framer } from '../../pcm/frames.ts';
+import { rateConverter } from '../../pcm/rate-converter.ts';
 import { AgentSocket } from '../agent-socket.ts';
 import { holdsWithin } from '../waiting.ts';
-import { atWireRate } from '../wire-rate.ts';
 import { MediaStream, PHONE_FRAME_SAMPLES, PHONE_RATE_HZ } from './media-stream.ts';
 
 const FRAME_MS = 20;
@@ -57,10 +57,10 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
     throw error;
   }
 
-  const toWireRate = atWireRate(PHONE_RATE_HZ);
+  const toWireRate = rateConverter(PHONE_RATE_HZ);
   const framer = new Framer(PHONE_FRAME_SAMPLES);
   const send = (packet: Packet) => {
-    if (packet.kind === 'audio') framer.push(toWireRate(packet)).forEach(sendFrame);
+    if (packet.kind === 'audio') framer.push(toWireRate(packet.pcm, packet.rateHz)).forEach(sendFrame);
     if (packet.kind === 'dtmf') socket.send(stream.dtmf(packet.digit));
     if (packet.kind === 'played') downlink.played(packet.id);
   };

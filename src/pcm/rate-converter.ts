@@ -1,5 +1,5 @@
-import { concat } from '../../pcm/frames.ts';
-import { Resampler } from '../../pcm/resample.ts';
+import { concat } from './frames.ts';
+import { Resampler } from './resample.ts';
 
 /** Brings a stream to one rate, though its own may change. The frameworks' resamplers dither, so they never see it. */
 export function rateConverter(toHz: number): (pcm: Int16Array, rateHz: number) => Int16Array {
