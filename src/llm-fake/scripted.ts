@@ -7,8 +7,13 @@ import { fillData, fillText } from './template.ts';
 
 const DEFAULT_ON_ERROR = 'Sorry, something went wrong.';
 
+interface Context {
+  readonly clock: Clock;
+  readonly trace: Recorder;
+}
+
 /** An LLM that answers by rules, keyed on what was heard. */
-export function createLlm(settings: LlmSettings, { clock, trace }: { clock: Clock; trace: Recorder }): Llm {
+export function createLlm(settings: LlmSettings, context: Context): Llm {
   const patterns = settings.rules.flatMap((rule) =>
     rule.when.map((when) => ({ rule, tokens: parsePattern(when) })),
   );
@@ -23,15 +28,18 @@ export function createLlm(settings: LlmSettings, { clock, trace }: { clock: Cloc
 
   return {
     greeting: settings.greeting,
-    async respond(request) {
-      trace.note({ note: 'llm_started' });
-      await sleep(clock, settings.think);
-      const reply = replyTo(request);
-      trace.note({ note: 'llm_finished' });
-      if (reply.text) trace.emit({ event: 'llm_text', text: reply.text });
-      return reply;
-    },
+    respond: (request) => think(settings, context, () => replyTo(request)),
   };
+}
+
+/** Takes `llm.think` over a reply, and writes it to the trace. */
+export async function think(settings: LlmSettings, { clock, trace }: Context, compose: () => LlmReply) {
+  trace.note({ note: 'llm_started' });
+  await sleep(clock, settings.think);
+  const reply = compose();
+  trace.note({ note: 'llm_finished' });
+  if (reply.text) trace.emit({ event: 'llm_text', text: reply.text });
+  return reply;
 }
 
 function follow(

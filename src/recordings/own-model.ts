@@ -1,9 +1,12 @@
+import { sleep } from '../clock/clock.ts';
+import type { Samples } from '../clock/samples.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { configError } from '../errors/errors.ts';
 import { type Secret, secretsInEnvironment } from '../files/secrets.ts';
 import { nearestDifference } from './difference.ts';
 import {
   type Exchange,
+  isModelPath,
   keyOf,
   type ModelReply,
   type ModelRequest,
@@ -20,12 +23,11 @@ import {
   writeRecording,
 } from './recording.ts';
 
-type ModelCall = Pick<HostedCall, 'id' | 'seed' | 'dir' | 'file' | 'record' | 'log' | 'usesFile'>;
-
 /** The agent's real model for one call: asked, asked and recorded, or replayed. It knows no HTTP client. */
 export class OwnModel {
   readonly mode: 'live' | 'record' | 'replay';
-  readonly #call: ModelCall;
+  readonly #call: HostedCall;
+  readonly #latency: Samples;
   readonly #ownFile: string;
   /** This case's file first. The others serve another seed, or a case that was renamed or derived. */
   readonly #files: string[];
@@ -35,9 +37,15 @@ export class OwnModel {
   readonly #keyNames = new Set<string>();
   #announced = false;
 
-  constructor(call: ModelCall) {
+  /** Nothing, unless the agent keeps its LLM. */
+  static of(call: HostedCall): OwnModel | undefined {
+    return call.plan.llm.kind === 'kept' ? new OwnModel(call, call.plan.llm.latency) : undefined;
+  }
+
+  private constructor(call: HostedCall, latency: Samples) {
     const folder = repliesFolder(call);
     this.#call = call;
+    this.#latency = latency;
     const stem = recordingStem(folder, call.id);
     this.#ownFile = call.seed ? `${stem}.seed-${call.seed}.yaml` : `${stem}.yaml`;
     const nearness = (file: string) => Number(file === this.#ownFile) + Number(file.startsWith(stem));
@@ -50,6 +58,29 @@ export class OwnModel {
     if (this.mode !== 'replay') return {};
     const names = this.#recording(this.#files[0]!).keys_from;
     return Object.fromEntries(names.map((name) => [name, `replayed-without-${name}`]));
+  }
+
+  /** Recording needs the whole reply, but a live call on the wall clock should stream as it does in production. */
+  intercepts(pathname: string): boolean {
+    return isModelPath(pathname) && (this.#call.clock.kind === 'virtual' || this.mode !== 'live');
+  }
+
+  /** Makes an answer take `llm_latency` wherever no real time is counted, and notes the wait in the trace. */
+  async timed(url: string, answer: Promise<ModelReply>, signal?: AbortSignal): Promise<ModelReply> {
+    const { clock, trace } = this.#call;
+    const { origin, pathname } = new URL(url);
+    const held = clock.hold(`POST ${origin}${pathname}`, answer, this.#latency);
+    const isInstant = clock.kind === 'wall' && this.mode === 'replay';
+    trace.note({ note: 'llm_started' });
+    try {
+      return await new Promise((resolve, reject) => {
+        // The request itself goes on, so that what is recorded does not depend on the network's speed.
+        signal?.addEventListener('abort', () => reject(signal.reason), { once: true });
+        (isInstant ? held.finally(() => sleep(clock, this.#latency)) : held).then(resolve, reject);
+      });
+    } finally {
+      trace.note({ note: 'llm_finished' });
+    }
   }
 
   async answer(asked: ModelRequest, send: () => Promise<ModelReply>): Promise<ModelReply> {

@@ -11,7 +11,8 @@ export type Evidence = 'transcripts' | 'commits' | 'states' | 'tools';
 /** What an agent asked of a vendor's stand-in. `options` holds the rest of its request, in the vendor's names. */
 export type VendorCall = {
   part: 'stt' | 'llm' | 'tts';
-  vendor: 'deepgram' | 'openai' | 'livekit';
+  /** Such as `deepgram`, `openai` or `livekit`. */
+  vendor: string;
   model?: string;
   language?: string;
   keyterms?: string[];

@@ -3,37 +3,28 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { messageOf } from '../errors/errors.ts';
-import type { Backing, Part, Vendor } from './backing.ts';
-import { deepgramListen } from './deepgram.ts';
+import { agentError, messageOf } from '../errors/errors.ts';
+import type { Part } from '../scenario/parts.ts';
+import type { VendorCall } from '../trace/events.ts';
 import { forwardRequest, forwardSocket } from './forward.ts';
-import { inferenceStt } from './inference-stt.ts';
-import { inferenceTts } from './inference-tts.ts';
-import { MAX_MESSAGE_BYTES, readBody, sendError, sendJson, turnAway } from './messages.ts';
-import { chatCompletions } from './openai-chat.ts';
-import { audioSpeech } from './openai-speech.ts';
+import { sendError, sendJson } from './messages.ts';
+import type { Backing, Route, StreamProtocol, Vendor } from './protocol.ts';
+import { VENDORS } from './table.ts';
 
-interface Route {
-  /** Whose `own` decides that it is passed on. */
-  readonly part: Part;
-  readonly post?: (body: Buffer, response: ServerResponse, backing: Backing, vendor: Vendor) => Promise<void>;
-  readonly socket?: (socket: WebSocket, query: URLSearchParams, backing: Backing) => void;
+/** Room for a long conversation with images in it. */
+const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
+/** A close frame holds 123 bytes of reason. */
+const MAX_REASON_LENGTH = 120;
+const POLICY_VIOLATION = 1008;
+
+/** Whoever runs the stand-ins: a call, or `audiosim serve` between calls. */
+export interface Host extends Omit<Backing, 'onCalled'> {
+  /** Where to pass a request on, for a part that the agent keeps as its own. */
+  upstream(vendor: Vendor, part: Part): string | undefined;
+  onCalled(called: VendorCall): void;
+  /** The agent broke a protocol, or asked for what no stand-in can give. */
+  onProblem(error: unknown): void;
 }
-
-/** By vendor and path. Any other path counts as the LLM's. */
-const ROUTES = new Map<string, Route>([
-  ['deepgram /listen', { part: 'stt', socket: deepgramListen }],
-  ['openai /chat/completions', { part: 'llm', post: chatCompletions }],
-  ['openai /audio/speech', { part: 'tts', post: audioSpeech }],
-  ['openai /audio/transcriptions', { part: 'stt' }],
-  ['openai /realtime', { part: 'stt' }],
-  ['livekit /chat/completions', { part: 'llm', post: chatCompletions }],
-  ['livekit /stt', { part: 'stt', socket: inferenceStt }],
-  ['livekit /tts', { part: 'tts', socket: inferenceTts }],
-  // The cloud's turn detector and interruption model. Turned away, the SDKs use their local ones.
-  ['livekit /eot', { part: 'stt' }],
-  ['livekit /bargein', { part: 'stt' }],
-]);
 
 export interface StandIns {
   readonly port: number;
@@ -41,17 +32,17 @@ export interface StandIns {
 }
 
 /** Every vendor's protocol on one free port of 127.0.0.1. */
-export async function startStandIns(backing: Backing): Promise<StandIns> {
+export async function startStandIns(host: Host): Promise<StandIns> {
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   const connections = new Set<Socket>();
-  const server = createServer((request, response) => void answer(request, response, backing));
+  const server = createServer((request, response) => void answer(request, response, host));
   // A client that reuses a connection just as it times out would see a failure that no scenario asked for.
   server.keepAliveTimeout = 0;
   server.on('connection', (connection) => {
     connections.add(connection);
     connection.on('close', () => connections.delete(connection)).on('error', () => {});
   });
-  server.on('upgrade', (request, socket, head) => upgrade(request, socket, head, sockets, backing));
+  server.on('upgrade', (request, socket, head) => upgrade(request, socket, head, sockets, host));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     port: (server.address() as AddressInfo).port,
@@ -63,31 +54,52 @@ export async function startStandIns(backing: Backing): Promise<StandIns> {
   };
 }
 
-function locate({ url = '/' }: IncomingMessage, backing: Backing) {
-  const [, prefix, path = '', query = ''] = /^(\/livekit)?(?:\/v1)?([^?]*)(\?.*)?$/s.exec(url)!;
-  const vendor: Vendor = prefix ? 'livekit' : path === '/listen' ? 'deepgram' : 'openai';
-  const route = ROUTES.get(`${vendor} ${path}`) ?? { part: 'llm' };
-  const base = path.startsWith('/') ? backing.upstream(vendor, route.part) : undefined;
+function locate({ url = '/' }: IncomingMessage, host: Host) {
+  const prefixes = VENDORS.map(({ prefix }) => prefix);
+  const prefix = prefixes.find((each) => each && url.startsWith(each)) ?? '';
+  const [, path = '', query = ''] = /^(?:\/v1)?([^?]*)(\?.*)?$/s.exec(url.slice(prefix.length))!;
+  const near = VENDORS.filter((each) => each.prefix === prefix);
+  const listed = near.find(({ routes }) => Object.hasOwn(routes, path));
+  const vendor = listed ?? near.find(({ takesOtherPaths }) => takesOtherPaths) ?? near[0]!;
+  const route: Route = listed?.routes[path] ?? { part: 'llm' };
+  const backing: Backing = {
+    ...host,
+    onCalled: ({ part, ...asked }) => host.onCalled({ part, vendor: vendor.name, ...asked }),
+  };
+  const base = path.startsWith('/') ? host.upstream(vendor, route.part) : undefined;
   const target = base === undefined ? undefined : new URL(`${base.replace(/\/$/, '')}${path}${query}`);
   const missing = `audiosim has no stand-in for ${path}: to use the real service, write ${route.part}: own in the scenario`;
-  return { vendor, route, path, query: new URLSearchParams(query), target, missing };
+  return { backing, route, path, query: new URLSearchParams(query), target, missing };
 }
 
-async function answer(request: IncomingMessage, response: ServerResponse, backing: Backing): Promise<void> {
+async function answer(request: IncomingMessage, response: ServerResponse, host: Host): Promise<void> {
   try {
-    const { vendor, route, path, target, missing } = locate(request, backing);
+    const { backing, route, path, target, missing } = locate(request, host);
     if (isFromWebPage(request)) return sendError(response, 403, 'the stand-ins do not answer web pages');
-    if (target) return forwardRequest(target, request, response, (error) => backing.onProblem(error));
+    if (target) return forwardRequest(target, request, response, (error) => host.onProblem(error));
     // Plugins ask for these to warm their connections.
     if (request.method === 'GET' && /^(\/|\/models)?$/.test(path))
       return sendJson(response, 200, { object: 'list', data: [] });
     if (request.method !== 'POST' || !route.post) return sendError(response, 404, missing);
-    await route.post(await readBody(request), response, backing, vendor);
+    const gone = new AbortController();
+    response.on('close', () => gone.abort());
+    await route.post({ body: await readBody(request), signal: gone.signal }, response, backing);
   } catch (error) {
     if (request.readableAborted && !request.complete && response.destroyed) return;
-    backing.onProblem(error);
+    host.onProblem(error);
     sendError(response, 400, messageOf(error));
   }
+}
+
+async function readBody(request: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > MAX_MESSAGE_BYTES) throw agentError('the agent sent a stand-in a request of over 32 MB');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 function upgrade(
@@ -95,25 +107,39 @@ function upgrade(
   socket: Duplex,
   head: Buffer,
   sockets: WebSocketServer,
-  backing: Backing,
+  host: Host,
 ): void {
   const refuse = (status: string, text: string) =>
     void socket.end(
       `HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`,
     );
-  const { route, query, target, missing } = locate(request, backing);
+  const { backing, route, query, target, missing } = locate(request, host);
   if (isFromWebPage(request)) return refuse('403 Forbidden', 'the stand-ins do not answer web pages');
-  if (target) return forwardSocket(target, request, socket, (error) => backing.onProblem(error));
-  const serve = route.socket;
+  if (target) return forwardSocket(target, request, socket, (error) => host.onProblem(error));
+  const serve = route.stream;
   if (!serve) return refuse('404 Not Found', missing);
-  sockets.handleUpgrade(request, socket, head, (opened) => {
-    // `ws` closes the socket itself, and the agent is told why.
-    opened.on('error', () => {});
+  sockets.handleUpgrade(request, socket, head, (opened) =>
+    attach(opened, () => serve(opened, query, backing), host),
+  );
+}
+
+/** Whatever the protocol throws is reported, and closes the socket. */
+function attach(socket: WebSocket, open: () => ReturnType<StreamProtocol>, host: Host): void {
+  const guarded = (step: () => void) => {
     try {
-      serve(opened, query, backing);
+      if (socket.readyState === socket.OPEN) step();
     } catch (error) {
-      turnAway(opened, backing, error);
+      host.onProblem(error);
+      const reason = messageOf(error).replace(/[^ -~]/g, '?');
+      socket.close(POLICY_VIOLATION, reason.slice(0, MAX_REASON_LENGTH));
     }
+  };
+  // `ws` closes the socket itself, and the agent is told why.
+  socket.on('error', () => {});
+  guarded(() => {
+    const protocol = open();
+    socket.on('message', (bytes: Buffer, isBinary) => guarded(() => protocol.onMessage(bytes, isBinary)));
+    socket.on('close', () => protocol.onClose?.());
   });
 }
 

@@ -39,8 +39,8 @@ test.each([
 ])(
   'a streamed tool call is answered from a result written as %s, and recorded once',
   async (_as, content, reply, outcome) => {
-    const { ask, witnesses, events } = await openai();
-    witnesses.callerHasBegun = true;
+    const { ask, deduper, events } = await openai();
+    deduper.callerHasBegun = true;
     const calling = await ask([user('fifty tickets')]);
     expect(calling.tool_calls).toMatchObject([{ function: { name: 'reserve', arguments: '{"count":50}' } }]);
     const history = [
@@ -61,16 +61,16 @@ test.each([
 );
 
 test('where the wire shows tools and turns, an answer that the agent throws away leaves no trace of either', async () => {
-  const { ask, witnesses, events } = await openai();
-  Object.assign(witnesses, { callerHasBegun: true, wire: { observes: ['tools', 'commits'] } });
+  const { ask, deduper, events } = await openai();
+  Object.assign(deduper, { callerHasBegun: true, wire: { observes: ['tools', 'commits'] } });
   expect((await ask([user('fifty tickets')])).tool_calls).toHaveLength(1);
   expect([...events('tool_execution_started'), ...events('turn_committed')]).toEqual([]);
 });
 
 test('a user message from before the caller spoke is a cue to greet, and a repeated turn is a new one', async () => {
-  const { ask, witnesses, events } = await openai();
+  const { ask, deduper, events } = await openai();
   expect((await ask([user('Greet me')])).content).toBe('Box office.');
-  witnesses.callerHasBegun = true;
+  deduper.callerHasBegun = true;
   await ask([user('Greet me'), user('yes')]);
   await ask([user('Greet me'), user('yes'), user('yes')]);
   await ask([user('yes'), user('no')]);
@@ -78,8 +78,8 @@ test('a user message from before the caller spoke is a cue to greet, and a repea
 });
 
 test('a rule that calls a tool the agent lacks names the nearest one', async () => {
-  const { ask, witnesses, problems } = await openai();
-  witnesses.callerHasBegun = true;
+  const { ask, deduper, problems } = await openai();
+  deduper.callerHasBegun = true;
   await expect(
     ask([user('two tickets')], [{ type: 'function', function: { name: 'reserves' } }]),
   ).rejects.toThrow('400');

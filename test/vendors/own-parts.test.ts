@@ -1,6 +1,8 @@
 import OpenAI from 'openai';
 import { expect, test, vi } from 'vitest';
 import { realAddress, standInVariables } from '../../src/vendors/addresses.ts';
+import { livekit } from '../../src/vendors/livekit/vendor.ts';
+import { openai } from '../../src/vendors/openai/vendor.ts';
 import { freePort } from '../support/livekit-server.ts';
 import { openSocket, standIns } from './rig.ts';
 
@@ -8,7 +10,7 @@ const hello = { model: 'gpt-4.1', messages: [{ role: 'user' as const, content: '
 
 test('a part that the agent keeps is passed on to its vendor, beside a stand-in at the same address', async () => {
   const vendor = await standIns({ llm: { think: 0, greeting: 'The real one.' } });
-  const rig = await standIns({}, (name, part) =>
+  const rig = await standIns({}, ({ name }, part) =>
     part === 'tts' ? undefined : `http://${vendor.host}${name === 'livekit' ? '/livekit' : ''}/v1`,
   );
   const client = new OpenAI({ baseURL: `http://${rig.host}/v1`, apiKey: 'none' });
@@ -48,6 +50,6 @@ test('a vendor whose parts are all kept is not redirected, and a real key is nev
 
 test("the address that serve printed is not taken for the vendor's", () => {
   const env = standInVariables(8787, ['llm'], {});
-  expect(realAddress('openai', env, 8787)).toBe('https://api.openai.com/v1');
-  expect(realAddress('openai', env, 9000)).toBe('http://127.0.0.1:8787/v1');
+  expect(realAddress(openai, env, 8787)).toBe('https://api.openai.com/v1');
+  expect(realAddress(openai, env, 9000)).toBe('http://127.0.0.1:8787/v1');
 });

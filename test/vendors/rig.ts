@@ -3,23 +3,22 @@ import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { createAgentVoice } from '../../src/call/agent-voice.ts';
 import { StandInUsage } from '../../src/agents/remote/stand-in-usage.ts';
-import { Chat } from '../../src/agents/remote/chat.ts';
+import { RemoteChat } from '../../src/agents/remote/chat.ts';
 import { EventDeduper } from '../../src/agents/remote/event-deduper.ts';
 import { randomStreams } from '../../src/clock/random.ts';
 import { WallClock } from '../../src/clock/wall.ts';
 import type { HostedCall } from '../../src/contracts/agent.ts';
 import { messageOf } from '../../src/errors/errors.ts';
-import { createLlm } from '../../src/llm-fake/scripted.ts';
 import { concat } from '../../src/pcm/frames.ts';
+import { planParts } from '../../src/scenario/parts.ts';
 import { scenario as schema } from '../../src/scenario/schema/scenario.ts';
 import { createRecogniser } from '../../src/stt-fake/recogniser.ts';
 import { Recorder } from '../../src/trace/recorder.ts';
 import { speak } from '../../src/tts-fake/voice.ts';
-import type { Backing } from '../../src/vendors/backing.ts';
-import { startStandIns } from '../../src/vendors/server.ts';
+import { type Host, startStandIns } from '../../src/vendors/server.ts';
 
 /** The stand-ins over real parts, with no caller and no wire. */
-export async function standIns(keys: object = {}, upstream: Backing['upstream'] = () => undefined) {
+export async function standIns(keys: object = {}, upstream: Host['upstream'] = () => undefined) {
   const scenario = schema.parse({
     stt: { latency: '20ms' },
     turns: [{ say: 'I need fifteen tickets' }],
@@ -35,18 +34,19 @@ export async function standIns(keys: object = {}, upstream: Backing['upstream'] 
     random: randomStreams(0, 'vendors'),
     language: 'en',
   });
-  const parts = { llm: createLlm(llm, { clock, trace }) };
-  const call = { clock, trace, scenario, parts, emit: (event) => trace.emit(event) } as HostedCall;
-  const attendance = new StandInUsage(call, []);
-  const witnesses = new EventDeduper(call, attendance);
-  const chat = new Chat(call, witnesses);
+  const plan = planParts(scenario);
+  const call = { clock, trace, scenario, plan, emit: (event) => trace.emit(event) } as HostedCall;
+  const usage = new StandInUsage(call, []);
+  const deduper = new EventDeduper(call, usage);
+  const chat = new RemoteChat(call, deduper);
   const problems: string[] = [];
   const server = await startStandIns({
+    clock,
     stt: hearing.recogniser,
     tts: createAgentVoice(tts, { clock, trace, lineFaults: () => undefined, onSpeech() {} }),
     chat: (request) => chat.answer(request),
     upstream,
-    onCalled: (called) => attendance.note(called),
+    onCalled: (called) => usage.note(called),
     onProblem: (error) => problems.push(messageOf(error)),
   });
   onTestFinished(async () => {
@@ -56,7 +56,7 @@ export async function standIns(keys: object = {}, upstream: Backing['upstream'] 
   return {
     host: `127.0.0.1:${server.port}`,
     problems,
-    witnesses,
+    deduper,
     events: (name: string) =>
       trace.entries.flatMap((entry) =>
         entry.kind === 'event' && entry.event.event === name ? [entry.event] : [],

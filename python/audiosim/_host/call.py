@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import itertools
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from typing import Any, NoReturn
 
 from .errors import explain
@@ -71,14 +71,6 @@ class Call:
 
     def emit(self, event: str, **fields: Any) -> None:
         self.post("emit", event={"event": event, **fields})
-
-    def note_prompt(self, messages: Iterable[tuple[str, str]], tools: Iterable[str]) -> None:
-        """What the agent handed its LLM, as roles and texts."""
-        listed = [
-            {"role": "system" if role == "developer" else role, "text": text} for role, text in messages
-        ]
-        instructions = listed.pop(0)["text"] if listed and listed[0]["role"] == "system" else ""
-        self.post("llm.prompt", instructions=instructions, tools=list(tools), messages=listed)
 
     def send(self, kind: str, **fields: Any) -> None:
         self.post("packet", packet={"kind": kind, **fields})

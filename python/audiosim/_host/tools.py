@@ -72,14 +72,6 @@ class Tools:
                 )
 
 
-def require_tool(name: str, known: Iterable[str]) -> None:
-    if name not in known:
-        raise ConfigError(
-            f"llm.rules calls {name}, which is not a tool of the agent that is speaking: "
-            f"{suggest(name, known)}"
-        )
-
-
 def error_text(error: BaseException) -> str:
     if isinstance(error, asyncio.CancelledError):
         return CANCELLED["error"]

@@ -11,8 +11,8 @@ from livekit.agents.utils import is_given
 from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.tools import Tools
+from .chat import note_prompt
 from .llm import LLM
-from .prompt import note_prompt
 from .stt import STT
 from .tts import TTS
 from .vad import VAD

@@ -16,7 +16,7 @@ from .._host.definition import result_of
 from .._host.errors import require_members
 from .._host.places import users_traceback
 from .._host.tools import Tools, error_text
-from .prompt import offered_tools
+from .chat import offered_tools
 
 
 def tool_names(llm: LLMService[Any], context: LLMContext) -> set[str]:

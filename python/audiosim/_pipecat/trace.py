@@ -18,7 +18,7 @@ from pipecat.services.stt_service import STTService
 from pipecat.services.tts_service import TTSService
 
 from .._host.call import Call
-from .prompt import note_prompt
+from .chat import note_prompt
 from .stt import SimulatedSTT
 
 # On the wall clock a commit that waited for a final comes a moment after it.
@@ -179,7 +179,7 @@ class PipelineTrace(BaseObserver):
             case frames.LLMContextFrame():
                 self._context = frame.context
             case frames.LLMFullResponseStartFrame():
-                if self._context:
+                if self._context and call.keeps_own("llm"):
                     note_prompt(call, self._context)
                 self._open_replies += 1
                 self._own_reply = ""

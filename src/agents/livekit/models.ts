@@ -2,7 +2,8 @@ import type { inference, llm, stt, tts, VAD, voice } from '@livekit/agents';
 import { configError, infraError } from '../../errors/errors.ts';
 import type { VadStreamInternals } from './internals.ts';
 import { createLlm } from './llm.ts';
-import { notePrompt } from './prompt.ts';
+import { notePrompt } from '../../llm-fake/prompt.ts';
+import { promptOf } from './chat.ts';
 import type { Rig } from './rig.ts';
 import { createStt, type SimulatedStt } from './stt.ts';
 import { createTts } from './tts.ts';
@@ -87,7 +88,7 @@ export class Models {
     const chat = model.chat.bind(model);
     this.#rig.patch(model, 'chat', (options) => {
       const stream = chat(options);
-      notePrompt(this.#rig, stream);
+      notePrompt(call.trace, promptOf(stream));
       const next = stream.next.bind(stream);
       let text = '';
       stream.next = async () => {

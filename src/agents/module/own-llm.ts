@@ -1,19 +1,14 @@
-import { sleep } from '../../clock/clock.ts';
-import { fromMs } from '../../clock/samples.ts';
 import { AudiosimError, configError } from '../../errors/errors.ts';
 import { isModelPath, type ModelReply } from '../../recordings/exchange.ts';
 import { OwnModel } from '../../recordings/own-model.ts';
 import type { Environment } from '../../sandbox/environment.ts';
-import { describeRequest } from '../../sandbox/fetch.ts';
 import type { Scope } from '../../sandbox/scope.ts';
-
-const DEFAULT_LATENCY = fromMs(300);
 
 /** With `llm: own`, times, records and replays what the agent fetches from its model. Returns how to save. */
 export function useOwnLlm(scope: Scope, environment: Environment): () => void {
   const { call } = scope;
-  if (call.scenario.llm !== 'own') return () => {};
-  const model = new OwnModel(call);
+  const model = OwnModel.of(call);
+  if (!model) return () => {};
   for (const [name, value] of Object.entries(model.placeholders())) {
     if (!process.env[name]) environment.set(name, value);
   }
@@ -23,9 +18,7 @@ export function useOwnLlm(scope: Scope, environment: Environment): () => void {
       // SDKs list the models to warm their connection up, and a replay has none.
       return Promise.resolve(Response.json({ object: 'list', data: [] }));
     }
-    if (request.method !== 'POST' || !isModelPath(pathname)) return undefined;
-    // Recording needs the whole reply, but a live call on the wall clock should stream as it does in production.
-    if (!scope.virtual && model.mode === 'live') return undefined;
+    if (request.method !== 'POST' || !model.intercepts(pathname)) return undefined;
     return ask(scope, model, request, send);
   };
   scope.onHttpRequest = (method, path) => {
@@ -55,23 +48,6 @@ async function ask(scope: Scope, model: OwnModel, request: Request, send: () => 
       if (error instanceof AudiosimError) call.fail(error);
       throw error;
     });
-  const latency = call.scenario.llm_latency ?? DEFAULT_LATENCY;
-  const held = call.clock.hold(describeRequest('POST', url), answer, latency);
-  const timed =
-    !scope.virtual && model.mode === 'replay' ? held.finally(() => sleep(call.clock, latency)) : held;
-  call.trace.note({ note: 'llm_started' });
-  try {
-    const { status, type, body } = await unlessAborted(timed, request.signal);
-    return new Response(body.length > 0 ? body : null, { status, headers: { 'content-type': type } });
-  } finally {
-    call.trace.note({ note: 'llm_finished' });
-  }
-}
-
-/** The request itself goes on, so that what is recorded does not depend on the network's speed. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    work.then(resolve, reject);
-  });
+  const { status, type, body } = await model.timed(url, answer, request.signal);
+  return new Response(body.length > 0 ? body : null, { status, headers: { 'content-type': type } });
 }

@@ -1,11 +1,11 @@
 // What travels between audiosim and python/audiosim/_host, as one JSON object a line. Audio is base64.
 import type { Samples } from '../../clock/samples.ts';
-import type { LlmRequest, ToolCall, ToolOutcome } from '../../contracts/parts.ts';
+import type { ChatRequest } from '../../contracts/chat.ts';
+import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
 import type { ErrorClass } from '../../errors/errors.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
 import type { AgentEvent } from '../../trace/events.ts';
 import type { Frame } from '../../trace/frames.ts';
-import type { PromptMessage } from '../../trace/notes.ts';
 
 /** With an `id` it is a question, which the other side answers. */
 export interface Message {
@@ -37,9 +37,10 @@ export interface Ops {
   'vad.open': { stream: number; onset: Samples; silence: Samples; measures: boolean };
   'vad.push': { stream: number; pcm: string; rateHz: number };
   'tts.say': { text: string };
-  'llm.respond': LlmRequest;
-  'llm.greet': object;
-  'llm.prompt': { instructions: string; tools: string[]; messages: PromptMessage[] };
+  'llm.answer': Omit<ChatRequest, 'signal'> & { request: number };
+  'llm.cancel': { request: number };
+  /** What the agent hands an LLM of its own. */
+  'llm.prompt': Pick<ChatRequest, 'messages' | 'tools'>;
   'tool.mock': ToolCall;
   'tool.begin': ToolCall & { run: number };
   'tool.end': { run: number; outcome: ToolOutcome };

@@ -29,7 +29,7 @@ export function pythonAgent(path: string): HostedAgent {
         throw configError(`${path}  is not a file: agent.module is relative to the scenario's file`);
       }
       const module = realpathSync(path);
-      const model = call.plan.llm.kind === 'kept' ? new OwnModel(call) : undefined;
+      const model = OwnModel.of(call);
       const command = findInterpreter(call.scenario.agent.python, call.dir, module);
       const interpreter = await call.clock.hold(`the start of ${command}`, Interpreter.acquire(command));
       current = new PythonCall(interpreter, line, call, model);
@@ -61,7 +61,7 @@ class PythonCall {
     python.handlers = {
       ...this.#ownHandlers(),
       ...serveParts(call, python),
-      ...(model && serveModel(call, python, model)),
+      ...(model && serveModel(python, model)),
     };
     this.#python = python;
     interpreter.listen({

@@ -1,7 +1,8 @@
-import { sleep } from '../../clock/clock.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { RecogniserStream, ToolOutcome } from '../../contracts/parts.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
+import { Dialogue } from '../../llm-fake/dialogue.ts';
+import { notePrompt } from '../../llm-fake/prompt.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { rateConverter } from '../../pcm/rate-converter.ts';
 import type { Lockstep } from './lockstep.ts';
@@ -11,7 +12,9 @@ type PartOp = 'close' | Extract<keyof Ops, `${'stt' | 'vad' | 'tts' | 'llm' | 't
 
 /** Lets Python use the call's recogniser, VAD, voice, scripted LLM and tools. */
 export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp> {
-  const { parts, clock } = call;
+  const { parts } = call;
+  const dialogue = new Dialogue(call);
+  const llmRequests = new Map<number, AbortController>();
   const recognisers = new Map<number, RecogniserStream>();
   const detectors = new Map<number, (pcm: Int16Array, rateHz: number) => void>();
   const runningTools = new Map<number, (outcome: ToolOutcome) => Promise<unknown>>();
@@ -59,16 +62,13 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
       return { pcm: encodePcm(pcm), words };
     },
 
-    'llm.respond': ({ heard, outcomes }) => parts.llm.respond({ heard, outcomes }),
-    'llm.prompt': ({ instructions, tools, messages }) =>
-      call.trace.note({ note: 'llm_prompt', instructions, tools, messages }),
-    async 'llm.greet'() {
-      const { llm } = call.scenario;
-      if (llm === 'own' || !llm.greeting) return { text: '' };
-      await sleep(clock, llm.think);
-      call.emit({ event: 'llm_text', text: llm.greeting });
-      return { text: llm.greeting };
+    'llm.answer'({ request, ...asked }) {
+      const cancel = new AbortController();
+      llmRequests.set(request, cancel);
+      return dialogue.answer({ ...asked, signal: cancel.signal }).finally(() => llmRequests.delete(request));
     },
+    'llm.cancel': ({ request }) => llmRequests.get(request)?.abort(),
+    'llm.prompt': (prompt) => notePrompt(call.trace, prompt),
 
     'tool.mock': (toolCall) => outcomeOf(parts.tools.call(toolCall)),
     'tool.begin'({ run, ...toolCall }) {

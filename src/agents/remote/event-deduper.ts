@@ -23,16 +23,16 @@ export class EventDeduper {
         'role' in entry.event &&
         entry.event.role === 'user';
       const isLine = entry.kind === 'note' && entry.note.note === 'line';
-      if (isWord || (isLine && call.scenario.stt === 'own')) this.callerHasBegun = true;
+      if (isWord || (isLine && call.plan.stt.kind === 'kept')) this.callerHasBegun = true;
     });
   }
 
   get observes(): Evidence[] {
-    const { stt, llm } = this.#call.scenario;
+    const { stt, llm } = this.#call.plan;
     return [
       ...(this.wire?.observes ?? []),
-      ...(stt === 'own' ? [] : (['transcripts'] as const)),
-      ...(llm === 'own' ? [] : (['commits', 'tools'] as const)),
+      ...(stt.kind === 'kept' ? [] : (['transcripts'] as const)),
+      ...(llm.kind === 'kept' ? [] : (['commits', 'tools'] as const)),
     ];
   }
 
@@ -43,7 +43,7 @@ export class EventDeduper {
   fromWire(event: AgentEvent): void {
     const isWord =
       event.event === 'transcript_interim' || (event.event === 'transcript_final' && event.role === 'user');
-    if (isWord && this.#call.scenario.stt !== 'own') return this.#usage.require('stt');
+    if (isWord && this.#call.plan.stt.kind !== 'kept') return this.#usage.require('stt');
     if (event.event === 'turn_committed' && !this.callerHasBegun) return;
     if (event.event === 'tool_execution_started' && this.#tools.has(event.call_id))
       return this.#start(event.call_id, event);

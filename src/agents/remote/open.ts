@@ -2,19 +2,19 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import type { Connection, Transport } from '../../contracts/transport.ts';
 import { loadEnvFiles } from '../../files/env.ts';
 import { packageRootOf } from '../../files/paths.ts';
+import { PARTS } from '../../scenario/parts.ts';
 import { realAddress, standInVariables } from '../../vendors/addresses.ts';
-import { PARTS } from '../../vendors/backing.ts';
 import { startStandIns } from '../../vendors/server.ts';
 import { Scrubber } from '../../artifact/scrub.ts';
 import { StandInUsage } from './stand-in-usage.ts';
-import { Chat } from './chat.ts';
+import { RemoteChat } from './chat.ts';
 import { borrowServe } from './serve-lease.ts';
 import { EventDeduper } from './event-deduper.ts';
 
 /** Opens the line to an agent in another process, with stand-ins for the parts that it does not keep. */
 export async function openRemote(call: HostedCall, transport: Transport): Promise<Connection> {
   const { scenario } = call;
-  const parts = PARTS.filter((part) => scenario[part] !== 'own');
+  const parts = PARTS.filter((part) => call.plan[part].kind !== 'kept');
   // An agent usually loads these files itself, so they tell what it will have.
   const agentEnv = {
     ...loadEnvFiles(process.cwd()),
@@ -34,9 +34,10 @@ export async function openRemote(call: HostedCall, transport: Transport): Promis
   try {
     const env = { ...process.env };
     if (parts.length > 0) {
-      const chat = new Chat(call, events);
+      const chat = new RemoteChat(call, events);
       let servePort: number | undefined;
       const standIns = await startStandIns({
+        clock: call.clock,
         stt: call.parts.stt,
         tts: call.parts.tts,
         chat: (request) => chat.answer(request),

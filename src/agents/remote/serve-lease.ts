@@ -7,16 +7,17 @@ import { atMost } from '../../clock/real.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { configError, infraError } from '../../errors/errors.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
-import type { Part } from '../../vendors/backing.ts';
+import type { Part } from '../../scenario/parts.ts';
 
 // An agent started by hand knows one address, that of `audiosim serve`. A call borrows it: for as long as
-// its connection to the desk stays open, serve hands every connection on to the call's own stand-ins.
+// its connection to the lease port stays open, serve hands every connection on to the call's own stand-ins.
 
 /** Where serve says that it is, under the folder that it runs in. */
 export const SERVE_NOTICE = join('.audiosim', 'serve.json');
 const ANSWER_MS = 5000;
 
 const port = z.int().min(1).max(65_535);
+/** `desk` is the lease port, and `pass` the secret that it asks for. */
 const serveNotice = z.object({ port, desk: port, pass: z.string() });
 export const leaseRequest = z.object({ port, pass: z.string() });
 export type LeaseAnswer = 'granted' | 'busy';

@@ -1,44 +1,33 @@
 import { fromMs, type Samples } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { configError } from '../../errors/errors.ts';
+import type { Part } from '../../scenario/parts.ts';
 import type { VendorCall } from '../../trace/events.ts';
 import type { Entry } from '../../trace/recorder.ts';
-import type { Part } from '../../vendors/backing.ts';
+import { VENDORS } from '../../vendors/table.ts';
 
 /** How long after its cue an agent may take to call. */
 const GRACE = fromMs(3000);
 /** Where commits cannot be seen, the longest that a turn may stay open: Pipecat's backstop. */
 const LONGEST_TURN_WAIT = fromMs(5000);
 
-const ADVICE: Record<Part, { name: string; plugins: string }> = {
-  stt: {
-    name: 'recogniser',
-    plugins:
-      "Deepgram's or LiveKit Inference's, as in stt=\"deepgram/nova-3\". In Node, Deepgram's plugin needs " +
-      'new deepgram.STT({ baseUrl: process.env.AUDIOSIM_DEEPGRAM_URL ?? "wss://api.deepgram.com" })',
-  },
-  llm: {
-    name: 'LLM',
-    plugins: 'OpenAI\'s chat completions or LiveKit Inference\'s, as in llm="openai/gpt-4.1-mini"',
-  },
-  tts: { name: 'voice', plugins: 'OpenAI\'s or LiveKit Inference\'s, as in tts="cartesia/sonic-3"' },
-};
+const PART_NAMES: Record<Part, string> = { stt: 'recogniser', llm: 'LLM', tts: 'voice' };
 
-/** Keeps what the agent asks of the stand-ins, and fails the call as soon as it has passed one by. */
+/** Traces what the agent asks of the stand-ins, and fails the call when one is overdue and was never called. */
 export class StandInUsage {
   readonly #call: HostedCall;
   readonly #missing: Set<Part>;
-  readonly #asked = new Map<Part, string>();
+  readonly #lastRequest = new Map<Part, string>();
   /** When each part must have been called by, from the latest cue for it. */
   readonly #due = new Map<Part, Samples>();
   #lineEnd: Samples = 0;
-  #wasHeard = false;
+  #agentHasReplied = false;
   #isClosed = false;
 
   constructor(call: HostedCall, parts: readonly Part[]) {
     this.#call = call;
     this.#missing = new Set(parts);
-    call.trace.onEntry((entry) => this.#missing.size > 0 && this.#take(entry));
+    call.trace.onEntry((entry) => this.#missing.size > 0 && this.#onEntry(entry));
   }
 
   isMissing(part: Part): boolean {
@@ -49,13 +38,17 @@ export class StandInUsage {
   note(called: VendorCall): void {
     this.#missing.delete(called.part);
     const json = JSON.stringify(called);
-    if (this.#asked.get(called.part) !== json) this.#call.trace.emit({ event: 'vendor_called', ...called });
-    this.#asked.set(called.part, json);
+    if (this.#lastRequest.get(called.part) !== json)
+      this.#call.trace.emit({ event: 'vendor_called', ...called });
+    this.#lastRequest.set(called.part, json);
   }
 
   require(part: Part): void {
     if (!this.#missing.has(part) || this.#isClosed) return;
-    const { name, plugins } = ADVICE[part];
+    const name = PART_NAMES[part];
+    const served = VENDORS.flatMap((vendor) => vendor.plugins[part] ?? []);
+    const choices = served.map((plugin) => plugin.name).join(' or ');
+    const plugins = [choices, ...served.flatMap(({ needs }) => needs ?? [])].join('. ');
     const { transport, scenario } = this.#call;
     const redirect = scenario.agent.command
       ? 'Check that no argument or .env file overrides the address in its environment'
@@ -71,11 +64,11 @@ export class StandInUsage {
 
   /** At the hang-up. An agent that has answered by now did so with something else. */
   close(): void {
-    if (this.#wasHeard) for (const part of this.#due.keys()) this.require(part);
+    if (this.#agentHasReplied) for (const part of this.#due.keys()) this.require(part);
     this.#isClosed = true;
   }
 
-  #take(entry: Entry): void {
+  #onEntry(entry: Entry): void {
     const { at } = entry;
     if (entry.kind === 'note') {
       const { note } = entry;
@@ -83,7 +76,7 @@ export class StandInUsage {
         this.#lineEnd = note.end;
         if (!this.#due.has('stt')) this.#expect('stt', note.end);
       } else if (note.note === 'playout_started' && this.#due.has('llm') && at > this.#lineEnd) {
-        this.#wasHeard = true;
+        this.#agentHasReplied = true;
         this.#expect('tts', at);
       }
     } else if (entry.kind === 'event') {

@@ -9,14 +9,14 @@ import { configError } from '../../errors/errors.ts';
 /** A request for the lease is one short line. */
 const MAX_REQUEST_BYTES = 1024;
 
-/** Holds the port that the agent knows, and puts each connection through to the call that has borrowed it. */
+/** Holds the port that the agent knows, and forwards each connection to the call that has borrowed it. */
 export class ConnectionRouter {
   /** Only who can read serve's notice may have the agent's requests, with the keys in them. */
   readonly pass = randomBytes(24).toString('hex');
-  readonly #front = createServer({ noDelay: true }, (socket) => this.#putThrough(socket));
-  readonly #desk = createServer((socket) => this.#receive(socket));
-  readonly #lines = new Set<Socket>();
-  readonly #visitors = new Set<Socket>();
+  readonly #agentServer = createServer({ noDelay: true }, (socket) => this.#forward(socket));
+  readonly #leaseServer = createServer((socket) => this.#awaitLeaseRequest(socket));
+  readonly #agentSockets = new Set<Socket>();
+  readonly #leaseSockets = new Set<Socket>();
   readonly #idlePort: number;
   readonly #tell: (text: string) => void;
   #callPort: number | undefined;
@@ -28,7 +28,7 @@ export class ConnectionRouter {
 
   async listen(port: number): Promise<{ port: number; desk: number }> {
     try {
-      return { port: await listen(this.#front, port), desk: await listen(this.#desk, 0) };
+      return { port: await listen(this.#agentServer, port), desk: await listen(this.#leaseServer, 0) };
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       const why = code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${code})`;
@@ -37,21 +37,21 @@ export class ConnectionRouter {
   }
 
   close(): void {
-    this.#front.close();
-    this.#desk.close();
-    for (const socket of [...this.#lines, ...this.#visitors]) socket.destroy();
+    this.#agentServer.close();
+    this.#leaseServer.close();
+    for (const socket of [...this.#agentSockets, ...this.#leaseSockets]) socket.destroy();
   }
 
-  #putThrough(socket: Socket): void {
+  #forward(socket: Socket): void {
     const onward = connect({ port: this.#callPort ?? this.#idlePort, host: '127.0.0.1', noDelay: true });
-    this.#lines.add(socket);
-    socket.on('close', () => this.#lines.delete(socket));
+    this.#agentSockets.add(socket);
+    socket.on('close', () => this.#agentSockets.delete(socket));
     pipeline(socket, onward, socket, () => onward.destroy());
   }
 
-  #receive(socket: Socket): void {
-    this.#visitors.add(socket);
-    socket.on('error', () => {}).on('close', () => this.#visitors.delete(socket));
+  #awaitLeaseRequest(socket: Socket): void {
+    this.#leaseSockets.add(socket);
+    socket.on('error', () => {}).on('close', () => this.#leaseSockets.delete(socket));
     socket.on('data', () => socket.bytesRead > MAX_REQUEST_BYTES && socket.destroy());
     createInterface({ input: socket })
       .on('error', () => {})
@@ -76,7 +76,7 @@ export class ConnectionRouter {
   /** A connection that the agent keeps open would go on reaching what answered before. */
   #switchTo(callPort: number | undefined): void {
     this.#callPort = callPort;
-    for (const socket of this.#lines) socket.destroy();
+    for (const socket of this.#agentSockets) socket.destroy();
     this.#tell(callPort === undefined ? 'the call ended' : 'a call began');
   }
 }

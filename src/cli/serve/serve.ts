@@ -8,15 +8,18 @@ import { explainFileError } from '../../files/explain.ts';
 import { ruleProblems } from '../../llm-fake/rule-problems.ts';
 import { scenarioOf } from '../../scenario/case.ts';
 import { loadCases } from '../../scenario/load.ts';
+import { PARTS, planParts } from '../../scenario/parts.ts';
 import { under } from '../../scenario/problem.ts';
+import { llm as llmSchema } from '../../scenario/schema/llm.ts';
 import type { Scenario } from '../../scenario/schema/scenario.ts';
+import { stt as sttSchema } from '../../scenario/schema/stt.ts';
+import { tts as ttsSchema } from '../../scenario/schema/tts.ts';
 import { TRANSPORT_NAMES } from '../../transports/table.ts';
 import { realAddress, standInVariables } from '../../vendors/addresses.ts';
-import { PARTS } from '../../vendors/backing.ts';
 import { startStandIns } from '../../vendors/server.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printLine } from '../output.ts';
-import { idleBacking } from './idle.ts';
+import { idleHost } from './idle.ts';
 import { ConnectionRouter } from './connection-router.ts';
 
 export interface ServeFlags {
@@ -24,15 +27,17 @@ export interface ServeFlags {
   readonly json?: boolean;
 }
 
+const DEFAULT_PARTS = { stt: sttSchema.parse({}), llm: llmSchema.parse({}), tts: ttsSchema.parse({}) };
+
 export async function serve(path: string | undefined, flags: ServeFlags): Promise<void> {
-  const scenario = path === undefined ? undefined : firstScenario(path);
+  const plan = planParts(path === undefined ? DEFAULT_PARTS : firstScenario(path));
   const env = loadEnvFiles(process.cwd());
   const tell = (text: string) => process.stderr.write(`${text.replace(/\p{Cc}/gu, ' ')}\n`);
   let port: number | undefined;
   const idle = await startStandIns(
-    idleBacking(
-      scenario ?? {},
-      (vendor, part) => (scenario?.[part] === 'own' ? realAddress(vendor, env, port) : undefined),
+    idleHost(
+      plan,
+      (vendor, part) => (plan[part].kind === 'kept' ? realAddress(vendor, env, port) : undefined),
       tell,
     ),
   );
@@ -63,7 +68,10 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
 }
 
 function firstScenario(path: string): Scenario {
-  const check = ({ llm }: Scenario) => (llm === 'own' ? [] : under(['llm'], ruleProblems(llm)));
+  const check = (scenario: Scenario) => {
+    const { llm } = planParts(scenario);
+    return llm.kind === 'kept' ? [] : under(['llm'], ruleProblems(llm.settings));
+  };
   return scenarioOf(loadCases([path], { transport: 'loopback', transports: TRANSPORT_NAMES, check })[0]!);
 }
 

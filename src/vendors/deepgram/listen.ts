@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import { real } from '../clock/real.ts';
-import type { RecogniserEvent } from '../contracts/parts.ts';
-import { trimPunctuation } from '../text/words.ts';
-import type { Backing } from './backing.ts';
-import { checkMessage, onMessage, parseMessage, sampleRate } from './messages.ts';
-import { audioReader, CONFIDENCE, timesOf } from './recognition.ts';
+import type { Cancel } from '../../clock/clock.ts';
+import { fromMs } from '../../clock/samples.ts';
+import type { RecogniserEvent } from '../../contracts/parts.ts';
+import { trimPunctuation } from '../../text/words.ts';
+import type { StreamProtocol } from '../protocol.ts';
+import { checkMessage, parseMessage, sampleRate } from '../messages.ts';
+import { audioReader, CONFIDENCE, timesOf } from '../recognition.ts';
 
 const WHAT = "Deepgram's stand-in";
 /** How Deepgram closes a stream that has failed on its side. */
@@ -26,18 +26,18 @@ const settings = z.object({
 const control = z.object({ type: z.enum(['KeepAlive', 'Finalize', 'CloseStream']) });
 
 /** Deepgram's live transcription, `/v1/listen`. */
-export function deepgramListen(socket: WebSocket, query: URLSearchParams, backing: Backing): void {
+export const deepgramListen: StreamProtocol = (peer, query, backing) => {
+  const { clock } = backing;
   const asked = checkMessage(Object.fromEntries(query), settings, WHAT);
   backing.onCalled({
     part: 'stt',
-    vendor: 'deepgram',
     model: asked.model,
     language: asked.language,
     keyterms: [...query.getAll('keyterm'), ...query.getAll('keywords')],
     options: optionsOf(query),
   });
   const read = audioReader(asked.encoding, asked.channels);
-  const send = (message: object) => socket.send(JSON.stringify(message));
+  const send = (message: object) => peer.send(JSON.stringify(message));
   const metadata = {
     request_id: randomUUID(),
     model_uuid: randomUUID(),
@@ -46,7 +46,7 @@ export function deepgramListen(socket: WebSocket, query: URLSearchParams, backin
   let sampleCount = 0;
   let isSpeaking = false;
   let owesFinalize = false;
-  let utteranceEnd: NodeJS.Timeout | undefined;
+  let cancelUtteranceEnd: Cancel | undefined;
 
   const sendResults = (transcript: string, times: ReturnType<typeof timesOf>, isFinal: boolean) => {
     const words = times.words.map((word) => ({
@@ -69,22 +69,18 @@ export function deepgramListen(socket: WebSocket, query: URLSearchParams, backin
   };
 
   const stream = backing.stt.open((event: RecogniserEvent) => {
-    if (event.kind === 'disconnected') return socket.close(INTERNAL_ERROR, 'NET-0000');
+    if (event.kind === 'disconnected') return peer.close(INTERNAL_ERROR, 'NET-0000');
     const times = timesOf(event);
     const isFinal = event.kind === 'final';
     if (asked.vad_events && !isSpeaking)
       send({ type: 'SpeechStarted', channel: [0, 1], timestamp: times.start });
     isSpeaking = !isFinal;
     if (isFinal || asked.interim_results) sendResults(event.text, times, isFinal);
-    real.clearTimeout(utteranceEnd);
+    cancelUtteranceEnd?.();
     if (!isFinal || asked.utterance_end_ms === undefined) return;
     const ended = { type: 'UtteranceEnd', channel: [0, 1], last_word_end: times.start + times.duration };
     const quietMs = 1000 * (sampleCount / asked.sample_rate - ended.last_word_end);
-    utteranceEnd = real.setTimeout(send, Math.max(0, asked.utterance_end_ms - quietMs), ended);
-  });
-  socket.on('close', () => {
-    real.clearTimeout(utteranceEnd);
-    stream.close();
+    cancelUtteranceEnd = clock.at(clock.now() + fromMs(asked.utterance_end_ms - quietMs), () => send(ended));
   });
 
   const finalize = async () => {
@@ -104,9 +100,9 @@ export function deepgramListen(socket: WebSocket, query: URLSearchParams, backin
       duration: sampleCount / asked.sample_rate,
       channels: asked.channels,
     });
-    socket.close(1000);
+    peer.close(1000);
   };
-  onMessage(socket, backing, (bytes, isBinary) => {
+  const onMessage = (bytes: Buffer, isBinary: boolean) => {
     if (isBinary && bytes.length > 0) {
       const pcm = read(bytes);
       sampleCount += pcm.length;
@@ -116,8 +112,13 @@ export function deepgramListen(socket: WebSocket, query: URLSearchParams, backin
     const { type } = isBinary ? { type: 'CloseStream' } : parseMessage(bytes, control, WHAT);
     if (type === 'Finalize') void finalize();
     if (type === 'CloseStream') void closeStream();
-  });
-}
+  };
+  const onClose = () => {
+    cancelUtteranceEnd?.();
+    stream.close();
+  };
+  return { onMessage, onClose };
+};
 
 /** The query as a scenario would write it: `true` is a flag, and a repeated key is a list. */
 function optionsOf(query: URLSearchParams): Record<string, unknown> {

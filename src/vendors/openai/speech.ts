@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
-import { messageOf } from '../errors/errors.ts';
-import { toBytes } from '../pcm/frames.ts';
-import { encodeWav } from '../pcm/write-wav.ts';
-import type { Backing, Vendor } from './backing.ts';
-import { parseMessage, sendError, sendEvents } from './messages.ts';
-import { base64, speechAt } from './speech.ts';
+import { messageOf } from '../../errors/errors.ts';
+import { toBytes } from '../../pcm/frames.ts';
+import { encodeWav } from '../../pcm/write-wav.ts';
+import type { PostProtocol } from '../protocol.ts';
+import { parseMessage, sendError, sendEvents } from '../messages.ts';
+import { base64, speechAt } from '../speech.ts';
 
 const SPEECH_RATE_HZ = 24_000;
 
@@ -20,29 +19,26 @@ const request = z.looseObject({
 });
 
 /** OpenAI's `/v1/audio/speech`. A request for a compressed format gets a WAV, labelled as one. */
-export async function audioSpeech(
-  body: Buffer,
-  response: ServerResponse,
-  backing: Backing,
-  vendor: Vendor,
-): Promise<void> {
+export const audioSpeech: PostProtocol = async ({ body }, response, backing) => {
   const { model, input, voice, ...options } = parseMessage(body, request, 'the stand-in voice');
-  backing.onCalled({ part: 'tts', vendor, model, voice, options });
+  backing.onCalled({ part: 'tts', model, voice, options });
   let pcm: Int16Array;
   try {
     ({ pcm } = await speechAt(backing.tts, input, SPEECH_RATE_HZ));
   } catch (error) {
     return sendError(response, 500, messageOf(error));
   }
-  response.setHeader('x-request-id', `req_${randomUUID()}`);
+  const headers = { 'x-request-id': `req_${randomUUID()}` };
   const isRaw = options.response_format === 'pcm';
   const bytes = isRaw ? toBytes(pcm) : encodeWav([pcm], SPEECH_RATE_HZ);
   // Events cannot say that their format is not the one that was asked for.
   if (options.stream_format === 'sse' && (isRaw || options.response_format === 'wav')) {
-    return sendEvents(response, [
+    const events = [
       { type: 'speech.audio.delta', audio: base64(bytes) },
       { type: 'speech.audio.done', usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 } },
-    ]);
+    ];
+    return sendEvents(response, events, headers);
   }
-  response.writeHead(200, { 'content-type': isRaw ? 'audio/pcm' : 'audio/wav' }).end(bytes);
-}
+  response.writeHead(200, { ...headers, 'content-type': isRaw ? 'audio/pcm' : 'audio/wav' });
+  response.end(bytes);
+};

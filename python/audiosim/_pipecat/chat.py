@@ -1,4 +1,4 @@
-"""Reads what the bot hands its LLM."""
+"""What the bot hands its LLM, as plain messages."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from typing import Any
 from pipecat.processors.aggregators.llm_context import LLMContext
 
 from .._host.call import Call
+from .._host.chat import chat_message
+from .._host.link import Message
 
 
-def messages_of(context: LLMContext) -> list[tuple[str, str]]:
-    """Each as its role and its text."""
+def messages_of(context: LLMContext) -> list[Message]:
     messages = []
     names: dict[str, str] = {}
     standard: list[Any] = [message for message in context.messages if isinstance(message, dict)]
@@ -18,12 +19,15 @@ def messages_of(context: LLMContext) -> list[tuple[str, str]]:
         content = message.get("content") or ""
         text = content if isinstance(content, str) else " ".join(part.get("text", "") for part in content)
         if message.get("role") == "tool":
-            messages.append(("tool_result", f"{names.get(message.get('tool_call_id'), '')} {text}"))
+            call_id = message.get("tool_call_id")
+            messages.append(chat_message("tool_result", text, id=call_id, tool=names.get(call_id, "")))
         elif text:
-            messages.append((message.get("role", "system"), text))
+            messages.append(chat_message(message.get("role", "system"), text))
         for call in message.get("tool_calls") or ():
-            names[call["id"]] = call["function"]["name"]
-            messages.append(("tool_call", f"{names[call['id']]} {call['function']['arguments']}"))
+            name = names[call["id"]] = call["function"]["name"]
+            messages.append(
+                chat_message("tool_call", str(call["function"]["arguments"]), id=call["id"], tool=name)
+            )
     return messages
 
 
@@ -32,4 +36,4 @@ def offered_tools(context: LLMContext) -> list[str]:
 
 
 def note_prompt(call: Call, context: LLMContext) -> None:
-    call.note_prompt(messages_of(context), offered_tools(context))
+    call.post("llm.prompt", messages=messages_of(context), tools=offered_tools(context))

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import { toMs } from '../clock/samples.ts';
-import { agentError, messageOf } from '../errors/errors.ts';
-import { toBytes } from '../pcm/frames.ts';
-import type { Backing } from './backing.ts';
-import { checkMessage, onMessage, parseMessage, sampleRate } from './messages.ts';
-import { base64, speechAt } from './speech.ts';
+import { toMs } from '../../clock/samples.ts';
+import { agentError, messageOf } from '../../errors/errors.ts';
+import { toBytes } from '../../pcm/frames.ts';
+import type { StreamProtocol } from '../protocol.ts';
+import { checkMessage, parseMessage, sampleRate } from '../messages.ts';
+import { base64, speechAt } from '../speech.ts';
 
 const WHAT = "LiveKit Inference's stand-in voice";
 const CHUNK_SECONDS = 0.5;
@@ -24,10 +23,9 @@ const create = choices.extend({ sample_rate: sampleRate, encoding: z.literal('pc
 const input = z.object({ transcript: z.string().max(10_000), generation_config: choices.optional(), extra });
 
 /** LiveKit Inference's `/v1/tts`. A socket serves one reply after another, each ended by a flush. */
-export function inferenceTts(socket: WebSocket, _query: URLSearchParams, backing: Backing): void {
+export const inferenceTts: StreamProtocol = (peer, _query, backing) => {
   const session_id = randomUUID();
-  const send = (type: string, fields?: object) =>
-    socket.send(JSON.stringify({ type, session_id, ...fields }));
+  const send = (type: string, fields?: object) => peer.send(JSON.stringify({ type, session_id, ...fields }));
   let session: z.output<typeof create> | undefined;
   let inOrder = Promise.resolve();
   let replySeconds = 0;
@@ -55,7 +53,7 @@ export function inferenceTts(socket: WebSocket, _query: URLSearchParams, backing
     });
   };
 
-  onMessage(socket, backing, (bytes) => {
+  const onMessage = (bytes: Buffer) => {
     const message = parseMessage(bytes, envelope, WHAT);
     if (message.type === 'session.create') {
       session = checkMessage(message, create, WHAT);
@@ -65,7 +63,7 @@ export function inferenceTts(socket: WebSocket, _query: URLSearchParams, backing
       const { transcript, generation_config: config, extra: now } = checkMessage(message, input, WHAT);
       const { model, voice, language } = { ...session, ...config };
       const options = { ...session.extra, ...now };
-      backing.onCalled({ part: 'tts', vendor: 'livekit', model, voice, language, options });
+      backing.onCalled({ part: 'tts', model, voice, language, options });
       say(
         transcript,
         session.sample_rate,
@@ -78,7 +76,8 @@ export function inferenceTts(socket: WebSocket, _query: URLSearchParams, backing
       });
     } else if (message.type === 'session.close') {
       send('session.closed');
-      socket.close(1000);
+      peer.close(1000);
     }
-  });
-}
+  };
+  return { onMessage };
+};

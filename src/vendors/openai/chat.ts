@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
-import type { Backing, ChatMessage, Vendor } from './backing.ts';
-import { parseMessage, sendEvents, sendJson } from './messages.ts';
+import type { ChatMessage } from '../../contracts/chat.ts';
+import type { PostProtocol } from '../protocol.ts';
+import { parseMessage, sendEvents, sendJson } from '../messages.ts';
 
 const message = z.object({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
   content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
   tool_calls: z
-    .array(z.object({ function: z.object({ name: z.string(), arguments: z.string() }) }))
+    .array(
+      z.object({ id: z.string().nullish(), function: z.object({ name: z.string(), arguments: z.string() }) }),
+    )
     .nullish(),
   tool_call_id: z.string().nullish(),
 });
@@ -26,27 +28,16 @@ const request = z.looseObject({
 const USAGE = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
 
 /** OpenAI's `/v1/chat/completions`, which LiveKit Inference speaks too. */
-export async function chatCompletions(
-  body: Buffer,
-  response: ServerResponse,
-  backing: Backing,
-  vendor: Vendor,
-): Promise<void> {
+export const chatCompletions: PostProtocol = async ({ body, signal }, response, backing) => {
   const { model, messages, tools, tool_choice, stream, stream_options, ...options } = parseMessage(
     body,
     request,
     'the stand-in LLM',
   );
   const names = (tools ?? []).flatMap((tool) => tool.function?.name ?? []);
-  backing.onCalled({ part: 'llm', vendor, model, tools: names, options });
-  const gone = new AbortController();
-  response.on('close', () => gone.abort());
-  const { text, call } = await backing.chat({
-    messages: messages.map(readMessage),
-    tools: names,
-    mayCallTools: tool_choice !== 'none',
-    signal: gone.signal,
-  });
+  backing.onCalled({ part: 'llm', model, tools: names, options });
+  const asked = { messages: plainMessages(messages), tools: names, toolChoice: tool_choice, signal };
+  const { text, call } = await backing.chat(asked);
 
   const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model };
   const toolCall = call && {
@@ -75,13 +66,19 @@ export async function chatCompletions(
     delta({}, finish_reason),
     ...(stream_options?.include_usage ? [chunk({ choices: [], usage: USAGE })] : []),
   ]);
-}
+};
 
-function readMessage({ role, content, tool_calls, tool_call_id }: z.output<typeof message>): ChatMessage {
-  return {
-    role: role === 'developer' ? 'system' : role,
-    text: typeof content === 'string' ? content : (content ?? []).flatMap(({ text }) => text ?? []).join(' '),
-    calls: (tool_calls ?? []).map(({ function: { name, arguments: json } }) => ({ name, json })),
-    callId: tool_call_id ?? undefined,
-  };
+function plainMessages(messages: readonly z.output<typeof message>[]): ChatMessage[] {
+  let tool = '';
+  return messages.flatMap(({ role, content, tool_calls, tool_call_id }): ChatMessage[] => {
+    const text =
+      typeof content === 'string' ? content : (content ?? []).flatMap((part) => part.text ?? []).join(' ');
+    if (role === 'tool') return [{ role: 'tool_result', text, id: tool_call_id ?? undefined, tool }];
+    if (role !== 'assistant') return [{ role: role === 'user' ? role : 'system', text }];
+    const calls = (tool_calls ?? []).map(({ id, function: called }): ChatMessage => {
+      tool = called.name;
+      return { role: 'tool_call', text: called.arguments, id: id ?? undefined, tool };
+    });
+    return text ? [{ role, text }, ...calls] : calls;
+  });
 }

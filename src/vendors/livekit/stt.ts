@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import { agentError } from '../errors/errors.ts';
-import type { Backing } from './backing.ts';
-import { checkMessage, onMessage, parseMessage, sampleRate } from './messages.ts';
-import { audioReader, CONFIDENCE, timesOf } from './recognition.ts';
+import { agentError } from '../../errors/errors.ts';
+import type { StreamProtocol } from '../protocol.ts';
+import { checkMessage, parseMessage, sampleRate } from '../messages.ts';
+import { audioReader, CONFIDENCE, timesOf } from '../recognition.ts';
 
 const WHAT = "LiveKit Inference's stand-in recogniser";
 const INTERNAL_ERROR = 1011;
@@ -25,31 +24,29 @@ const update = z.object({ settings: choices });
 const input = z.object({ audio: z.base64() });
 
 /** LiveKit Inference's `/v1/stt`. */
-export function inferenceStt(socket: WebSocket, query: URLSearchParams, backing: Backing): void {
+export const inferenceStt: StreamProtocol = (peer, query, backing) => {
   const session_id = randomUUID();
-  const send = (type: string, fields?: object) =>
-    socket.send(JSON.stringify({ type, session_id, ...fields }));
+  const send = (type: string, fields?: object) => peer.send(JSON.stringify({ type, session_id, ...fields }));
   let chosen: z.output<typeof choices> = { model: query.get('model') ?? undefined };
   let push: ((bytes: Buffer) => void) | undefined;
   let isSpeaking = false;
 
   const stream = backing.stt.open((event) => {
-    if (event.kind === 'disconnected') return socket.close(INTERNAL_ERROR);
+    if (event.kind === 'disconnected') return peer.close(INTERNAL_ERROR);
     if (!isSpeaking) send('start_of_speech');
     isSpeaking = event.kind !== 'final';
     const { text: transcript, language } = event;
     send(`${event.kind}_transcript`, { transcript, language, confidence: CONFIDENCE, ...timesOf(event) });
   });
-  socket.on('close', () => stream.close());
 
   const choose = ({ model = chosen.model, language = chosen.language, extra }: typeof chosen) => {
     const options = { ...chosen.extra, ...extra };
     chosen = { model, language, extra: options };
     const keyterms = KEYTERM_KEYS.flatMap((key) => [options[key] ?? []].flat().map(termOf));
-    backing.onCalled({ part: 'stt', vendor: 'livekit', model, language, keyterms, options });
+    backing.onCalled({ part: 'stt', model, language, keyterms, options });
   };
 
-  onMessage(socket, backing, (bytes) => {
+  const onMessage = (bytes: Buffer) => {
     const message = parseMessage(bytes, envelope, WHAT);
     if (message.type === 'session.create') {
       const { model, settings } = checkMessage(message, create, WHAT);
@@ -66,10 +63,11 @@ export function inferenceStt(socket: WebSocket, query: URLSearchParams, backing:
       void stream.flush().then(() => send('session.finalized'));
     } else if (message.type === 'session.close') {
       // With no session.closed, which can crash the Node SDK: it has stopped reading by now.
-      socket.close(1000);
+      peer.close(1000);
     }
-  });
-}
+  };
+  return { onMessage, onClose: () => stream.close() };
+};
 
 /** A term is text, a pair with its boost, or Speechmatics's `{ content }`. */
 function termOf(term: unknown): string {

@@ -1,0 +1,36 @@
+import type { llm } from '@livekit/agents';
+import type { ChatMessage } from '../../contracts/chat.ts';
+import type { Prompt } from '../../llm-fake/prompt.ts';
+
+/** What the agent hands its LLM, as plain messages. */
+export function promptOf({ chatCtx, toolCtx }: llm.LLMStream): Prompt {
+  return { messages: chatCtx.items.flatMap(asMessage), tools: Object.keys(toolCtx?.functionTools ?? {}) };
+}
+
+function asMessage(item: llm.ChatItem): ChatMessage[] {
+  switch (item.type) {
+    case 'message': {
+      const role = item.role === 'developer' ? 'system' : item.role;
+      // A typed turn has no times, and is the caller's all the same.
+      const spoken = role === 'user' ? undefined : item.metrics.startedSpeakingAt !== undefined;
+      return [{ role, text: item.textContent ?? '', id: item.id, spoken }];
+    }
+    case 'function_call':
+      return [{ role: 'tool_call', text: item.args, id: item.callId, tool: item.name }];
+    case 'function_call_output': {
+      const outcome = item.isError ? { error: item.output } : { result: parseResult(item.output) };
+      return [{ role: 'tool_result', text: item.output, id: item.callId, tool: item.name, outcome }];
+    }
+    default:
+      return [];
+  }
+}
+
+/** The SDK writes a result as JSON, and a tool's progress update as plain text. */
+function parseResult(output: string): unknown {
+  try {
+    return JSON.parse(output);
+  } catch {
+    return output || null;
+  }
+}

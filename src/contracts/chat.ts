@@ -1,0 +1,44 @@
+import type { ToolCall, ToolOutcome } from './parts.ts';
+
+/** One entry of what an agent hands its LLM, whatever its SDK or protocol. */
+export interface ChatMessage {
+  readonly role: 'system' | 'user' | 'assistant' | 'tool_call' | 'tool_result';
+  /** For a tool, its arguments or its result, as written. */
+  readonly text: string;
+  /** The message's id, or for a tool the call's. */
+  readonly id?: string;
+  /** Whether it was said aloud, and not just put there by the agent. Absent where the SDK does not tell. */
+  readonly spoken?: boolean;
+  readonly tool?: string;
+  /** What a `tool_result` stands for. Absent while the tool is still running. */
+  readonly outcome?: ToolOutcome;
+}
+
+export interface CallerTurn {
+  readonly id: string;
+  /** Absent, it is the last user message of the first request that is made for this turn. */
+  readonly heard?: string;
+  readonly answered: boolean;
+  /** Of the tools that were called for it, in order. */
+  readonly outcomes: readonly (ToolOutcome | 'running' | 'cancelled')[];
+}
+
+export interface ChatRequest {
+  readonly messages: readonly ChatMessage[];
+  readonly tools: readonly string[];
+  /** Those that the agent would run though it does not offer them. */
+  readonly unlistedTools?: readonly string[] | 'any';
+  /** In OpenAI's terms, such as `none`. */
+  readonly toolChoice?: unknown;
+  /** From an SDK that marks the caller's turns beside its chat, and not in it. */
+  readonly turns?: readonly CallerTurn[];
+  /** Aborts when the agent gives up on the answer. */
+  readonly signal: AbortSignal;
+}
+
+export interface ChatAnswer {
+  readonly text: string;
+  readonly call?: ToolCall & { readonly id: string };
+  /** The id of the turn that it replies to, if any. */
+  readonly turn?: string;
+}

@@ -1,0 +1,6 @@
+import { deepgram } from './deepgram/vendor.ts';
+import { livekit } from './livekit/vendor.ts';
+import { openai } from './openai/vendor.ts';
+import type { Vendor } from './protocol.ts';
+
+export const VENDORS: readonly Vendor[] = [deepgram, openai, livekit];
