@@ -16,11 +16,15 @@ describe.for([
 ] as const)('on %s', { timeout: 90_000 }, ([, project, template]) => {
   test('the module that init writes greets and answers, with nothing in the log', async () => {
     const llm = { greeting: 'Hello there. How can I help?', otherwise: 'You said {heard}.' };
-    const call = await pythonProject(template).play({
-      first_speaker: 'agent',
-      llm,
-      turns: [{ say: 'good morning' }],
-    });
+    const notes: string[] = [];
+    const call = await pythonProject(template).play(
+      { first_speaker: 'agent', llm, turns: [{ say: 'good morning' }] },
+      {
+        onCall: ({ trace }) => trace.onEntry((entry) => entry.kind === 'note' && notes.push(entry.note.note)),
+      },
+    );
+    const beforeCaller = notes.slice(0, notes.indexOf('line')).filter((note) => note.startsWith('llm_'));
+    expect(beforeCaller).toEqual(['llm_prompt', 'llm_started', 'llm_finished']);
     expect([call.error, call.failed, call.log]).toEqual([null, [], '']);
     const said = call.session_events.filter(
       (event) => event.event === 'transcript_final' && event.role === 'agent',

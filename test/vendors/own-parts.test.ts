@@ -1,7 +1,6 @@
 import OpenAI from 'openai';
 import { expect, test, vi } from 'vitest';
 import { realAddress, standInVariables } from '../../src/vendors/addresses.ts';
-import { livekit } from '../../src/vendors/livekit/vendor.ts';
 import { openai } from '../../src/vendors/openai/vendor.ts';
 import { freePort } from '../support/livekit-server.ts';
 import { openSocket, standIns } from './rig.ts';
