@@ -74,14 +74,14 @@ class PipecatParts(_World):
     vad: VADAnalyzer
 
 
-class _Extras(TypedDict, total=False):
+class Extras(TypedDict, total=False):
     tools: Mapping[str, Callable[..., Any]]
     """Mocks by tool name, for this call only. The scenario's `tools` win over them."""
     state: Callable[[], Any]
     """Read when the call is over, and graded by `expect.state`."""
 
 
-class _LiveKitExtras(_Extras, total=False):
+class LiveKitExtras(Extras, total=False):
     agents: Sequence[agents.Agent]
     """Agents that the call may be handed to, so that their tools can be mocked in every call."""
     on_start: Callable[[], Any]
@@ -90,7 +90,7 @@ class _LiveKitExtras(_Extras, total=False):
     """What the worker does on the room's `sip_dtmf_received`."""
 
 
-class LiveKitSetup(_LiveKitExtras):
+class LiveKitSetup(LiveKitExtras):
     """What the function builds for one call."""
 
     session: agents.AgentSession[Any]
@@ -99,7 +99,7 @@ class LiveKitSetup(_LiveKitExtras):
     """The agent that answers the call."""
 
 
-class PipecatSetup(_Extras):
+class PipecatSetup(Extras):
     """What the function builds for one call."""
 
     worker: PipelineWorker

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import difflib
+import functools
+import importlib.metadata
 import os
 import sys
 import traceback
@@ -43,17 +45,19 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return f"use one of {', '.join(names)}" if names else "there are none at all"
 
 
-def require_members(package: str, holder: object, *names: str) -> None:
-    """The adapters lean on a few private members, which a release may rename."""
-    for name in names:
-        if not hasattr(holder, name):
-            raise unsupported(package, f"{type(holder).__name__} has no {name}")
+@functools.cache
+def version_of(package: str) -> str:
+    try:
+        return importlib.metadata.version(package)
+    except importlib.metadata.PackageNotFoundError:
+        return "unknown"
 
 
 def unsupported(package: str, why: str) -> ConfigError:
     tested = {"livekit-agents": "1.8.9", "pipecat-ai": "1.14.0"}[package]
     return ConfigError(
-        f"audiosim cannot drive this version of {package} ({why}). It is tested with {tested}."
+        f"audiosim cannot drive {package} {version_of(package)} ({why}). The fault is audiosim's, "
+        f"not the agent's. Update audiosim, or run: pip install {package}=={tested}"
     )
 
 

@@ -6,9 +6,7 @@ import asyncio
 import contextlib
 import contextvars
 import faulthandler
-import functools
 import gc
-import importlib.metadata
 import os
 import platform
 import signal
@@ -21,6 +19,7 @@ from .call import Call
 from .clock import clock, patch_time, real_sleep
 from .data import plain
 from .definition import Running
+from .errors import version_of
 from .http import patch_clients
 from .imports import Loader, cache_only_installed_bytecode
 from .link import Link, Message
@@ -53,14 +52,6 @@ def serve(descriptor: int) -> None:
         if not reusable:
             os._exit(0)
         gc.collect()
-
-
-@functools.cache
-def _version_of(package: str) -> str:
-    try:
-        return importlib.metadata.version(package)
-    except importlib.metadata.PackageNotFoundError:
-        return "unknown"
 
 
 class _Case:
@@ -133,7 +124,7 @@ class _Case:
         self._running = await definition.start(call)
         call.loop.is_talking = True
         if definition.package:
-            call.post("uses", files=[], packages={definition.package: _version_of(definition.package)})
+            call.post("uses", files=[], packages={definition.package: version_of(definition.package)})
         if len(sys.modules) - modules > _MANY_MODULES:
             gc.freeze()
 

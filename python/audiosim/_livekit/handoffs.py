@@ -9,6 +9,7 @@ from livekit.agents import Agent, AgentSession, ConversationItemAddedEvent
 
 from .._host.call import Call
 from .._host.errors import AudiosimError
+from . import internals as sdk
 
 # With no `max_handoffs`, this many with no word from the caller is a loop.
 _LOOP = 100
@@ -31,15 +32,15 @@ class Handoffs:
         self._attached: list[Any] = []
         self._count = self._since_caller_spoke = 0
         self._halted = False
-        self._update_activity = session._update_activity
-        call.patch(session, "_update_activity", self._hand_over)
+        self._update_activity = sdk.UPDATE_ACTIVITY.of(session)
+        sdk.UPDATE_ACTIVITY.patch(call, session, self._hand_over)
         session.on("user_input_transcribed", self._on_caller)
         session.on("conversation_item_added", self._on_item)
 
     async def _hand_over(self, agent: Agent, **options: Any) -> None:
         is_known = agent in self._prepared
         # A task that is cancelled at the end still has to return to the agent that started it.
-        if self._halted and not (self._session._closing and is_known):
+        if self._halted and not (sdk.CLOSING.of(self._session) and is_known):
             return
         if not is_known:
             self._prepared.append(agent)
@@ -50,13 +51,13 @@ class Handoffs:
         self._since_caller_spoke = 0
 
     def _on_item(self, event: ConversationItemAddedEvent) -> None:
-        item, activity = event.item, self._session._activity
+        item, activity = event.item, sdk.ACTIVITY.of(self._session)
         if item.type != "agent_handoff":
             return
         if activity and activity not in self._attached:
             self._attached.append(activity)
             self._guarded(self._attach, activity)
-        if item.old_agent_id is not None and not self._session._closing:
+        if item.old_agent_id is not None and not sdk.CLOSING.of(self._session):
             self._count_handoff(item.old_agent_id, item.new_agent_id)
 
     def _count_handoff(self, old: str, new: str) -> None:

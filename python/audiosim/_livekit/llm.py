@@ -10,6 +10,7 @@ from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, APIConnectOptions, llm
 from .._host.call import Call
 from .._host.chat import ask_llm
 from .._host.tools import Tools
+from . import internals as sdk
 from .chat import prompt_of
 
 
@@ -46,10 +47,9 @@ class LLM(llm.LLM[Any]):
         return [llm.ChatChunk(id=f"reply_{self._replies}", delta=delta) for delta in deltas]
 
 
-class _Stream(llm.LLMStream):
-    _llm: LLM
+class _Stream(sdk.LLMStream):
     tool_choice: Any = None
 
-    async def _run(self) -> None:
-        for chunk in await self._llm.reply_to(self):
-            self._event_ch.send_nowait(chunk)
+    async def run(self) -> None:
+        for chunk in await sdk.LLM_OF_STREAM.of(self).reply_to(self):
+            sdk.LLM_EVENTS.of(self).send_nowait(chunk)

@@ -8,10 +8,9 @@ from livekit.agents import APIError, StopResponse, ToolError
 
 from .._host.call import Call
 from .._host.places import users_traceback
+from . import internals as sdk
 from .turn_taking import detector_cannot_run
 
-# The SDK carries on after these as if the detector had answered.
-_DETECTOR_FAILED = {"Error predicting end of turn", "local audio EOT prediction failed"}
 _STANDARD_FIELDS = set(vars(logging.makeLogRecord({}))) | {"message", "asctime"}
 
 
@@ -23,7 +22,7 @@ class _Handler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         call = self._call
         error = record.exc_info[1] if record.exc_info else None
-        if error and record.msg in _DETECTOR_FAILED and not call.ending:
+        if error and record.msg in sdk.DETECTOR_FAILED and not call.ending:
             call.report(detector_cannot_run(error))
         if call.failed or (
             not isinstance(error, APIError | StopResponse | ToolError) and call.report_if_users(error)

@@ -11,6 +11,7 @@ from livekit.agents.utils import is_given
 from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.tools import Tools
+from . import internals as sdk
 from .chat import note_prompt
 from .llm import LLM
 from .stt import STT
@@ -18,8 +19,6 @@ from .tts import TTS
 from .vad import VAD
 
 _KINDS = ("stt", "llm", "tts")
-# Where the SDK's fallback and stream adapters keep the models that they wrap.
-_WRAPPED = ("_stt_instances", "_llm_instances", "_tts_instances", "_stt", "_wrapped_tts")
 
 
 class Models:
@@ -39,10 +38,10 @@ class Models:
         """Runs before the agent takes over, and so before any of its models is used."""
         self._check(session, agent)
         if "vad" in self._call.settings["endpointing"]:
-            session._vad = self.vad
-            session._using_default_vad = False
+            sdk.SESSION_VAD.patch(self._call, session, self.vad)
+            sdk.USING_DEFAULT_VAD.patch(self._call, session, False)
             if is_given(agent.vad):
-                agent._vad = self.vad
+                sdk.AGENT_VAD.patch(self._call, agent, self.vad)
         update = agent.update_options
 
         def update_options(**changes: Any) -> None:
@@ -95,7 +94,7 @@ class Models:
 def _is_simulated(model: object) -> bool:
     if isinstance(model, STT | LLM | TTS):
         return True
-    wrapped = next((vars(model)[name] for name in _WRAPPED if name in vars(model)), None)
+    wrapped = next((each.of(model) for each in sdk.WRAPPED_MODELS if each.name in vars(model)), None)
     return wrapped is not None and all(
         map(_is_simulated, wrapped if isinstance(wrapped, list) else [wrapped])
     )

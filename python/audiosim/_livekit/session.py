@@ -1,41 +1,24 @@
-"""Builds the user's session, puts it on the line and starts it."""
+"""Builds a module's session, attaches it and starts it."""
 
 from __future__ import annotations
 
-import asyncio
-import contextvars
 from collections.abc import Callable
 from typing import Any
 
 from livekit import agents
-from livekit.agents import llm
-from livekit.agents.utils import http_context
 
 from .._api import LiveKitParts, LiveKitSetup, world_of
 from .._host.call import Call
-from .._host.definition import build_setup, result_of
-from .._host.errors import ConfigError, require_members
-from .._host.link import Message, to_bytes
-from .._host.tools import Tools
-from .audio import LineInput, LineOutput
-from .handoffs import Handoffs
-from .logs import capture_logs
-from .models import Models
-from .stt import STT
-from .tools import ToolRouter
-from .trace import SessionTrace
-from .turn_taking import TurnTaking, refuse_other_profiles
+from .._host.definition import build_setup
+from .._host.errors import ConfigError
+from . import internals as sdk
+from .attach import AttachedSession, prepare_call
 
 _PROBLEM = "the function under @audiosim.livekit_agent"
 
 
-async def run_session(build: Callable[..., Any], call: Call) -> _RunningSession:
-    refuse_other_profiles(call)
-    capture_logs(call)
-    # Plugins take their HTTP session from the job, which there is none of.
-    http_context._new_session_ctx()
-    tools = Tools(call)
-    models = Models(call, tools)
+async def run_session(build: Callable[..., Any], call: Call) -> AttachedSession:
+    models, tools = prepare_call(call)
     parts = LiveKitParts(stt=models.stt, tts=models.tts, llm=models.llm, vad=models.vad, **world_of(call))
     setup: LiveKitSetup = await build_setup(build, parts, LiveKitSetup, "livekit_agent")
     session = setup["session"]
@@ -43,117 +26,13 @@ async def run_session(build: Callable[..., Any], call: Call) -> _RunningSession:
         raise ConfigError(
             f"{_PROBLEM} must return an AgentSession as session and an instance of Agent as agent"
         )
-    require_members(
-        "livekit-agents", session, "_update_activity", "_activity", "_closing", "_interruption_detection"
-    )
-    if session._started:
+    if sdk.STARTED.of(session):
         raise ConfigError(
             f"{_PROBLEM} started the session. Leave that to audiosim, "
             "and put what follows the start in on_start"
         )
-    running = _RunningSession(call, setup, models, tools)
-    await running.start()
-    return running
-
-
-class _RunningSession:
-    def __init__(self, call: Call, setup: LiveKitSetup, models: Models, tools: Tools) -> None:
-        self._call = call
-        self._setup = setup
-        self._session = session = setup["session"]
-        self._models = models
-        self._tools = tools
-        self._input = LineInput()
-        self._output = LineOutput(call, self._on_output_detached)
-        self._turn_taking = TurnTaking(call, session)
-        self._trace = SessionTrace(call, session)
-        self._activities: list[Any] = []
-        self._closed: asyncio.Future[None] | None = None
-        # The session's work belongs in the context that it was built in.
-        self._context = contextvars.copy_context()
-        tools.module_mocks = setup.get("tools") or {}
-        ToolRouter(call, session, tools)
-        Handoffs(call, session, self._prepare, self._attach)
-        session.on("agent_false_interruption", self._on_false_interruption)
-        session.on("close", lambda _event: call.hang_up())
-
-    async def start(self) -> None:
-        self._session.input.audio = self._input
-        self._session.output.audio = self._output
-        await self._session.start(self._setup["agent"], record=False)
-        if on_start := self._setup.get("on_start"):
-            self._launch(on_start)
-
-    def on_packet(self, packet: Message) -> None:
-        kind = packet["kind"]
-        if kind == "played":
-            self._output.played(packet["id"])
-        elif self._call.ending:
-            return
-        elif kind == "audio":
-            self._input.push(to_bytes(packet["pcm"]))
-        elif kind == "hangup":
-            self._close()
-        elif kind == "text":
-            self._launch(self._answer_text, packet["text"])
-        elif kind == "dtmf":
-            self._call.emit("dtmf_received", digit=packet["digit"])
-            if on_dtmf := self._setup.get("on_dtmf"):
-                self._launch(on_dtmf, packet["digit"])
-
-    async def stop(self) -> Any:
-        for holder in (*self._activities, *(self._setup.get("agents") or ())):
-            self._tools.learn(llm.ToolContext(holder.tools).function_tools)
-        await self._close()
-        self._tools.require_mocked_tools_exist(
-            "\nIf it belongs to an agent that only some calls reach, return that agent in `agents`."
-        )
-        state = self._setup.get("state")
-        return await result_of(state) if state else None
-
-    def _on_false_interruption(self, event: agents.AgentFalseInterruptionEvent) -> None:
-        if event.resumed:
-            self._output.resumed_reply()
-
-    def _on_output_detached(self) -> None:
-        """A closing session lets go of its output after its last word, some time before it says `close`."""
-        if self._session._closing:
-            self._call.hang_up()
-
-    def _answer_text(self, text: str) -> None:
-        """As a room answers a chat message, except that the reply in progress always gives way."""
-        self._call.emit("turn_committed", transcript=text, reason="unknown")
-        if self._session.agent_state != "listening":
-            self._session.interrupt(force=True)
-        self._session.generate_reply(user_input=text)
-
-    def _prepare(self, agent: agents.Agent) -> None:
-        self._models.prepare(self._session, agent)
-        self._turn_taking.prepare(agent)
-
-    def _attach(self, activity: Any) -> None:
-        self._trace.attach(activity)
-        self._activities.append(activity)
-
-    def _launch(self, callback: Callable[..., Any], *args: Any) -> None:
-        """Runs the user's callback without making the call wait for it."""
-
-        async def run() -> None:
-            try:
-                await result_of(callback, *args)
-            except Exception:
-                if not self._call.ending:
-                    raise
-
-        self._context.run(self._call.launch, run())
-
-    def _close(self) -> asyncio.Future[None]:
-        async def close() -> None:
-            if isinstance(self._models.stt, STT):
-                self._models.stt.flush_streams()
-            await self._session.aclose()
-            await http_context._close_http_ctx()
-
-        self._call.ending = True
-        self._closed = self._closed or self._context.run(self._call.launch, close())
-        return self._closed
+    attached = AttachedSession(call, session, models, tools, setup)
+    await session.start(setup["agent"], record=False)
+    if on_start := setup.get("on_start"):
+        attached.launch(on_start)
+    return attached

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-from typing import Any
 
 from livekit import rtc
 from livekit.agents import (
@@ -20,6 +19,7 @@ from livekit.agents import (
 from .._host.call import Call
 from .._host.clock import RATE_HZ
 from .._host.link import Message
+from . import internals as sdk
 from .audio import mono_text
 
 
@@ -36,7 +36,7 @@ def _speech_event(transcript: Message, offset_s: float) -> stt.SpeechEvent:
     return stt.SpeechEvent(type=kind, alternatives=[words])
 
 
-class STT(stt.STT[Any]):
+class STT(sdk.STT):
     def __init__(self, call: Call) -> None:
         super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
         self.call = call
@@ -55,13 +55,7 @@ class STT(stt.STT[Any]):
         for connection in self.connections:
             self.call.ask("stt.flush", stream=connection)
 
-    async def _recognize_impl(
-        self,
-        buffer: utils.AudioBuffer,
-        *,
-        language: NotGivenOr[str] = NOT_GIVEN,
-        conn_options: APIConnectOptions,
-    ) -> stt.SpeechEvent:
+    async def recognize_whole(self, buffer: utils.AudioBuffer) -> stt.SpeechEvent:
         events: list[Message] = []
         frame = rtc.combine_audio_frames(buffer)
         connection = self.call.open("stt.open", events.append)
@@ -81,13 +75,13 @@ class STT(stt.STT[Any]):
         return _speech_event(whole, 0)
 
 
-class _Stream(stt.RecognizeStream):
+class _Stream(sdk.RecognizeStream):
     def __init__(self, model: STT, conn_options: APIConnectOptions) -> None:
         super().__init__(stt=model, conn_options=conn_options)
         self._model = model
         self._in_speech = False
 
-    async def _run(self) -> None:
+    async def run(self) -> None:
         """The SDK runs this again, after its own back-off, when it raises. Audio queues up meanwhile."""
         call = self._model.call
 
@@ -112,7 +106,7 @@ class _Stream(stt.RecognizeStream):
 
     async def _feed(self, connection: int) -> None:
         call = self._model.call
-        async for frame in self._input_ch:
+        async for frame in sdk.STT_INPUT.of(self):
             if isinstance(frame, rtc.AudioFrame):
                 call.post("stt.push", stream=connection, pcm=mono_text(frame), rateHz=frame.sample_rate)
             else:
@@ -121,7 +115,7 @@ class _Stream(stt.RecognizeStream):
 
     def _deliver(self, transcript: Message) -> None:
         """The start and end events matter only to a session with `turn_detection="stt"`."""
-        send = self._event_ch.send_nowait
+        send = sdk.STT_EVENTS.of(self).send_nowait
         if not self._in_speech:
             send(stt.SpeechEvent(type=stt.SpeechEventType.START_OF_SPEECH))
         send(_speech_event(transcript, self.start_time_offset))

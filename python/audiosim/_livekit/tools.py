@@ -7,10 +7,10 @@ import json
 from typing import Any
 
 from livekit.agents import Agent, AgentSession, FunctionToolsExecutedEvent, StopResponse, ToolError, llm
-from livekit.agents.voice import run_result, tool_executor
 
 from .._host.call import Call
 from .._host.tools import Tools, error_text
+from . import internals as sdk
 
 
 class ToolRouter:
@@ -21,7 +21,7 @@ class ToolRouter:
         session.on("function_tools_executed", self._record_refused)
 
         # Tools come and go during a call, so the hook is on the class that runs them all.
-        execute = tool_executor._ToolExecutor.execute
+        execute = sdk.EXECUTE_TOOL.value
 
         async def routed(
             executor: Any, *, tool: Any, run_ctx: Any, raw_arguments: Any, mock: Any = None
@@ -31,15 +31,15 @@ class ToolRouter:
                 mock = _AnyArguments(self._runner(tool_call, tool, mock))
             return await execute(executor, tool=tool, run_ctx=run_ctx, raw_arguments=raw_arguments, mock=mock)
 
-        run_mock = run_result._run_mock
+        run_mock = sdk.RUN_MOCK.value
 
         async def run_untrimmed(mock: Any, *args: Any, **kwargs: Any) -> Any:
             if isinstance(mock, _AnyArguments):
                 return await mock.run(*args, **kwargs)
             return await run_mock(mock, *args, **kwargs)
 
-        call.patch(tool_executor._ToolExecutor, "execute", routed)
-        call.patch(run_result, "_run_mock", run_untrimmed)
+        sdk.EXECUTE_TOOL.patch(call, sdk.EXECUTE_TOOL.owner, routed)
+        sdk.RUN_MOCK.patch(call, sdk.RUN_MOCK.owner, run_untrimmed)
 
     def _runner(self, tool_call: llm.FunctionCall, tool: Any, sdk_mock: Any) -> Any:
         name, call_id = tool_call.name, tool_call.call_id
@@ -57,7 +57,7 @@ class ToolRouter:
             end = self._tools.begin(call_id, name, arguments)
             mock = self._tools.module_mock(name) or sdk_mock
             try:
-                output = await (_run_mock(mock, args, kwargs) if mock else tool(*args, **kwargs))
+                output = await (_call_mock(mock, args, kwargs) if mock else tool(*args, **kwargs))
                 if isinstance(output, Exception):
                     raise output
             except StopResponse:
@@ -90,9 +90,9 @@ class _AnyArguments:
         self.run = run
 
 
-async def _run_mock(mock: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+async def _call_mock(mock: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     """A lambda may return a coroutine, which the SDK would not await."""
-    output = await run_result._run_mock(mock, *args, **kwargs)
+    output = await sdk.RUN_MOCK.value(mock, *args, **kwargs)
     return await output if inspect.iscoroutine(output) else output
 
 

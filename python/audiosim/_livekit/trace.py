@@ -10,7 +10,7 @@ from livekit import agents
 from livekit.agents import llm
 
 from .._host.call import Call
-from .._host.errors import require_members
+from . import internals as sdk
 from .stt import STT
 
 # On the wall clock a commit that waited for a final comes a moment after it.
@@ -31,14 +31,14 @@ class SessionTrace:
         session.on("error", self._on_error)
 
     def attach(self, activity: Any) -> None:
-        require_members("livekit-agents", activity, "on_end_of_turn", "on_eot_prediction", "endpointing_opts")
-        end_turn, predicted = activity.on_end_of_turn, activity.on_eot_prediction
+        end_turn, predicted = sdk.ON_END_OF_TURN.of(activity), sdk.ON_EOT_PREDICTION.of(activity)
 
         def on_end_of_turn(turn: Any) -> bool:
             reason = self._reason_for(turn, activity)
             committed: bool = end_turn(turn)
-            if committed and turn.new_transcript and not self._is_realtime():
-                self._call.emit("turn_committed", transcript=turn.new_transcript, reason=reason)
+            transcript = sdk.TURN_TRANSCRIPT.of(turn)
+            if committed and transcript and not self._is_realtime():
+                self._call.emit("turn_committed", transcript=transcript, reason=reason)
             self._expects_more = False
             return committed
 
@@ -46,16 +46,16 @@ class SessionTrace:
             self._expects_more = prediction.probability < prediction.threshold
             predicted(prediction)
 
-        activity.on_end_of_turn = on_end_of_turn
-        activity.on_eot_prediction = on_eot_prediction
+        sdk.ON_END_OF_TURN.patch(self._call, activity, on_end_of_turn)
+        sdk.ON_EOT_PREDICTION.patch(self._call, activity, on_eot_prediction)
 
     def _reason_for(self, turn: Any, activity: Any) -> str:
-        if self._session._closing:
+        if sdk.CLOSING.of(self._session):
             return "hangup"
-        if activity._turn_detection == "manual":
+        if sdk.TURN_DETECTION.of(activity) == "manual":
             return "unknown"
-        delay_s = activity.endpointing_opts["max_delay" if self._expects_more else "min_delay"]
-        final_took_s = turn.metrics.transcription_delay
+        delay_s = sdk.ENDPOINTING.of(activity)["max_delay" if self._expects_more else "min_delay"]
+        final_took_s = sdk.TRANSCRIPTION_DELAY.of(sdk.TURN_METRICS.of(turn))
         final_was_late = final_took_s is None or final_took_s > delay_s
         if final_was_late and time.monotonic() - self._last_final_at <= _AT_ONCE_S:
             return "late_transcript"
@@ -102,5 +102,5 @@ class SessionTrace:
         self._call.emit("error", source=source, message=str(getattr(cause, "message", cause)))
 
     def _is_realtime(self) -> bool:
-        activity = self._session._activity
-        return activity is not None and isinstance(activity.llm, llm.RealtimeModel)
+        activity = sdk.ACTIVITY.of(self._session)
+        return activity is not None and isinstance(sdk.ACTIVITY_LLM.of(activity), llm.RealtimeModel)

@@ -12,6 +12,7 @@ from livekit.agents.types import TimedString
 from .._host.call import Call, RemoteError
 from .._host.clock import RATE_HZ
 from .._host.link import Message, to_bytes
+from . import internals as sdk
 from .audio import frame_of
 
 _WHOLE_SENTENCES = re.compile(r".*[.!?]\s", re.DOTALL)
@@ -62,24 +63,24 @@ async def _emit(saying: asyncio.Future[Message], emitter: tts.AudioEmitter, offs
     return offset + frame.samples_per_channel
 
 
-class _Chunked(tts.ChunkedStream):
+class _Chunked(sdk.ChunkedStream):
     def __init__(self, model: TTS, call: Call, text: str, conn_options: APIConnectOptions) -> None:
         super().__init__(tts=model, input_text=text, conn_options=conn_options)
         self._call = call
 
-    async def _run(self, output_emitter: tts.AudioEmitter) -> None:
+    async def run(self, output_emitter: tts.AudioEmitter) -> None:
         _initialize(output_emitter, stream=False)
         await _emit(self._call.ask("tts.say", text=self.input_text.strip()), output_emitter, 0)
 
 
-class _Stream(tts.SynthesizeStream):
+class _Stream(sdk.SynthesizeStream):
     def __init__(self, model: TTS, call: Call, conn_options: APIConnectOptions) -> None:
         super().__init__(tts=model, conn_options=conn_options)
         self._call = call
         self._unspoken = ""
         self._sayings: utils.aio.Chan[asyncio.Future[Message]] = utils.aio.Chan()
 
-    async def _run(self, output_emitter: tts.AudioEmitter) -> None:
+    async def run(self, output_emitter: tts.AudioEmitter) -> None:
         _initialize(output_emitter, stream=True)
         reading = asyncio.create_task(self._read_text())
         offset = 0
@@ -95,7 +96,7 @@ class _Stream(tts.SynthesizeStream):
                 self._sayings.recv_nowait().cancel()
 
     async def _read_text(self) -> None:
-        async for text in self._input_ch:
+        async for text in sdk.TTS_INPUT.of(self):
             if isinstance(text, str):
                 self._unspoken += text
                 # Text that comes at once is one utterance. When the rest is slow, whole sentences go ahead.
@@ -113,5 +114,5 @@ class _Stream(tts.SynthesizeStream):
     def _speak(self, length: int) -> None:
         text, self._unspoken = self._unspoken[:length].strip(), self._unspoken[length:]
         if text and not self._sayings.closed:
-            self._mark_started()
+            sdk.MARK_TTS_STARTED.of(self)()
             self._sayings.send_nowait(self._call.ask("tts.say", text=text))

@@ -9,6 +9,7 @@ from livekit.agents.utils import is_given
 
 from .._host.call import Call
 from .._host.errors import ConfigError, InfraError
+from . import internals as sdk
 
 WITHOUT_DETECTOR = "set endpointing.turn_detector to none or scripted"
 
@@ -61,14 +62,16 @@ class TurnTaking:
         session.options.interruption.update(interruption)  # type: ignore[typeddict-item]
         if session.interruption_detection == "adaptive":
             call.log("adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead")
-        session._interruption_detection = "vad"
+        sdk.INTERRUPTION_DETECTION.patch(call, session, "vad")
 
     def prepare(self, agent: Agent) -> None:
         """Runs before the agent takes over."""
-        if own := agent._turn_handling.get("endpointing"):
-            agent._turn_handling = {**agent._turn_handling, "endpointing": {**own, **self._delays}}
-        if is_given(agent.turn_detection):
-            agent._turn_detection = self._replacement(agent.turn_detection) or agent.turn_detection
+        handling = sdk.AGENT_TURN_HANDLING.of(agent)
+        if own := handling.get("endpointing"):
+            handling = {**handling, "endpointing": {**own, **self._delays}}
+            sdk.AGENT_TURN_HANDLING.patch(self._call, agent, handling)
+        if is_given(agent.turn_detection) and (replacement := self._replacement(agent.turn_detection)):
+            sdk.AGENT_TURN_DETECTION.patch(self._call, agent, replacement)
         detection = agent.turn_detection if is_given(agent.turn_detection) else self._session.turn_detection
         if _runs_in_cloud(detection):
             raise ConfigError(

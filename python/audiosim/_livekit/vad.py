@@ -10,6 +10,7 @@ from livekit.agents import vad
 from .._host.call import Call
 from .._host.clock import RATE_HZ
 from .._host.link import Message
+from . import internals as sdk
 from .audio import mono_text
 
 # The defaults of the SDK's own VAD.
@@ -30,7 +31,7 @@ class VAD(vad.VAD):
         return _Stream(self, self._call)
 
 
-class _Stream(vad.VADStream):
+class _Stream(sdk.VADStream):
     def __init__(self, model: VAD, call: Call) -> None:
         super().__init__(model)
         self._call = call
@@ -39,11 +40,11 @@ class _Stream(vad.VADStream):
         self._kept: deque[rtc.AudioFrame] = deque()
         self._kept_s = 0.0
 
-    async def _main_task(self) -> None:
+    async def run(self) -> None:
         call = self._call
         detector = self._open()
         try:
-            async for frame in self._input_ch:
+            async for frame in sdk.VAD_INPUT.of(self):
                 if isinstance(frame, rtc.AudioFrame):
                     self._keep(frame)
                     call.post("vad.push", stream=detector, pcm=mono_text(frame), rateHz=frame.sample_rate)
@@ -86,7 +87,7 @@ class _Stream(vad.VADStream):
             raw_accumulated_silence=quiet / RATE_HZ if measuring else 0,
             raw_accumulated_speech=speech / RATE_HZ if measuring and not quiet else 0,
         )
-        self._event_ch.send_nowait(event)
+        sdk.VAD_EVENTS.of(self).send_nowait(event)
 
     def _keep(self, frame: rtc.AudioFrame) -> None:
         self._kept.append(frame)

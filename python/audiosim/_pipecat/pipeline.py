@@ -1,185 +1,33 @@
-"""Builds the user's pipeline, puts it on the line and runs it."""
+"""Builds a module's pipeline, attaches it and runs it."""
 
 from __future__ import annotations
 
-import asyncio
-import contextlib
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-from loguru import logger
-from pipecat.audio.dtmf.types import KeypadEntry
-from pipecat.frames.frames import InputDTMFFrame, LLMMessagesAppendFrame
 from pipecat.pipeline.worker import PipelineWorker
-from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregator
-from pipecat.processors.frame_processor import FrameProcessor
-from pipecat.services.llm_service import LLMService
-from pipecat.services.stt_service import STTService
-from pipecat.services.tts_service import TTSService
 from pipecat.workers.runner import WorkerRunner
 
-from .._api import PipecatParts, PipecatSetup, world_of
+from .._api import PipecatSetup
 from .._host.call import Call
-from .._host.definition import build_setup, result_of
-from .._host.errors import AudiosimError, ConfigError
-from .._host.link import Message, to_bytes
-from .._host.tools import Tools
-from .llm import SimulatedLLM
-from .shortcuts import Shortcuts
-from .stt import SimulatedSTT
-from .tools import ToolRouter, tool_names
-from .trace import PipelineTrace
-from .transport import CLIENT, LineTransport
-from .tts import SimulatedTTS
-from .turn_taking import TurnTaking, refuse_what_pipecat_lacks
-from .vad import SimulatedVAD
-
-_SERVICES = {"stt": STTService, "llm": LLMService, "tts": TTSService}
-# How long the bot's own `on_client_disconnected` gets to end the pipeline.
-_OWN_ENDING_S = 0.1
+from .._host.definition import build_setup
+from .._host.errors import ConfigError
+from .attach import AttachedPipeline, prepare_call
 
 
-async def run_pipeline(build: Callable[..., Any], call: Call) -> _RunningPipeline:
-    refuse_what_pipecat_lacks(call)
-    tools = Tools(call)
-    parts = PipecatParts(
-        transport=LineTransport(call),
-        stt=None if call.keeps_own("stt") else SimulatedSTT(call),
-        llm=None if call.keeps_own("llm") else SimulatedLLM(call, tools),
-        tts=None if call.keeps_own("tts") else SimulatedTTS(call),
-        vad=SimulatedVAD(call),
-        **world_of(call),
-    )
+async def run_pipeline(build: Callable[..., Any], call: Call) -> AttachedPipeline:
+    parts, tools = prepare_call(call)
     setup: PipecatSetup = await build_setup(build, parts, PipecatSetup, "pipecat_agent")
     if not isinstance(setup["worker"], PipelineWorker):
         raise ConfigError(
             "the function under @audiosim.pipecat_agent must return worker=PipelineWorker(pipeline)"
         )
-    _fail_on_logged_errors(call)
-    running = _RunningPipeline(call, parts, setup, tools)
-    await running.start()
-    return running
 
-
-def _fail_on_logged_errors(call: Call) -> None:
-    """Pipecat logs what a handler or a task raises, from inside the `except`, and carries on."""
-
-    def on_error(_message: object) -> None:
-        call.report_if_users(sys.exc_info()[1])
-
-    logger.add(on_error, level="ERROR", filter="pipecat")
-
-
-def _walk(processor: FrameProcessor) -> Iterator[FrameProcessor]:
-    yield processor
-    for inner in processor.processors:
-        yield from _walk(inner)
-
-
-def _check_processors(call: Call, parts: PipecatParts, processors: list[FrameProcessor]) -> None:
-    for end in ("input", "output"):
-        if getattr(parts.transport, end)() not in processors:
-            raise ConfigError(f"the pipeline is not on the line: put parts.transport.{end}() in it")
-    for kind, service in _SERVICES.items():
-        found = [processor for processor in processors if isinstance(processor, service)]
-        if own := [each for each in found if each is not getattr(parts, kind) and not call.keeps_own(kind)]:
-            raise ConfigError(
-                f"the pipeline has its own {kind.upper()} ({type(own[0]).__name__}), "
-                f"which could reach the cloud. Give it parts.{kind}, or say {kind}: own in the scenario."
-            )
-
-
-class _RunningPipeline:
-    _run: asyncio.Future[None]
-
-    def __init__(self, call: Call, parts: PipecatParts, setup: PipecatSetup, tools: Tools) -> None:
-        self._call = call
-        self._setup = setup
-        self._tools = tools
-        self._transport = parts.transport
-        self._worker = setup["worker"]
-        self._packets: asyncio.Queue[Message] = asyncio.Queue()
-        self._processors = list(_walk(self._worker.pipeline))
-        _check_processors(call, parts, self._processors)
-        turn_taking = TurnTaking(call, self._processors)
-        self._trace = trace = PipelineTrace(call, lambda: turn_taking.expects_more)
-        self._worker.add_observer(trace)
-        Shortcuts(call, self._worker, self._processors)
-        self._transport.output().on_played = trace.on_played
-
-        tools.module_mocks = setup.get("tools") or {}
-        router = ToolRouter(call, tools, on_change=trace.expect_model)
-        trace.tools_running = lambda: router.running
-        self._llms = [processor for processor in self._processors if isinstance(processor, LLMService)]
-        for llm in self._llms:
-            router.attach(llm)
-
-    async def start(self) -> None:
-        started = self._call.loop.create_future()
-        self._worker.add_event_handler("on_pipeline_started", lambda *_: started.set_result(None))
-        self._run = self._call.launch(self._run_to_the_end())
-        await asyncio.wait([started, self._run], return_when=asyncio.FIRST_COMPLETED)
-        if not started.done():
-            raise AudiosimError("the pipeline ended before it had started: see its log")
-        self._learn_tools()
-        self._trace.update_state()
-        self._call.launch(self._take_packets())
-        await self._transport._call_event_handler("on_client_connected", CLIENT)
-        if self._worker._rtvi:
-            await self._worker._rtvi.set_client_ready()  # type: ignore[no-untyped-call]
-
-    def on_packet(self, packet: Message) -> None:
-        self._packets.put_nowait(packet)
-
-    async def stop(self) -> Any:
-        self._learn_tools()
-        await self._run
-        self._tools.require_mocked_tools_exist()
-        state = self._setup.get("state")
-        return await result_of(state) if state else None
-
-    def _learn_tools(self) -> None:
-        contexts = [each.context for each in self._processors if isinstance(each, LLMContextAggregator)]
-        for llm in self._llms:
-            for context in contexts:
-                self._tools.learn(tool_names(llm, context))
-
-    async def _run_to_the_end(self) -> None:
+    async def run() -> None:
         runner = WorkerRunner(handle_sigint=False)
-        await runner.add_workers(self._worker)
+        await runner.add_workers(setup["worker"])
         await runner.run()
-        if not self._call.ending:
-            await self._transport.output().play_out()
-        self._call.hang_up()
 
-    async def _answer_text(self, text: str) -> None:
-        """As RTVI answers a typed message."""
-        line = self._transport.input()
-        await line.broadcast_interruption()  # type: ignore[no-untyped-call]
-        await self._call.ask("settle")
-        self._call.emit("turn_committed", transcript=text, reason="unknown")
-        self._trace.expect_model()
-        for llm in self._llms:
-            if isinstance(llm, SimulatedLLM):
-                llm.begin_turn()
-        await line.push_frame(LLMMessagesAppendFrame([{"role": "user", "content": text}], run_llm=True))
-
-    async def _take_packets(self) -> None:
-        line = self._transport.input()
-        while (packet := await self._packets.get())["kind"] != "hangup":
-            if self._worker.has_finished():
-                continue
-            if packet["kind"] == "audio":
-                await line.push_pcm(to_bytes(packet["pcm"]), packet["rateHz"])
-            elif packet["kind"] == "text":
-                await self._answer_text(packet["text"])
-            elif packet["kind"] == "dtmf":
-                self._call.emit("dtmf_received", digit=packet["digit"])
-                # Pipecat has no names for the keys A to D.
-                with contextlib.suppress(ValueError):
-                    await line.push_frame(InputDTMFFrame(KeypadEntry(packet["digit"])))
-        self._call.ending = True
-        await self._transport._call_event_handler("on_client_disconnected", CLIENT)
-        await asyncio.wait([self._run], timeout=_OWN_ENDING_S)
-        await self._worker.cancel()
+    attached = AttachedPipeline(call, setup["worker"], parts, tools, setup)
+    await attached.start(run)
+    return attached

@@ -19,6 +19,7 @@ from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.processors.frameworks.rtvi import RTVIObserver
 
 from .._host.call import Call
+from . import internals as sdk
 from .llm import SimulatedLLM
 from .trace import PipelineTrace
 from .transport import LineOutput
@@ -32,7 +33,7 @@ class Shortcuts:
         self._worker = worker
         self._judged: list[BaseObserver] = []
         self._audio_is_observed = self._processing_is_observed = True
-        hub = worker._observer
+        hub = self._hub = sdk.OBSERVER_HUB.of(worker)
         self._push, self._process = hub.on_push_frame, hub.on_process_frame
         call.patch(hub, "on_push_frame", self._on_push_frame)
         call.patch(hub, "on_process_frame", self._on_process_frame)
@@ -41,7 +42,7 @@ class Shortcuts:
             call.patch(tail[-1], "queue_frame", self._queue_frame)
 
     def _judge_observers(self) -> None:
-        observers = self._worker._observer._observers
+        observers = sdk.OBSERVERS.of(self._hub)
         if observers != self._judged:
             self._judged = list(observers)
             self._audio_is_observed = not all(map(_ignores_audio, observers))
@@ -59,21 +60,23 @@ class Shortcuts:
             await self._process(data)
 
     async def _queue_frame(self, frame: Frame, *args: Any, **options: Any) -> None:
-        is_wanted = self._audio_is_observed or self._worker._reached_downstream_types
+        is_wanted = self._audio_is_observed or sdk.AWAITED_DOWNSTREAM.of(self._worker)
         if is_wanted or not isinstance(frame, InputAudioRawFrame):
             await self._queue_in_tail(frame, *args, **options)
 
 
 def _passes_caller_audio_on(processor: FrameProcessor) -> bool:
     watched = any(
-        event.handlers for name, event in processor._event_handlers.items() if name.endswith("_frame")
+        sdk.HANDLERS.of(event)
+        for name, event in sdk.EVENT_HANDLERS.of(processor).items()
+        if name.endswith("_frame")
     )
     return type(processor) in _PASS_CALLER_AUDIO_ON and not watched
 
 
 def _ignores_audio(observer: Any) -> bool:
     if type(observer) is IdleFrameObserver:
-        kinds = observer._idle_timeout_frames
+        kinds = sdk.IDLE_FRAMES.of(observer)
         return not any(
             issubclass(kind, AudioRawFrame) or issubclass(InputAudioRawFrame, kind) for kind in kinds
         )

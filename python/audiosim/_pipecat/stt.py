@@ -15,6 +15,7 @@ from pipecat.utils.time import time_now_iso8601
 
 from .._host.call import Call
 from .._host.link import Message, to_text
+from . import internals as sdk
 
 
 class SimulatedSTT(STTService):
@@ -57,7 +58,7 @@ class SimulatedSTT(STTService):
             language = None
             with contextlib.suppress(ValueError):
                 language = Language(event["language"])
-            words = (event["text"], self._user_id, time_now_iso8601(), language)
+            words = (event["text"], sdk.USER_ID.of(self), time_now_iso8601(), language)
             is_final = event["kind"] == "final"
             await self.push_frame(
                 TranscriptionFrame(*words, finalized=True) if is_final else InterimTranscriptionFrame(*words)

@@ -13,15 +13,15 @@ from pipecat.services.llm_service import FunctionCallParams, FunctionCallRegistr
 
 from .._host.call import Call, RemoteError
 from .._host.definition import result_of
-from .._host.errors import require_members
 from .._host.places import users_traceback
 from .._host.tools import Tools, error_text
+from . import internals as sdk
 from .chat import offered_tools
 
 
 def tool_names(llm: LLMService[Any], context: LLMContext) -> set[str]:
     """Those with a handler, and those that the context only offers."""
-    return {name for name in llm._functions if name} | set(offered_tools(context))
+    return {name for name in sdk.FUNCTIONS.of(llm) if name} | set(offered_tools(context))
 
 
 class ToolRouter:
@@ -32,17 +32,16 @@ class ToolRouter:
         self.running = 0
 
     def attach(self, llm: LLMService[Any]) -> None:
-        require_members("pipecat-ai", llm, "_functions", "_run_function_call")
-        run = llm._run_function_call
+        run = sdk.RUN_FUNCTION_CALL.of(llm)
 
         async def run_routed(runner_item: Any) -> None:
             # Pipecat looks the handler up before its first await. The registry is its own again by then.
-            name, registry = runner_item.function_name, llm._functions
-            item = registry.get(name) or registry.get(None) or runner_item.registry_item
-            llm._functions = _OneLookUp(llm, registry, {name: self._routed(item)})
+            name, registry = sdk.CALLED_NAME.of(runner_item), sdk.FUNCTIONS.of(llm)
+            item = registry.get(name) or registry.get(None) or sdk.CALLED_ITEM.of(runner_item)
+            sdk.FUNCTIONS.set(llm, _OneLookUp(llm, registry, {name: self._routed(item)}))
             await run(runner_item)
 
-        self._call.patch(llm, "_run_function_call", run_routed)
+        sdk.RUN_FUNCTION_CALL.patch(self._call, llm, run_routed)
 
     def _routed(self, item: FunctionCallRegistryItem) -> FunctionCallRegistryItem:
         async def handler(params: FunctionCallParams) -> None:
@@ -104,7 +103,7 @@ class _OneLookUp(dict[str | None, FunctionCallRegistryItem]):
         self._registry = registry
 
     def __getitem__(self, name: str | None) -> FunctionCallRegistryItem:
-        self._llm._functions = self._registry
+        sdk.FUNCTIONS.set(self._llm, self._registry)
         return super().__getitem__(name)
 
 

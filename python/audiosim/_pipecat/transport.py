@@ -21,6 +21,7 @@ from pipecat.transports.base_transport import BaseTransport, TransportParams
 from .._host.call import Call
 from .._host.clock import RATE_HZ
 from .._host.link import to_text
+from . import internals as sdk
 
 # How far the output runs ahead of the caller's ear, so that a late chunk leaves no gap.
 _LEAD_S = {"virtual": 0.02, "wall": 0.06}
@@ -41,14 +42,17 @@ class LineTransport(BaseTransport):
         """Set a filter or a mixer here before the pipeline starts."""
         self._input = LineInput(call, self.params)
         self._output = LineOutput(call, self.params)
-        self._register_event_handler("on_client_connected")
-        self._register_event_handler("on_client_disconnected")
+        sdk.REGISTER_EVENT.of(self)("on_client_connected")
+        sdk.REGISTER_EVENT.of(self)("on_client_disconnected")
 
     def input(self) -> LineInput:
         return self._input
 
     def output(self) -> LineOutput:
         return self._output
+
+    async def fire(self, event: str) -> None:
+        await sdk.FIRE_EVENT.of(self)(event, CLIENT)
 
     def get_client_id(self, client: object) -> str:
         return CLIENT

@@ -13,7 +13,9 @@ from pipecat.turns.user_start import MinWordsUserTurnStartStrategy
 from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy, TurnAnalyzerUserTurnStopStrategy
 
 from .._host.call import Call
-from .._host.errors import ConfigError, require_members
+from .._host.errors import ConfigError
+from .._host.internals import Name
+from . import internals as sdk
 from .vad import SimulatedVAD
 
 # From the end of speech: the VAD's 200 ms, then smart turn's fallback.
@@ -35,10 +37,11 @@ def refuse_what_pipecat_lacks(call: Call) -> None:
         )
 
 
-class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):
+class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[no-untyped-call]
     """The speech timeout, made longer once when the scenario says that the caller will go on."""
 
     def __init__(self, call: Call) -> None:
+        sdk.SCRIPTED.check()
         super().__init__()
         self._call = call
         self.extra_s = 0.0
@@ -54,9 +57,10 @@ class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):
             await super().trigger_user_turn_stopped(**options)
             return
         self.expects_more = True
-        timeout_s, self._user_speech_timeout = self._user_speech_timeout, self.extra_s
-        await self._restart_user_speech_timer()  # type: ignore[no-untyped-call]
-        self._user_speech_timeout: float = timeout_s
+        timeout_s = sdk.SPEECH_TIMEOUT_S.of(self)
+        sdk.SPEECH_TIMEOUT_S.set(self, self.extra_s)
+        await sdk.RESTART_SPEECH_TIMER.of(self)()
+        sdk.SPEECH_TIMEOUT_S.set(self, timeout_s)
 
 
 class TurnTaking:
@@ -65,8 +69,8 @@ class TurnTaking:
         self._endpointing = call.settings["endpointing"]
         self._interruption = call.settings["interruption"]
         self._scripted: list[_ScriptedStop] = []
-        self._vads = _members(processors, "_vad_controller")
-        controllers = _members(processors, "_user_turn_controller")
+        self._vads = _members(processors, sdk.VAD_CONTROLLER)
+        controllers = _members(processors, sdk.TURN_CONTROLLER)
         stated = [key for key in (*self._endpointing, *self._interruption) if key != "profile"]
         if stated and not (self._vads and controllers):
             raise ConfigError(
@@ -75,11 +79,10 @@ class TurnTaking:
             )
         if "vad" in self._endpointing:
             for vad in self._vads:
-                vad._vad_analyzer = SimulatedVAD(call, vad._vad_analyzer.params)
+                sdk.VAD_ANALYZER.patch(call, vad, SimulatedVAD(call, sdk.VAD_ANALYZER.of(vad).params))
         if "min_duration" in self._interruption:
             self._set_vad(start_secs=self._interruption["min_duration"])
         for controller in controllers if stated else ():
-            require_members("pipecat-ai", controller, "user_turn_strategies", "_user_turn_stop_timeout")
             self._override(controller)
 
     @property
@@ -87,22 +90,23 @@ class TurnTaking:
         return any(strategy.expects_more for strategy in self._scripted)
 
     def _override(self, controller: Any) -> None:
-        strategies = controller.user_turn_strategies
+        strategies = sdk.STRATEGIES.of(controller)
         if (min_words := self._interruption.get("min_words")) is not None:
             others = [
                 each for each in strategies.start if not isinstance(each, MinWordsUserTurnStartStrategy)
             ]
             without = others or user_turn_strategies.default_user_turn_start_strategies()
-            strategies.start = [MinWordsUserTurnStartStrategy(min_words=min_words)] if min_words else without
-        strategies.stop = self._stop_strategies(strategies.stop)
+            start = [MinWordsUserTurnStartStrategy(min_words=min_words)] if min_words else without
+            self._call.patch(strategies, "start", start)
+        self._call.patch(strategies, "stop", self._stop_strategies(strategies.stop))
         if delays := [
             self._endpointing[key] for key in ("min_delay", "max_delay") if key in self._endpointing
         ]:
             self._set_delays(strategies.stop)
             # The backstop must not cut a stated delay short.
-            controller._user_turn_stop_timeout = max(controller._user_turn_stop_timeout, max(delays) + 1)
+            sdk.BACKSTOP_S.patch(self._call, controller, max(sdk.BACKSTOP_S.of(controller), max(delays) + 1))
         for strategy in self._scripted:
-            min_delay_s = self._vad_stop_s() + strategy._user_speech_timeout
+            min_delay_s = self._vad_stop_s() + sdk.SPEECH_TIMEOUT_S.of(strategy)
             strategy.extra_s = max(self._endpointing.get("max_delay", _MAX_DELAY_S) - min_delay_s, 0)
 
     def _stop_strategies(self, own: list[Any]) -> list[Any]:
@@ -113,7 +117,7 @@ class TurnTaking:
             case "scripted":
                 self._scripted.append(scripted := _ScriptedStop(self._call))
                 if timeouts:
-                    scripted._user_speech_timeout = timeouts[0]._user_speech_timeout
+                    sdk.SPEECH_TIMEOUT_S.set(scripted, sdk.SPEECH_TIMEOUT_S.of(timeouts[0]))
                 return [scripted]
             case "own" if own == timeouts:
                 return user_turn_strategies.default_user_turn_stop_strategies()
@@ -123,7 +127,9 @@ class TurnTaking:
         """Both count from the end of speech, where Pipecat's count from the VAD's saying so."""
         timeouts = [each for each in strategies if isinstance(each, SpeechTimeoutUserTurnStopStrategy)]
         analyzers = [
-            each._turn_analyzer for each in strategies if isinstance(each, TurnAnalyzerUserTurnStopStrategy)
+            sdk.TURN_ANALYZER.of(each)
+            for each in strategies
+            if isinstance(each, TurnAnalyzerUserTurnStopStrategy)
         ]
         if not timeouts and not analyzers:
             raise ConfigError(
@@ -135,21 +141,22 @@ class TurnTaking:
             if analyzers or min_delay_s < self._vad_stop_s():
                 self._set_vad(stop_secs=min_delay_s)
             for strategy in timeouts:
-                strategy._user_speech_timeout = min_delay_s - self._vad_stop_s()
+                sdk.SPEECH_TIMEOUT_S.patch(self._call, strategy, min_delay_s - self._vad_stop_s())
         if (max_delay_s := self._endpointing.get("max_delay")) is not None:
             for analyzer in analyzers:
                 if isinstance(analyzer, BaseSmartTurn):
-                    analyzer.params.stop_secs = max(max_delay_s - self._vad_stop_s(), 0)
-                    analyzer._stop_ms = analyzer.params.stop_secs * 1000
+                    stop_s = max(max_delay_s - self._vad_stop_s(), 0)
+                    self._call.patch(analyzer.params, "stop_secs", stop_s)
+                    sdk.SMART_TURN_STOP_MS.patch(self._call, analyzer, stop_s * 1000)
 
     def _vad_stop_s(self) -> float:
-        stop_s: float = self._vads[0]._vad_analyzer.params.stop_secs
+        stop_s: float = sdk.VAD_ANALYZER.of(self._vads[0]).params.stop_secs
         return stop_s
 
     def _set_vad(self, **params: float) -> None:
-        for vad in self._vads:
-            vad._vad_analyzer._params = vad._vad_analyzer.params.model_copy(update=params)
+        for analyzer in map(sdk.VAD_ANALYZER.of, self._vads):
+            sdk.VAD_PARAMS.patch(self._call, analyzer, analyzer.params.model_copy(update=params))
 
 
-def _members(processors: Sequence[FrameProcessor], name: str) -> list[Any]:
-    return [member for processor in processors if (member := getattr(processor, name, None))]
+def _members(processors: Sequence[FrameProcessor], held: Name) -> list[Any]:
+    return [member for processor in processors if (member := getattr(processor, held.name, None))]

@@ -7,6 +7,7 @@ from pipecat.audio.vad.vad_analyzer import VADAnalyzer, VADParams, VADState
 from .._host.call import Call
 from .._host.clock import RATE_HZ
 from .._host.link import Message, to_text
+from . import internals as sdk
 
 
 class SimulatedVAD(VADAnalyzer):
@@ -26,7 +27,7 @@ class SimulatedVAD(VADAnalyzer):
 
     def set_params(self, params: VADParams) -> None:
         """A module may call this before the pipeline has told it a sample rate."""
-        self._params = params
+        sdk.VAD_PARAMS.set(self, params)
         self._state = VADState.QUIET
         if self._detector is not None:
             self._call.close(self._detector)

@@ -13,13 +13,17 @@ export interface LineOutput extends voice.AudioOutput {
 }
 
 /** The audio between two flushes: one reply, or one part of it. */
-interface Segment {
+class Segment {
+  readonly words: voice.TimedString[] = [];
   readonly mark: number;
-  readonly words: voice.TimedString[];
-  length: Samples;
-  position: Samples;
-  started: boolean;
-  interrupted: boolean;
+  length: Samples = 0;
+  position: Samples = 0;
+  started = false;
+  interrupted = false;
+
+  constructor(mark: number) {
+    this.mark = mark;
+  }
 }
 
 /** Sends the agent's audio down the line, and tells the session how much of it was played. */
@@ -37,7 +41,8 @@ export function createAudioOutput(rig: Rig, line: Line, onDetached: () => void):
     override async captureFrame(frame: AudioFrame): Promise<void> {
       void super.captureFrame(frame);
       this.#catchUp();
-      const segment = (this.#open ??= this.#begin());
+      if (!this.#open) this.#unplayed.push((this.#open = new Segment(++this.#marks)));
+      const segment = this.#open;
       const words = frame.userdata[USERDATA_TIMED_TRANSCRIPT] as voice.TimedString[] | undefined;
       segment.words.push(...(words ?? []));
       segment.length += Math.round((frame.samplesPerChannel * RATE_HZ) / frame.sampleRate);
@@ -105,19 +110,6 @@ export function createAudioOutput(rig: Rig, line: Line, onDetached: () => void):
       if (!segment?.interrupted) return;
       segment.interrupted = false;
       call.emit({ event: 'agent_resumed' });
-    }
-
-    #begin(): Segment {
-      const segment = {
-        mark: ++this.#marks,
-        words: [],
-        length: 0,
-        position: 0,
-        started: false,
-        interrupted: false,
-      };
-      this.#unplayed.push(segment);
-      return segment;
     }
 
     #startPlaying(): void {

@@ -1,6 +1,6 @@
 import type { voice } from '@livekit/agents';
 import { agentError } from '../../errors/errors.ts';
-import { type Activity, internalsOf, requireMembers } from './internals.ts';
+import { ACTIVITY, CLOSING, UPDATE_ACTIVITY } from './internals.ts';
 import type { Rig } from './rig.ts';
 
 /** With no `max_handoffs`, this many with no word from the caller is a loop. */
@@ -10,7 +10,7 @@ export interface HandoffListener {
   /** An agent is about to take over for the first time. Throwing ends the call as errored. */
   prepare(agent: voice.Agent): void;
   /** Its activity exists and has yet to start. */
-  attach(activity: Activity): void;
+  attach(activity: object): void;
   /** There was one handoff more than `max_handoffs`. */
   overLimit(): void;
 }
@@ -18,9 +18,7 @@ export interface HandoffListener {
 /** Follows the call from agent to agent. A loop of handoffs takes no time, so it has to be cut here. */
 export function followHandoffs(rig: Rig, session: voice.AgentSession, listener: HandoffListener): void {
   const { call, sdk } = rig;
-  const internals = internalsOf(session);
   const prepared = new Set<voice.Agent>();
-  const attached = new WeakSet<Activity>();
   const limit = call.scenario.max_handoffs;
   const count = { all: 0, sinceCallerSpoke: 0 };
   let halted = false;
@@ -34,15 +32,15 @@ export function followHandoffs(rig: Rig, session: voice.AgentSession, listener: 
     }
   };
 
-  const updateActivity = internals._updateActivity.bind(internals);
-  internals._updateActivity = (agent, options) => {
+  const updateActivity = UPDATE_ACTIVITY.of(session).bind(session);
+  UPDATE_ACTIVITY.patch(rig, session, (agent, options) => {
     if (!halted && !prepared.has(agent)) guarded(() => listener.prepare(agent));
     // A task that is cancelled at the end still has to return to the agent that started it.
-    const refused = halted && !(internals._closing && prepared.has(agent));
+    const refused = halted && !(CLOSING.of(session) && prepared.has(agent));
     if (refused) return Promise.resolve();
     prepared.add(agent);
     return updateActivity(agent, options);
-  };
+  });
 
   const countHandoff = (from: string, to: string) => {
     call.emit({ event: 'agent_handoff', from_agent: from, to_agent: to });
@@ -60,19 +58,13 @@ export function followHandoffs(rig: Rig, session: voice.AgentSession, listener: 
   };
 
   const Events = sdk.agents.voice.AgentSessionEventTypes;
-  session.on(Events.UserInputTranscribed, () => {
-    count.sinceCallerSpoke = 0;
-  });
+  session.on(Events.UserInputTranscribed, () => (count.sinceCallerSpoke = 0));
   session.on(Events.ConversationItemAdded, ({ item }) => {
     if (item.type !== 'agent_handoff') return;
     guarded(() => {
-      const activity = internals._activity;
-      if (activity && !attached.has(activity)) {
-        requireMembers(sdk, activity, ['onEndOfTurn', 'endpointingOpts', '_toolExecutor']);
-        attached.add(activity);
-        listener.attach(activity);
-      }
-      if (item.oldAgentId !== undefined && !internals._closing)
+      const activity = ACTIVITY.of(session);
+      if (activity && rig.isNew(activity)) listener.attach(activity);
+      if (item.oldAgentId !== undefined && !CLOSING.of(session))
         countHandoff(item.oldAgentId, item.newAgentId);
     });
   });

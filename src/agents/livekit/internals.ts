@@ -1,64 +1,96 @@
-import type { llm, VAD, voice } from '@livekit/agents';
-import { configError } from '../../errors/errors.ts';
-import { SDK_NAME, type Sdk } from './sdk.ts';
+// Every name that the adapter takes from the SDK beyond its public API, assigns to or patches.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { llm, voice } from '@livekit/agents';
 
-// Everything that the adapter takes from the SDK beyond its public API, as of 1.9.0.
+/** `place` is a file of the SDK's `dist`, with `#Class` for a member. Without one, the name is any text in it. */
+export const NAMES: { readonly place: string; readonly name: string }[] = [];
+const list = (place: string, ...names: string[]) => NAMES.push(...names.map((name) => ({ place, name })));
 
-export interface EndOfTurn {
-  readonly newTranscript: string;
-  /** From the end of speech to the last final, in ms. */
-  readonly transcriptionDelay: number | undefined;
+/** `Value` is what the member holds, as of 1.9.0. */
+function member<Value>(place: string, name: string) {
+  list(place, name);
+  return {
+    of: (holder: object) => (holder as Record<string, Value>)[name] as Value,
+    patch: (rig: { patch(target: never, key: never, value: never): void }, holder: object, value: Value) =>
+      rig.patch(holder as never, name as never, value as never),
+  };
 }
 
 export interface ToolExecution {
   readonly tool: { execute(args: Record<string, unknown>, options: llm.ToolOptions): unknown };
   readonly runCtx: voice.RunContext;
 }
+type UpdateActivity = (agent: voice.Agent, options?: unknown) => Promise<void>;
+type Inference = { doInference(method: string, request: { pcm: string }): Promise<unknown> };
+type NativeVad = { predict(pcm: Int16Array): Promise<number>; reset(): void };
+/** The delay is from the end of speech to the last final, in ms. */
+export type EndOfTurn = { newTranscript: string; transcriptionDelay: number | undefined };
+list('voice/audio_recognition', 'newTranscript', 'transcriptionDelay');
 
-export interface ToolExecutor {
-  execute: (this: ToolExecutor, execution: ToolExecution) => Promise<unknown>;
-}
-
+const SESSION = 'voice/agent_session#AgentSession';
+export const STARTED = member<boolean>(SESSION, '_started');
+export const CLOSING = member<boolean>(SESSION, '_closing');
 /** One agent's time in charge of a session. */
-export interface Activity {
-  readonly llm: unknown;
-  readonly tools: llm.ToolContext;
-  readonly turnDetection: unknown;
-  readonly endpointingOpts: { readonly minDelay: number; readonly maxDelay: number };
-  readonly _toolExecutor: ToolExecutor;
-  /** The only place that shows a committed turn which is never answered. */
-  onEndOfTurn: (turn: EndOfTurn) => Promise<boolean>;
-}
+export const ACTIVITY = member<object | undefined>(SESSION, '_activity');
+/** Every change of agent goes through here: the first, handoffs, and tasks with their return. */
+export const UPDATE_ACTIVITY = member<UpdateActivity>(SESSION, '_updateActivity');
+export const INTERRUPTION_DETECTION = member<'adaptive' | 'vad'>(SESSION, '_interruptionDetection');
 
-export interface SessionInternals {
-  readonly _started: boolean;
-  readonly _closing: boolean;
-  readonly _activity: Activity | undefined;
-  _interruptionDetection: 'adaptive' | 'vad' | undefined;
-  /** Every change of agent goes through here: the first, handoffs, and tasks with their return. */
-  _updateActivity: (agent: voice.Agent, options?: unknown) => Promise<void>;
-}
+const AGENT = 'voice/agent#Agent';
+export const AGENT_VAD = member<voice.Agent['vad']>(AGENT, '_vad');
+export const AGENT_TURN_HANDLING = member<object>(AGENT, '_turnHandling');
 
-/** `inference.TurnDetector`, which looks for an executor in a worker's job and else answers 1.0. */
-export interface DetectorInternals {
-  _executor: { doInference(method: string, request: { pcm: string }): Promise<unknown> } | undefined;
-}
+const OF_ACTIVITY = 'voice/agent_activity#AgentActivity';
+export const ACTIVITY_LLM = member<unknown>(OF_ACTIVITY, 'llm');
+export const ACTIVITY_TOOLS = member<llm.ToolContext>(OF_ACTIVITY, 'tools');
+export const TURN_DETECTION = member<unknown>(OF_ACTIVITY, 'turnDetection');
+export const ENDPOINTING = member<{ minDelay: number; maxDelay: number }>(OF_ACTIVITY, 'endpointingOpts');
+/** The only place that shows a committed turn which is never answered. */
+export const ON_END_OF_TURN = member<(turn: EndOfTurn) => Promise<boolean>>(OF_ACTIVITY, 'onEndOfTurn');
+export const TOOL_EXECUTOR = member<object>(OF_ACTIVITY, '_toolExecutor');
+export const EXECUTE = member<(run: ToolExecution) => unknown>('voice/tool_executor#ToolExecutor', 'execute');
 
-/** A stream of `inference.VAD`. */
-export interface VadStreamInternals extends ReturnType<VAD['stream']> {
-  _nativeVad: { predict(pcm: Int16Array): Promise<number>; reset(): void } | undefined;
-}
+/** The detector looks for an executor in a worker's job, and else answers 1.0. */
+export const DETECTOR_EXECUTOR = member<Inference>('inference/eot/detector#TurnDetector', '_executor');
+export const NATIVE_VAD = member<NativeVad | undefined>('inference/vad#InferenceVADStream', '_nativeVad');
+export const FALLBACKS = Object.entries({ stt: 'sttInstances', tts: 'ttsInstances', llm: 'llms' }).map(
+  ([kind, name]) => member<object[] | undefined>(`${kind}/fallback_adapter#FallbackAdapter`, name),
+);
+export const RECOGNIZE = '_recognize';
+list('stt/stt', RECOGNIZE);
+/** Where the SDK's `log()` looks. It offers no way to name a destination. */
+export const LOGGER = Symbol.for('@livekit/agents:logger');
+export const LOGGER_OPTIONS = Symbol.for('@livekit/agents:loggerOptions');
+list('log_core', LOGGER.description!, LOGGER_OPTIONS.description!);
 
-export function internalsOf(session: voice.AgentSession): SessionInternals {
-  return session as unknown as SessionInternals;
-}
+// Public or for subclasses, but assigned to or overridden, which would not fail if they were gone.
+list(SESSION, 'vad', 'updateOptions', 'sessionOptions');
+export const HOOKS = ['onEnter', 'onExit', 'onUserTurnCompleted', 'llmNode', 'ttsNode', 'sttNode'] as const;
+list(AGENT, 'updateOptions', ...HOOKS);
+list('voice/turn_config/endpointing', 'minDelay', 'maxDelay');
+list('voice/turn_config/interruption', 'minDuration', 'minWords');
+list('voice/turn_config/interruption', 'falseInterruptionTimeout', 'resumeFalseInterruption');
+list('voice/io#AgentInput', 'audio');
+list('voice/io#AgentOutput', 'audio');
+list('voice/io#AudioInput', 'stream', 'setAttached');
+list('voice/io#AudioOutput', 'pause', 'resume', 'onDetached', 'abandonOpenSegment');
+list('llm/llm#LLM', 'prewarm');
+list('llm/llm#LLMStream', 'queue', 'closed', 'next', 'abortController');
+list('stt/stt#SpeechStream', 'queue', 'input', 'closed', 'updateInputStream', 'detachInputStream');
+list('tts/tts#SynthesizeStream', 'queue', 'input', 'markStarted');
+list('tts/tts#ChunkedStream', 'queue');
+list('vad#VADStream', 'closed', 'next', 'updateInputStream', 'detachInputStream');
 
-/** A release that has moved one of these must not give a trace with holes in it. */
-export function requireMembers(sdk: Sdk, target: object, names: readonly string[]): void {
-  const gone = names.find((name) => !(name in target));
-  if (!gone) return;
-  throw configError(
-    `${SDK_NAME} ${sdk.version} has no ${gone}, which this audiosim relies on. ` +
-      `Update audiosim, or run: npm install ${SDK_NAME}@1.9.0`,
-  );
+/** Reads the SDK's source, since several of these classes are not exported and a probe could have side effects. */
+export function missingName(sdkDir: string): (typeof NAMES)[number] | undefined {
+  const sources = new Map<string, string>();
+  return NAMES.find(({ place, name }) => {
+    const [module, owner] = place.split('#');
+    const file = join(sdkDir, 'dist', `${module}.js`);
+    if (!sources.has(file)) sources.set(file, existsSync(file) ? readFileSync(file, 'utf8') : '');
+    if (!owner) return !new RegExp(`(?<!\\w)${name}\\b`).test(sources.get(file)!);
+    const [body = ''] = new RegExp(`^class ${owner}\\b.*?^}`, 'ms').exec(sources.get(file)!) ?? [];
+    return !new RegExp(`^  (async |get )?${name}\\b|this\\.${name} = `, 'm').test(body);
+  });
 }

@@ -1,9 +1,8 @@
+import { LOGGER, LOGGER_OPTIONS } from './internals.ts';
+
 type Fields = Readonly<Record<string, unknown>>;
 type Write = (text: string) => void;
 
-// Where the SDK's `log()` looks. It offers no way to name a destination.
-const LOGGER = Symbol.for('@livekit/agents:logger');
-const OPTIONS = Symbol.for('@livekit/agents:loggerOptions');
 const globals = globalThis as Record<symbol, unknown>;
 
 const toStderr: Write = (text) => console.error(text);
@@ -25,7 +24,7 @@ export function logTo(destination: Write): () => void {
 
 function install(): void {
   globals[LOGGER] = logger({});
-  globals[OPTIONS] = { pretty: false, level: 'warn' };
+  globals[LOGGER_OPTIONS] = { pretty: false, level: 'warn' };
 }
 
 /** As much of pino's interface as the SDK and its plugins use. */

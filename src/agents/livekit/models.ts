@@ -1,6 +1,6 @@
-import type { inference, llm, stt, tts, VAD, voice } from '@livekit/agents';
+import type { inference, llm, tts, VAD, voice } from '@livekit/agents';
 import { configError, infraError } from '../../errors/errors.ts';
-import type { VadStreamInternals } from './internals.ts';
+import { AGENT_VAD, FALLBACKS, NATIVE_VAD } from './internals.ts';
 import { createLlm } from './llm.ts';
 import { notePrompt } from '../../llm-fake/prompt.ts';
 import { promptOf } from './chat.ts';
@@ -18,7 +18,6 @@ export class Models {
   readonly tts: tts.TTS | undefined;
   readonly vad: VAD;
   readonly #rig: Rig;
-  readonly #prepared = new Set<object>();
 
   constructor(rig: Rig) {
     const { plan } = rig.call;
@@ -70,8 +69,7 @@ export class Models {
 
   #isSimulated(model: object | string): boolean {
     if (KINDS.some((kind) => model === this[kind])) return true;
-    const { sttInstances, ttsInstances, llms } = model as Partial<Record<string, (stt.STT | tts.TTS)[]>>;
-    const fallbacks = sttInstances ?? ttsInstances ?? llms;
+    const fallbacks = FALLBACKS.map((each) => each.of(Object(model) as object)).find(Boolean);
     if (fallbacks) return fallbacks.every((fallback) => this.#isSimulated(fallback));
     // The SDK's stream adapters keep their model private, but name it.
     return labelOf(model).includes('<audiosim.');
@@ -84,7 +82,7 @@ export class Models {
       if (call.clock.kind === 'wall') return;
       throw configError('a realtime model streams audio in real time. Run this scenario with --clock wall.');
     }
-    if (!this.#isNew(model)) return;
+    if (!this.#rig.isNew(model)) return;
     const chat = model.chat.bind(model);
     this.#rig.patch(model, 'chat', (options) => {
       const stream = chat(options);
@@ -104,8 +102,8 @@ export class Models {
   #prepareVad(session: voice.AgentSession, agent: voice.Agent): void {
     const { call, sdk } = this.#rig;
     if (call.scenario.endpointing.vad) {
-      session.vad = this.vad;
-      if (agent.vad) this.#rig.patch(agent, '_vad' as keyof voice.Agent, this.vad as never);
+      this.#rig.patch(session, 'vad', this.vad);
+      if (agent.vad) AGENT_VAD.patch(this.#rig, agent, this.vad);
       return;
     }
     const vad = agent.vad ?? session.vad;
@@ -120,12 +118,12 @@ export class Models {
 
   /** The SDK's default VAD runs on another thread. */
   #holdClockFor(vad: inference.VAD): void {
-    if (!this.#isNew(vad)) return;
+    if (!this.#rig.isNew(vad)) return;
     const { call } = this.#rig;
     const open = vad.stream.bind(vad);
     this.#rig.patch(vad, 'stream', () => {
-      const stream = open() as VadStreamInternals;
-      const native = stream._nativeVad;
+      const stream = open();
+      const native = NATIVE_VAD.of(stream);
       if (!native) {
         call.fail(
           infraError(
@@ -134,16 +132,12 @@ export class Models {
         );
         return stream;
       }
-      stream._nativeVad = {
+      NATIVE_VAD.patch(this.#rig, stream, {
         predict: (pcm) => call.clock.hold("the SDK's VAD", native.predict(pcm)),
         reset: () => native.reset(),
-      };
+      });
       return stream;
     });
-  }
-
-  #isNew(model: object): boolean {
-    return !this.#prepared.has(model) && Boolean(this.#prepared.add(model));
   }
 }
 

@@ -1,31 +1,46 @@
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { Sdk } from './sdk.ts';
 
+/** Calls that overlap patch the same classes, so the last to end puts the original back. */
+const patched = new WeakMap<object, Record<PropertyKey, { before?: PropertyDescriptor; calls: number }>>();
+
 /** What every piece of the adapter shares for one call. */
 export class Rig {
   readonly sdk: Sdk;
   readonly call: HostedCall;
   /** The call is over, or the adapter is ending it: what the session does now is not the agent's choice. */
   ending = false;
+  readonly #seen = new WeakSet<object>();
   readonly #undo: (() => void)[] = [];
 
   constructor(sdk: Sdk, call: HostedCall) {
     this.sdk = sdk;
     this.call = call;
+    // Not in `stop`, which a session that hangs never reaches the end of.
+    call.signal.addEventListener('abort', () => this.#undo.forEach((undo) => undo()), { once: true });
   }
 
   /** Sets a property for this call only. The user's agents and models may live on into the next. */
   patch<Target extends object, Key extends keyof Target>(target: Target, key: Key, value: Target[Key]): void {
-    const before = Object.getOwnPropertyDescriptor(target, key);
+    this.call.signal.throwIfAborted();
+    const keys = patched.get(target) ?? patched.set(target, {}).get(target)!;
+    if (!keys[key]?.calls) keys[key] = { before: Object.getOwnPropertyDescriptor(target, key), calls: 0 };
+    const patch = keys[key];
+    patch.calls++;
     target[key] = value;
-    this.onRestore(() => (before ? Object.defineProperty(target, key, before) : delete target[key]));
+    this.onEnd(() => {
+      if (--patch.calls > 0) return;
+      if (patch.before) Object.defineProperty(target, key, patch.before);
+      else delete target[key];
+    });
   }
 
-  onRestore(undo: () => void): void {
+  /** True once for each object, so that one which several agents share is patched once. */
+  isNew(target: object): boolean {
+    return !this.#seen.has(target) && Boolean(this.#seen.add(target));
+  }
+
+  onEnd(undo: () => void): void {
     this.#undo.push(undo);
-  }
-
-  restore(): void {
-    for (const undo of this.#undo.splice(0).reverse()) undo();
   }
 }

@@ -6,6 +6,7 @@ import type * as Agents from '@livekit/agents';
 import type * as Rtc from '@livekit/rtc-node';
 import { configError } from '../../errors/errors.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
+import { missingName } from './internals.ts';
 
 export const SDK_NAME = '@livekit/agents';
 const INSTALL = `npm install ${SDK_NAME}@^1.9.0 @livekit/rtc-node@^0.13.35`;
@@ -20,15 +21,8 @@ export interface Sdk {
   require(name: string): unknown;
 }
 
-interface Manifest {
-  name?: string;
-  version: string;
-  exports: { '.'?: Conditions } & Partial<Conditions>;
-}
-
-interface Conditions {
-  import: { default: string };
-}
+type Conditions = { import?: { default: string } };
+type Manifest = { name?: string; version: string; exports: { '.'?: Conditions } & Conditions };
 
 const loaded = new Map<string, Promise<Sdk>>();
 
@@ -47,6 +41,13 @@ async function load(fromDir: string): Promise<Sdk> {
       `livekitAgent needs ${SDK_NAME} 1.9 or a later 1.x, and the project has ${manifest.version}. Run: ${INSTALL}`,
     );
   }
+  const gone = missingName(dir);
+  if (gone) {
+    throw configError(
+      `audiosim cannot drive ${SDK_NAME} ${manifest.version} (${gone.place} has no ${gone.name}). The fault ` +
+        `is audiosim's, not the agent's. Update audiosim, or run: npm install ${SDK_NAME}@1.9.0`,
+    );
+  }
   const rtc = findPackage('@livekit/rtc-node', dir);
   const { AudioFrame } = (await import(entryUrl(rtc.dir, rtc.manifest))) as typeof Rtc;
   return {
@@ -59,26 +60,23 @@ async function load(fromDir: string): Promise<Sdk> {
 
 function findPackage(name: string, fromDir: string): { dir: string; manifest: Manifest } {
   // Neither package exports its package.json, so walk up from the entry that `require` would take.
-  for (let dir = dirname(requireEntry(name, fromDir)); dir !== dirname(dir); dir = dirname(dir)) {
+  for (let dir = entryDir(name, fromDir); dir !== dirname(dir); dir = dirname(dir)) {
     const file = join(dir, 'package.json');
     const manifest = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Manifest) : undefined;
     if (manifest?.name === name) return { dir, manifest };
   }
-  throw missing(name);
-}
-
-function requireEntry(name: string, fromDir: string): string {
-  try {
-    return createRequire(join(fromDir, 'module.js')).resolve(name);
-  } catch {
-    throw missing(name);
-  }
-}
-
-function missing(name: string): Error {
-  return configError(
+  throw configError(
     `livekitAgent needs ${name} in the project that holds agent.module. Run there: ${INSTALL}`,
   );
+}
+
+/** The folder of the package's entry, or `.` when it is not installed. */
+function entryDir(name: string, fromDir: string): string {
+  try {
+    return dirname(createRequire(join(fromDir, 'module.js')).resolve(name));
+  } catch {
+    return '.';
+  }
 }
 
 function entryUrl(dir: string, { exports }: Manifest): string {

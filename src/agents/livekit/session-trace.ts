@@ -2,7 +2,7 @@ import type { llm, voice } from '@livekit/agents';
 import { fromMs, type Samples } from '../../clock/samples.ts';
 import { messageOf } from '../../errors/errors.ts';
 import type { CommitReason } from '../../trace/events.ts';
-import { type Activity, type EndOfTurn, internalsOf } from './internals.ts';
+import * as internals from './internals.ts';
 import type { Rig } from './rig.ts';
 
 /** On the wall clock a commit that waited for a final comes a moment after it. */
@@ -29,18 +29,16 @@ export class SessionTrace {
     session.on(Events.EotPrediction, ({ probability, threshold }) => {
       this.#expectsMore = probability < threshold;
     });
-    session.on(Events.ConversationItemAdded, ({ item }) => {
-      if (item.type === 'message') this.#onMessage(item);
-    });
+    session.on(Events.ConversationItemAdded, ({ item }) => item.type === 'message' && this.#onMessage(item));
     session.on(Events.Error, ({ error }) => {
       const source = error.type.replace(/_error$/, '');
       call.emit({ event: 'error', source, message: messageOf('error' in error ? error.error : error) });
     });
   }
 
-  attach(activity: Activity): void {
-    const onEndOfTurn = activity.onEndOfTurn.bind(activity);
-    activity.onEndOfTurn = async (turn) => {
+  attach(activity: object): void {
+    const onEndOfTurn = internals.ON_END_OF_TURN.of(activity).bind(activity);
+    internals.ON_END_OF_TURN.patch(this.#rig, activity, async (turn) => {
       const reason = this.#reasonFor(turn, activity);
       const committed = await onEndOfTurn(turn);
       if (committed && turn.newTranscript && !this.#isRealtime()) {
@@ -48,13 +46,13 @@ export class SessionTrace {
       }
       this.#expectsMore = false;
       return committed;
-    };
+    });
   }
 
-  #reasonFor({ transcriptionDelay = Infinity }: EndOfTurn, activity: Activity): CommitReason {
-    if (internalsOf(this.#session)._closing) return 'hangup';
-    if (activity.turnDetection === 'manual') return 'unknown';
-    const { minDelay, maxDelay } = activity.endpointingOpts;
+  #reasonFor({ transcriptionDelay = Infinity }: internals.EndOfTurn, activity: object): CommitReason {
+    if (internals.CLOSING.of(this.#session)) return 'hangup';
+    if (internals.TURN_DETECTION.of(activity) === 'manual') return 'unknown';
+    const { minDelay, maxDelay } = internals.ENDPOINTING.of(activity);
     const finalWasLate = transcriptionDelay > (this.#expectsMore ? maxDelay : minDelay);
     if (finalWasLate && this.#rig.call.clock.now() - this.#lastFinalAt <= AT_ONCE) return 'late_transcript';
     return this.#expectsMore ? 'max_delay' : 'silence';
@@ -87,6 +85,7 @@ export class SessionTrace {
   }
 
   #isRealtime(): boolean {
-    return internalsOf(this.#session)._activity?.llm instanceof this.#rig.sdk.agents.llm.RealtimeModel;
+    const activity = internals.ACTIVITY.of(this.#session) ?? {};
+    return internals.ACTIVITY_LLM.of(activity) instanceof this.#rig.sdk.agents.llm.RealtimeModel;
   }
 }

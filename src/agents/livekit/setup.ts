@@ -2,7 +2,7 @@ import type { llm, stt, tts, VAD, voice } from '@livekit/agents';
 import type { Call } from '../../contracts/agent.ts';
 import { configError } from '../../errors/errors.ts';
 import { suggest } from '../../scenario/schema/values.ts';
-import { internalsOf, requireMembers } from './internals.ts';
+import { STARTED } from './internals.ts';
 import { SDK_NAME, type Sdk } from './sdk.ts';
 import type { ToolMock } from './tools.ts';
 
@@ -66,8 +66,7 @@ export function checkSetup(sdk: Sdk, built: unknown): LiveKitSetup {
   const functions = Object.entries({ ...tools, state, onStart, onDtmf });
   const [name] = functions.find(([, value]) => value !== undefined && typeof value !== 'function') ?? [];
   if (name) throw problem(`returned a ${name} that is not a function: write ${name}: () => …`);
-  requireMembers(sdk, session, ['_updateActivity', '_activity', '_closing', '_interruptionDetection']);
-  if (internalsOf(session)._started) {
+  if (STARTED.of(session)) {
     throw problem('started the session. Leave that to audiosim, and put what follows the start in onStart');
   }
   return { ...setup, session, agent };

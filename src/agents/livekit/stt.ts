@@ -3,6 +3,7 @@ import type { APIConnectOptions, stt } from '@livekit/agents';
 import type { AudioFrame } from '@livekit/rtc-node';
 import type { RecogniserEvent, RecogniserStream } from '../../contracts/parts.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
+import { RECOGNIZE } from './internals.ts';
 import { readFrames } from './read-frames.ts';
 import type { Rig } from './rig.ts';
 
@@ -110,7 +111,7 @@ export function createStt({ sdk, call }: Rig): SimulatedStt {
       for (const stream of streams) stream.flush();
     }
 
-    protected async _recognize(audio: AudioFrame | AudioFrame[]): Promise<stt.SpeechEvent> {
+    protected async [RECOGNIZE](audio: AudioFrame | AudioFrame[]): Promise<stt.SpeechEvent> {
       const finals: Transcript[] = [];
       const connection = call.parts.stt.open((event) => event.kind === 'final' && finals.push(event));
       for (const frame of [audio].flat()) connection.push(frame.data, frame.sampleRate);

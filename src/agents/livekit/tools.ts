@@ -1,7 +1,7 @@
 import type { llm, voice } from '@livekit/agents';
 import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
 import { suggest } from '../../scenario/schema/values.ts';
-import type { Activity, ToolExecution, ToolExecutor } from './internals.ts';
+import { ACTIVITY_TOOLS, EXECUTE, TOOL_EXECUTOR, type ToolExecution } from './internals.ts';
 import type { Rig } from './rig.ts';
 
 /** Takes what the real tool's `execute` takes. */
@@ -9,42 +9,38 @@ export type ToolMock = (args: never, options: llm.ToolOptions<never>) => unknown
 
 type Execute = (args: Record<string, unknown>, options: llm.ToolOptions) => unknown;
 
-const routers = new WeakMap<voice.AgentSession, ToolRouter>();
-const routedExecutors = new WeakSet<ToolExecutor>();
-
 /** Runs every tool call of a session through the call's parts, so that it is recorded and may be mocked. */
 export class ToolRouter {
   readonly #rig: Rig;
+  readonly #session: voice.AgentSession;
   readonly #mocks: ReadonlyMap<string, ToolMock>;
   readonly #known = new Set<string>();
   readonly #executed = new Set<string>();
+  readonly #activities: object[] = [];
 
   constructor(rig: Rig, session: voice.AgentSession, mocks: Readonly<Record<string, ToolMock>>) {
     this.#rig = rig;
     this.#mocks = new Map(Object.entries(mocks));
-    routers.set(session, this);
-    session.on(rig.sdk.agents.voice.AgentSessionEventTypes.FunctionToolsExecuted, (event) =>
-      this.#recordRefused(event),
-    );
+    this.#session = session;
+    const Events = rig.sdk.agents.voice.AgentSessionEventTypes;
+    session.on(Events.FunctionToolsExecuted, (event) => this.#recordRefused(event));
   }
 
-  /**
-   * Tools are shared between calls and come and go during one, so the hook is on the class that runs
-   * them all. It leaves sessions that audiosim did not start as they are.
-   */
-  attach(activity: Activity): void {
-    const executors = Object.getPrototypeOf(activity._toolExecutor) as ToolExecutor;
-    if (routedExecutors.has(executors)) return;
-    routedExecutors.add(executors);
-    const { execute } = executors;
-    executors.execute = function (execution) {
-      const router = routers.get(execution.runCtx.session);
-      return execute.call(this, router ? router.#route(execution) : execution);
-    };
+  /** Tools are shared between calls and come and go during one, so the hook is on the class that runs them. */
+  attach(activity: object): void {
+    if (this.#activities.push(activity) > 1) return;
+    const executors = Object.getPrototypeOf(TOOL_EXECUTOR.of(activity)) as object;
+    const execute = EXECUTE.of(executors);
+    const route = (run: ToolExecution) => (run.runCtx.session === this.#session ? this.#route(run) : run);
+    EXECUTE.patch(this.#rig, executors, function (this: unknown, run) {
+      return execute.call(this, route(run));
+    });
   }
 
-  learn(tools: llm.ToolContext): void {
-    for (const name of Object.keys(tools.functionTools)) this.#known.add(name);
+  /** Notes the tools of every agent that has had the call, and of `others`. */
+  learn(others: readonly voice.Agent[]): void {
+    const all = [...this.#activities.map(ACTIVITY_TOOLS.of), ...others.map(({ toolCtx }) => toolCtx)];
+    for (const name of all.flatMap((tools) => Object.keys(tools.functionTools))) this.#known.add(name);
   }
 
   /** A mock under a wrong name would let the real tool run unnoticed. */
@@ -53,7 +49,7 @@ export class ToolRouter {
     const name = [...Object.keys(scenario.tools), ...this.#mocks.keys()].find(
       (mocked) => !this.#known.has(mocked) && parts.tools.status(mocked) !== 'cleared',
     );
-    if (name === undefined) return;
+    if (name === undefined || this.#activities.length === 0) return;
     const place = name in scenario.tools ? `tools.${name}` : `tools.${name} in agent.module`;
     const advice = this.#known.size > 0 ? suggest(name, [...this.#known]) : 'they had no tools at all';
     throw configError(

@@ -3,7 +3,7 @@ import { type Samples, toMs } from '../../clock/samples.ts';
 import { AudiosimError, configError, infraError, messageOf } from '../../errors/errors.ts';
 import { fromBytes } from '../../pcm/frames.ts';
 import type { Scenario } from '../../scenario/schema/scenario.ts';
-import { type DetectorInternals, internalsOf, requireMembers } from './internals.ts';
+import { AGENT_TURN_HANDLING, DETECTOR_EXECUTOR, INTERRUPTION_DETECTION } from './internals.ts';
 import type { Rig } from './rig.ts';
 
 type Detection = NonNullable<voice.AgentSession['turnDetection']>;
@@ -31,7 +31,6 @@ export class TurnTaking {
   readonly #rig: Rig;
   readonly #session: voice.AgentSession;
   readonly #delays: { minDelay?: number; maxDelay?: number };
-  readonly #prepared = new Set<Detection>();
 
   constructor(rig: Rig, session: voice.AgentSession) {
     const { endpointing, interruption } = rig.call.scenario;
@@ -54,26 +53,21 @@ export class TurnTaking {
     if (session.interruptionDetection === 'adaptive') {
       rig.call.log('adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead');
     }
-    internalsOf(session)._interruptionDetection = 'vad';
+    INTERRUPTION_DETECTION.patch(rig, session, 'vad');
   }
 
   /** Runs before the agent takes over. */
   prepare(agent: voice.Agent): void {
     const own = agent.turnHandling;
     if (own) {
-      this.#rig.patch(
-        agent,
-        '_turnHandling' as keyof voice.Agent,
-        {
-          ...own,
-          endpointing: { ...own.endpointing, ...this.#delays },
-          turnDetection: own.turnDetection && (this.#replacementFor(own.turnDetection) ?? own.turnDetection),
-        } as never,
-      );
+      AGENT_TURN_HANDLING.patch(this.#rig, agent, {
+        ...own,
+        endpointing: { ...own.endpointing, ...this.#delays },
+        turnDetection: own.turnDetection && (this.#replacementFor(own.turnDetection) ?? own.turnDetection),
+      });
     }
     const detection = agent.turnHandling?.turnDetection ?? this.#session.turnDetection;
-    if (typeof detection !== 'object' || this.#prepared.has(detection)) return;
-    this.#prepared.add(detection);
+    if (typeof detection !== 'object' || !this.#rig.isNew(detection)) return;
     if (detection instanceof this.#rig.sdk.agents.inference.TurnDetector) this.#runLocally(detection);
     else if ('predictEndOfTurn' in detection) this.#failWhenItThrows(detection);
   }
@@ -81,12 +75,12 @@ export class TurnTaking {
   /** A stated delay also wins over one that the agent sets in the middle of the call. */
   #keepDelays(): void {
     const update = this.#session.updateOptions.bind(this.#session);
-    this.#session.updateOptions = (options) => {
+    this.#rig.patch(this.#session, 'updateOptions', (options) => {
       const turnHandling = options?.turnHandling;
       if (!turnHandling?.endpointing) return update(options);
       const endpointing = { ...turnHandling.endpointing, ...this.#delays };
       update({ ...options, turnHandling: { ...turnHandling, endpointing } });
-    };
+    });
   }
 
   #replacementFor(current: Detection | undefined): Detection | undefined {
@@ -122,7 +116,6 @@ export class TurnTaking {
           `Set endpointing.turn_detector: own for the SDK's local model, or ${WITHOUT_DETECTOR}.`,
       );
     }
-    requireMembers(sdk, detector, ['_executor']);
     let model: LocalModel;
     try {
       model = sdk.require('@livekit/local-inference') as LocalModel;
@@ -130,7 +123,7 @@ export class TurnTaking {
     } catch (error) {
       throw cannotRun(error);
     }
-    this.#rig.patch(detector as unknown as DetectorInternals, '_executor', {
+    DETECTOR_EXECUTOR.patch(this.#rig, detector, {
       doInference: async (_method, { pcm }) => {
         try {
           const prediction = model.predict(fromBytes(Buffer.from(pcm, 'base64')));
@@ -167,10 +160,8 @@ function inCloud(detector: inference.TurnDetector): boolean {
 function cannotRun(error: unknown): Error {
   if (error instanceof AudiosimError) return error;
   const [why] = messageOf(error).split('\n');
-  return infraError(
-    `the session's turn detector cannot run (${why}). Repair it, or ${WITHOUT_DETECTOR}.`,
-    error,
-  );
+  const message = `the session's turn detector cannot run (${why}). Repair it, or ${WITHOUT_DETECTOR}.`;
+  return infraError(message, error);
 }
 
 function ms(duration: Samples | undefined): number | undefined {

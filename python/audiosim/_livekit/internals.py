@@ -1,0 +1,146 @@
+"""Every name that the adapter takes from livekit-agents beyond its public API, assigns to or patches."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import Any
+
+from livekit.agents import llm, stt, tts, utils, vad
+
+from .._host.internals import Internals
+
+SDK = Internals("livekit-agents")
+
+_SESSION = "livekit.agents:AgentSession"
+STARTED = SDK.member(_SESSION, "_started")
+CLOSING = SDK.member(_SESSION, "_closing")
+ACTIVITY = SDK.member(_SESSION, "_activity")
+# Every change of agent goes through here: the first, handoffs, and tasks with their return.
+UPDATE_ACTIVITY = SDK.member(_SESSION, "_update_activity")
+INTERRUPTION_DETECTION = SDK.member(_SESSION, "_interruption_detection")
+SESSION_VAD = SDK.member(_SESSION, "_vad")
+USING_DEFAULT_VAD = SDK.member(_SESSION, "_using_default_vad")
+
+_AGENT = "livekit.agents:Agent"
+AGENT_VAD = SDK.member(_AGENT, "_vad")
+AGENT_TURN_HANDLING = SDK.member(_AGENT, "_turn_handling")
+AGENT_TURN_DETECTION = SDK.member(_AGENT, "_turn_detection")
+
+# One agent's time in charge of a session.
+_ACTIVITY = "livekit.agents.voice.agent_activity:AgentActivity"
+ON_END_OF_TURN = SDK.member(_ACTIVITY, "on_end_of_turn")
+ON_EOT_PREDICTION = SDK.member(_ACTIVITY, "on_eot_prediction")
+ENDPOINTING = SDK.member(_ACTIVITY, "endpointing_opts")
+TURN_DETECTION = SDK.member(_ACTIVITY, "_turn_detection")
+ACTIVITY_LLM = SDK.member(_ACTIVITY, "llm")
+ACTIVITY_TOOLS = SDK.member(_ACTIVITY, "tools")
+
+_RECOGNITION = "livekit.agents.voice.audio_recognition"
+TURN_TRANSCRIPT = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "new_transcript")
+TURN_METRICS = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "metrics")
+TRANSCRIPTION_DELAY = SDK.member(f"{_RECOGNITION}:_EndOfTurnMetrics", "transcription_delay")
+# The SDK logs these, and carries on as if the detector had answered.
+DETECTOR_FAILED = {
+    SDK.phrase(_RECOGNITION, "Error predicting end of turn"),
+    SDK.phrase("livekit.agents.inference.eot.transports", "local audio EOT prediction failed"),
+}
+
+EXECUTE_TOOL = SDK.member("livekit.agents.voice.tool_executor:_ToolExecutor", "execute")
+RUN_MOCK = SDK.member("livekit.agents.voice.run_result", "_run_mock")
+OPEN_HTTP = SDK.member("livekit.agents.utils.http_context", "_new_session_ctx")
+CLOSE_HTTP = SDK.member("livekit.agents.utils.http_context", "_close_http_ctx")
+
+# Where the SDK's fallback and stream adapters keep the models that they wrap.
+WRAPPED_MODELS = (
+    SDK.member("livekit.agents.stt:FallbackAdapter", "_stt_instances"),
+    SDK.member("livekit.agents.llm:FallbackAdapter", "_llm_instances"),
+    SDK.member("livekit.agents.tts:FallbackAdapter", "_tts_instances"),
+    SDK.member("livekit.agents.stt:StreamAdapter", "_stt"),
+    SDK.member("livekit.agents.tts:StreamAdapter", "_wrapped_tts"),
+)
+
+STT_INPUT = SDK.member("livekit.agents.stt:RecognizeStream", "_input_ch")
+STT_EVENTS = SDK.member("livekit.agents.stt:RecognizeStream", "_event_ch")
+LLM_OF_STREAM = SDK.member("livekit.agents.llm:LLMStream", "_llm")
+LLM_EVENTS = SDK.member("livekit.agents.llm:LLMStream", "_event_ch")
+TTS_INPUT = SDK.member("livekit.agents.tts:SynthesizeStream", "_input_ch")
+MARK_TTS_STARTED = SDK.member("livekit.agents.tts:SynthesizeStream", "_mark_started")
+VAD_INPUT = SDK.member("livekit.agents.vad:VADStream", "_input_ch")
+VAD_EVENTS = SDK.member("livekit.agents.vad:VADStream", "_event_ch")
+
+# Overridden below.
+SDK.members("livekit.agents.stt:STT", "_recognize_impl")
+SDK.members("livekit.agents.stt:RecognizeStream", "_run")
+SDK.members("livekit.agents.llm:LLMStream", "_run")
+SDK.members("livekit.agents.tts:ChunkedStream", "_run")
+SDK.members("livekit.agents.tts:SynthesizeStream", "_run")
+SDK.members("livekit.agents.vad:VADStream", "_main_task")
+
+# Public, but assigned to or overridden, which would not fail if they were gone.
+SDK.members(_SESSION, "update_options")
+SDK.members(_AGENT, "update_options")
+SDK.members(f"{_AGENT}.default", "llm_node")
+SDK.members("livekit.agents.llm:LLM", "prewarm")
+SDK.members("livekit.agents.voice.io:AgentInput", "audio")
+SDK.members("livekit.agents.voice.io:AgentOutput", "audio")
+SDK.members("livekit.agents.voice.io:AudioInput", "on_attached", "on_detached")
+SDK.members("livekit.agents.voice.io:AudioOutput", "pause", "resume", "clear_buffer", "on_detached")
+SDK.members("livekit.agents.voice.turn:TurnHandlingOptions", "endpointing")
+SDK.members("livekit.agents.voice.turn:EndpointingOptions", "min_delay", "max_delay")
+SDK.members(
+    "livekit.agents.voice.turn:InterruptionOptions",
+    "min_duration",
+    "min_words",
+    "false_interruption_timeout",
+    "resume_false_interruption",
+)
+
+SDK.check()
+
+
+class STT(stt.STT[Any]):
+    @abstractmethod
+    async def recognize_whole(self, buffer: utils.AudioBuffer) -> stt.SpeechEvent: ...
+
+    async def _recognize_impl(self, buffer: utils.AudioBuffer, **_options: Any) -> stt.SpeechEvent:
+        return await self.recognize_whole(buffer)
+
+
+class RecognizeStream(stt.RecognizeStream):
+    @abstractmethod
+    async def run(self) -> None: ...
+
+    async def _run(self) -> None:
+        await self.run()
+
+
+class LLMStream(llm.LLMStream):
+    @abstractmethod
+    async def run(self) -> None: ...
+
+    async def _run(self) -> None:
+        await self.run()
+
+
+class ChunkedStream(tts.ChunkedStream):
+    @abstractmethod
+    async def run(self, output_emitter: tts.AudioEmitter) -> None: ...
+
+    async def _run(self, output_emitter: tts.AudioEmitter) -> None:
+        await self.run(output_emitter)
+
+
+class SynthesizeStream(tts.SynthesizeStream):
+    @abstractmethod
+    async def run(self, output_emitter: tts.AudioEmitter) -> None: ...
+
+    async def _run(self, output_emitter: tts.AudioEmitter) -> None:
+        await self.run(output_emitter)
+
+
+class VADStream(vad.VADStream):
+    @abstractmethod
+    async def run(self) -> None: ...
+
+    async def _main_task(self) -> None:
+        await self.run()

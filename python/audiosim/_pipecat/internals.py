@@ -1,0 +1,62 @@
+"""Every name that the adapter takes from pipecat-ai beyond its public API, assigns to or patches."""
+
+from __future__ import annotations
+
+# If it is not installed at all, that is another error.
+import pipecat  # noqa: F401
+
+from .._host.internals import Internals
+
+SDK = Internals("pipecat-ai")
+
+_OBJECT = "pipecat.utils.base_object:BaseObject"
+EVENT_HANDLERS = SDK.member(_OBJECT, "_event_handlers")
+REGISTER_EVENT = SDK.member(_OBJECT, "_register_event_handler")
+FIRE_EVENT = SDK.member(_OBJECT, "_call_event_handler")
+HANDLERS = SDK.member("pipecat.utils.base_object:EventHandler", "handlers")
+
+_WORKER = "pipecat.pipeline.worker:PipelineWorker"
+RTVI = SDK.member(_WORKER, "_rtvi")
+OBSERVER_HUB = SDK.member(_WORKER, "_observer")
+AWAITED_DOWNSTREAM = SDK.member(_WORKER, "_reached_downstream_types")
+IDLE_FRAMES = SDK.member("pipecat.pipeline.worker:IdleFrameObserver", "_idle_timeout_frames")
+OBSERVERS = SDK.member("pipecat.pipeline.worker_observer:WorkerObserver", "_observers")
+
+USER_ID = SDK.member("pipecat.services.stt_service:STTService", "_user_id")
+FUNCTIONS = SDK.member("pipecat.services.llm_service:LLMService", "_functions")
+RUN_FUNCTION_CALL = SDK.member("pipecat.services.llm_service:LLMService", "_run_function_call")
+CALLED_NAME = SDK.member("pipecat.services.llm_service:FunctionCallRunnerItem", "function_name")
+CALLED_ITEM = SDK.member("pipecat.services.llm_service:FunctionCallRunnerItem", "registry_item")
+
+# The user aggregator has both controllers, and each also comes in a processor of its own.
+_AGGREGATOR = "pipecat.processors.aggregators.llm_response_universal:LLMUserAggregator"
+VAD_CONTROLLER = SDK.member(_AGGREGATOR, "_vad_controller")
+TURN_CONTROLLER = SDK.member(_AGGREGATOR, "_user_turn_controller")
+SDK.members("pipecat.processors.audio.vad_processor:VADProcessor", VAD_CONTROLLER.name)
+SDK.members("pipecat.turns.user_turn_processor:UserTurnProcessor", TURN_CONTROLLER.name)
+VAD_ANALYZER = SDK.member("pipecat.audio.vad.vad_controller:VADController", "_vad_analyzer")
+VAD_PARAMS = SDK.member("pipecat.audio.vad.vad_analyzer:VADAnalyzer", "_params")
+STRATEGIES = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "user_turn_strategies")
+BACKSTOP_S = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "_user_turn_stop_timeout")
+
+_TIMEOUT = "pipecat.turns.user_stop:SpeechTimeoutUserTurnStopStrategy"
+SPEECH_TIMEOUT_S = SDK.member(_TIMEOUT, "_user_speech_timeout")
+RESTART_SPEECH_TIMER = SDK.member(_TIMEOUT, "_restart_user_speech_timer")
+TURN_ANALYZER = SDK.member("pipecat.turns.user_stop:TurnAnalyzerUserTurnStopStrategy", "_turn_analyzer")
+SMART_TURN_STOP_MS = SDK.member("pipecat.audio.turn.smart_turn.base_smart_turn:BaseSmartTurn", "_stop_ms")
+
+# Public, but assigned to or overridden, which would not fail if they were gone.
+SDK.members("pipecat.observers.base_observer:BaseObserver", "on_push_frame", "on_process_frame")
+SDK.members("pipecat.processors.frame_processor:FrameProcessor", "queue_frame")
+SDK.members("pipecat.services.llm_service:FunctionCallParams", "result_callback")
+SDK.members("pipecat.transports.base_output:BaseOutputTransport", "write_audio_frame")
+SDK.members("pipecat.turns.user_turn_strategies:UserTurnStrategies", "start", "stop")
+SDK.members("pipecat.audio.vad.vad_analyzer:VADAnalyzer", "analyze_audio", "set_params")
+SDK.members("pipecat.audio.vad.vad_analyzer:VADParams", "start_secs", "stop_secs")
+SDK.members("pipecat.audio.turn.smart_turn.base_smart_turn:SmartTurnParams", "stop_secs")
+
+SDK.check()
+
+# Checked only for `turn_detector: scripted`, which overrides it: 1.15 no longer calls it, and runs the rest.
+SCRIPTED = Internals(SDK.package)
+SCRIPTED.phrase("pipecat.turns.user_stop.speech_timeout_user_turn_stop_strategy", "trigger_user_turn_stopped")
