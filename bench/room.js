@@ -73,7 +73,7 @@ async function pace() {
     say: 'Eight',
     start: { after: 'call_start', by: `${1 + index * PACE_STEP_S}s` },
   }));
-  const options = { transport: 'livekit', dir: process.cwd(), hasAgent: true };
+  const options = { transport: 'livekit', dir: process.cwd(), agent };
   const { result } = await runCase(checkedCasesFrom({ timeout: '6s', turns }, options)[0], { agent });
   if (onsetsMs.length !== PACE_LINES)
     throw new Error(result.error?.message ?? `heard ${onsetsMs.length} words`);

@@ -7,6 +7,7 @@ import { type Case, scenarioOf } from '../scenario/case.ts';
 import type { ScenarioInput } from '../scenario/schema/scenario.ts';
 import { suggest } from '../scenario/schema/values.ts';
 import { runSuite as runLoaded } from '../suite/run.ts';
+import { DEFAULT_TRANSPORT } from '../transports/default.ts';
 import { logsOf } from './logs.ts';
 
 export interface ScenarioOptions {
@@ -74,12 +75,12 @@ export async function runSuite(
 
 function load(source: unknown, options: SuiteOptions): Case[] {
   checkOptions(options);
-  const { transport = 'loopback', seed, filter, tags, agent } = options;
+  const { transport = DEFAULT_TRANSPORT, seed, filter, tags, agent } = options;
   const cwd = resolve(options.cwd ?? '.');
   const set = Object.entries(options.set ?? {})
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-  const selection = { transport, seed, filter, tags, set, cwd, hasAgent: agent !== undefined };
+  const selection = { transport, seed, filter, tags, set, cwd, agent };
   const cases =
     typeof source === 'string' || Array.isArray(source)
       ? loadCheckedCases([source].flat() as string[], selection)

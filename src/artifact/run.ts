@@ -17,6 +17,8 @@ const caseResult = z.object({
   id: z.string(),
   label: z.string(),
   status,
+  /** Who took the call: a file, a worker's name, or words such as `the built-in agent`. */
+  agent: z.string().optional(),
   transport: z.string(),
   clock: z.enum(['virtual', 'wall']),
   seed: z.int(),

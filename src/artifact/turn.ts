@@ -75,6 +75,17 @@ export const checkResult = z.object({
   actual: z.string(),
   /** The cause of a failure, where the trace shows one. */
   why: z.string().optional(),
+  /** The same as one word, for programs. */
+  cause: z.string().optional(),
+  /** A time or a count, and the limits that it was held to. */
+  measured: z
+    .object({
+      value: z.number(),
+      unit: z.enum(['ms', 'count']),
+      min: z.number().optional(),
+      max: z.number().optional(),
+    })
+    .optional(),
   /** How far a passing timing check was from its nearer limit. */
   margin_ms: z.number().optional(),
 });

@@ -1,7 +1,7 @@
 import { type Clock, sleep } from '../clock/clock.ts';
 import type { Voice } from '../contracts/parts.ts';
 import type { Utterance } from '../contracts/speech.ts';
-import type { Scenario } from '../scenario/schema/scenario.ts';
+import type { TtsSettings } from '../scenario/schema/tts.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import { speak } from '../tts-fake/voice.ts';
@@ -15,7 +15,7 @@ interface VoiceContext {
 }
 
 /** The voice that an agent is handed: the same speech as the caller's, with the scenario's faults. */
-export function createAgentVoice(settings: Exclude<Scenario['tts'], 'own'>, context: VoiceContext): Voice {
+export function createAgentVoice(settings: TtsSettings, context: VoiceContext): Voice {
   const { clock, trace } = context;
   let requests = 0;
   return {

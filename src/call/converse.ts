@@ -1,17 +1,17 @@
+import type { Callee } from '../agents/kind.ts';
 import type { WaitRules } from '../caller/anchors.ts';
 import type { Awareness } from '../caller/awareness.ts';
 import { Caller } from '../caller/caller.ts';
+import type { CallerPolicy } from '../caller/policy.ts';
 import type { RenderedTurn } from '../caller/script.ts';
 import { sleep } from '../clock/clock.ts';
 import { fromMs, toMs } from '../clock/samples.ts';
-import type { HostedAgent, HostedCall, Running } from '../contracts/agent.ts';
-import type { Connection, Transport } from '../contracts/transport.ts';
+import type { HostedCall, Running } from '../contracts/agent.ts';
+import type { Connection } from '../contracts/transport.ts';
 import { agentError } from '../errors/errors.ts';
 import { FRAME_SAMPLES } from '../pcm/frames.ts';
-import type { Scenario } from '../scenario/schema/scenario.ts';
 import type { Evidence } from '../trace/events.ts';
 import { asData } from '../trace/recorder.ts';
-import type { Director } from './director.ts';
 import { type LoopParts, runLoop } from './loop.ts';
 
 /** Starting and stopping take real seconds that a caller's `timeout` is not meant to cover. */
@@ -21,11 +21,8 @@ const GRACE_AFTER_FAILURE = fromMs(10_000);
 
 export interface Conversation extends Pick<LoopParts, 'clock' | 'channel' | 'ear' | 'tape' | 'ending'> {
   readonly call: HostedCall;
-  readonly transport: Transport;
-  readonly local: HostedAgent | null;
-  readonly isBuiltin: boolean;
-  readonly lines: RenderedTurn[];
-  readonly director?: Director;
+  readonly callee: Callee;
+  readonly policy: CallerPolicy;
   readonly awareness: Awareness;
   readonly onLine: (line: RenderedTurn) => void;
 }
@@ -34,13 +31,10 @@ export interface Conversation extends Pick<LoopParts, 'clock' | 'channel' | 'ear
 export async function converse(
   conversation: Conversation,
 ): Promise<{ observes: readonly Evidence[]; state?: unknown }> {
-  const { call, transport, local, ending } = conversation;
+  const { call, callee, ending } = conversation;
   let connection: Connection;
   try {
-    const opening = local
-      ? transport.open(call, local)
-      : import('../agents/remote/open.ts').then(({ openRemote }) => openRemote(call, transport));
-    connection = await within(conversation, opening, 'did not start');
+    connection = await within(conversation, callee.connect(call), 'did not start');
   } catch (error) {
     call.fail(error);
     return { observes: [] };
@@ -69,20 +63,19 @@ export async function converse(
 }
 
 async function talk(conversation: Conversation, connection: Connection): Promise<void> {
-  const { call, clock, lines, awareness, onLine, ending, director } = conversation;
+  const { call, clock, policy, awareness, onLine, ending } = conversation;
   const { scenario, trace } = call;
   const start = Math.ceil(clock.now() / FRAME_SAMPLES) * FRAME_SAMPLES;
-  const waitRules = waitRulesFor(scenario, connection, conversation.isBuiltin);
-  director?.begin({ call, connection, lines });
+  const waitRules = waitRulesFor(call, connection);
+  policy.begin?.(connection);
   const caller = new Caller({
-    lines,
+    policy,
     start,
     timeout: scenario.timeout,
     waitRules,
     agent: awareness,
     trace,
     onLine,
-    ...(director && { staysOn: () => director.staysOn() }),
   });
   trace.note({ note: 'call_started' });
   const gaveUp = await runLoop({ ...conversation, start, line: connection.line, caller, trace });
@@ -99,9 +92,9 @@ async function talk(conversation: Conversation, connection: Connection): Promise
     );
 }
 
-function waitRulesFor(scenario: Scenario, running: Running, isBuiltin: boolean): WaitRules {
-  const { first_speaker: first, llm, endpointing } = scenario;
-  const cannotGreet = isBuiltin && llm !== 'own' && !llm.greeting;
+function waitRulesFor({ scenario, plan: { agent, llm } }: HostedCall, running: Running): WaitRules {
+  const { first_speaker: first, endpointing } = scenario;
+  const cannotGreet = agent.kind === 'builtin' && llm.kind === 'simulated' && !llm.settings.greeting;
   return {
     greeting: first === 'agent' ? 'required' : first === 'caller' || cannotGreet ? 'none' : 'possible',
     sees: (evidence) => running.observes.includes(evidence),
@@ -121,8 +114,8 @@ async function within<T>(conversation: Conversation, work: Promise<T>, complaint
   throw hung(conversation, `it ${complaint}`);
 }
 
-function hung({ local }: Conversation, symptom: string): Error {
-  const pending = local?.pending?.() ?? [];
+function hung({ callee }: Conversation, symptom: string): Error {
+  const pending = callee.pending?.() ?? [];
   return agentError(
     `the agent hung: ${symptom}${pending.length > 0 ? `. Pending: ${pending.join('; ')}` : ''}`,
   );

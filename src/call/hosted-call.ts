@@ -3,12 +3,12 @@ import { VirtualClock } from '../clock/virtual.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import type { Case } from '../scenario/case.ts';
 import { readNow } from '../scenario/now.ts';
-import { planParts } from '../scenario/parts.ts';
 import type { Ending } from './ending.ts';
 import type { Inputs } from './inputs.ts';
 import type { CallLog } from './log.ts';
 
-interface Wiring extends Pick<HostedCall, 'scenario' | 'record' | 'random' | 'trace' | 'parts' | 'signal'> {
+interface Wiring
+  extends Pick<HostedCall, 'scenario' | 'plan' | 'record' | 'random' | 'trace' | 'parts' | 'signal'> {
   readonly clock: DrivenClock;
   readonly ending: Ending;
   readonly log: CallLog;
@@ -19,11 +19,12 @@ interface Wiring extends Pick<HostedCall, 'scenario' | 'record' | 'random' | 'tr
 
 /** The call as its transport and its agent see it. */
 export function hostedCall(testCase: Case, wiring: Wiring): HostedCall {
-  const { scenario, record, clock, random, trace, parts, signal, ending, log, inputs, packages } = wiring;
+  const { scenario, plan, record, clock, random, trace, parts, signal, ending, log, inputs, packages } =
+    wiring;
   return {
     id: testCase.id,
     scenario,
-    plan: { ...planParts(scenario), isOffline: testCase.transport === 'loopback' },
+    plan,
     transport: testCase.transport,
     seed: testCase.seed,
     get failed() {

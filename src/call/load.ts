@@ -1,25 +1,22 @@
 import { resolve } from 'node:path';
-import { builtinRefuses } from '../agents/builtin/agent.ts';
+import type { Plan } from '../contracts/plan.ts';
 import type { Refusal } from '../contracts/transport.ts';
 import { isFile } from '../files/paths.ts';
 import { ruleProblems } from '../llm-fake/rule-problems.ts';
+import { recogniserFor, voiceFor } from '../providers/table.ts';
 import type { Case } from '../scenario/case.ts';
 import { fileKeys } from '../scenario/file-keys.ts';
 import { casesFrom, loadCases, type Origin, type Selection } from '../scenario/load.ts';
 import { withValueAt } from '../scenario/merge.ts';
 import { type Problem, under } from '../scenario/problem.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
-import { suggest } from '../scenario/schema/values.ts';
 import { sentText } from '../scenario/speech.ts';
 import { mishearProblems } from '../stt-fake/mishear-problems.ts';
 import { TRANSPORT_NAMES, transportNamed } from '../transports/table.ts';
-import { VOICES } from '../tts-fake/voices.ts';
-import { realPartProblems } from './real-parts.ts';
+import { type PlanOptions, planCall } from './plan.ts';
+import { voiceOf } from './render.ts';
 
-export interface LoadOptions extends Selection {
-  /** Whether an agent is handed in by the API, in place of the scenario's own. */
-  readonly hasAgent?: boolean;
-}
+export type LoadOptions = Selection & Pick<PlanOptions, 'agent'>;
 
 /** Reads scenario files, and refuses before any call whatever could not be honoured. */
 export function loadCheckedCases(paths: readonly string[], options: LoadOptions): Case[] {
@@ -34,15 +31,13 @@ export function checkedCasesFrom(value: unknown, options: LoadOptions & Origin):
 function withRules<Options extends LoadOptions>(options: Options) {
   const transport = transportNamed(options.transport);
   const check = (scenario: Scenario, dir: string): Problem[] => {
-    const hosted = transport.hostsAgent(scenario);
-    const isBuiltin = hosted && scenario.agent.module === undefined && !options.hasAgent;
-    const refusals = [...transport.refuses(scenario), ...(isBuiltin ? builtinRefuses(scenario) : [])];
+    const plan = planCall(scenario, { transport: options.transport, dir }, options);
+    const refusals = [...transport.refuses(scenario), ...(plan.agent.refuses?.(scenario) ?? [])];
     return [
       ...refusals.map((refusal) => refusalProblem(refusal, options.transport)),
-      ...scriptProblems(scenario),
-      ...voiceProblems(scenario),
-      ...realPartProblems(scenario, dir),
-      ...missingFiles(scenario, dir, hosted),
+      ...scriptProblems(scenario, plan),
+      ...providerProblems(scenario, plan, dir),
+      ...missingFiles(scenario, plan, dir),
       ...missingVariables(scenario),
     ];
   };
@@ -59,31 +54,33 @@ function refusalProblem({ key, why, isMissing }: Refusal, transport: string): Pr
   return { path, message: `${refused} To settle it, add transports: { ${transport}: ${override} }` };
 }
 
-function scriptProblems({ llm, turns }: Scenario): Problem[] {
+function scriptProblems({ turns }: Scenario, { llm }: Plan): Problem[] {
   return [
-    ...(llm === 'own' ? [] : under(['llm'], ruleProblems(llm))),
+    ...(llm.kind === 'kept' ? [] : under(['llm'], ruleProblems(llm.settings))),
     ...turns.flatMap((line, index) => under(['turns', index], mishearProblems(line, sentText(line)))),
   ];
 }
 
-function voiceProblems({ caller, tts, turns }: Scenario): Problem[] {
-  const known: readonly string[] = VOICES;
-  return [
-    { path: ['caller', 'voice'], voice: caller.voice },
-    { path: ['tts', 'voice'], voice: tts === 'own' ? undefined : tts.voice },
-    ...turns.map(({ voice }, index) => ({ path: ['turns', index, 'voice'], voice })),
-  ].flatMap(({ path, voice }) =>
-    voice === undefined || known.includes(voice)
-      ? []
-      : [{ path, message: `${voice} is not a voice: ${suggest(voice, known)}` }],
+function providerProblems(scenario: Scenario, { stt, tts }: Plan, dir: string): Problem[] {
+  const { caller, turns } = scenario;
+  const own = turns.flatMap((line, index) =>
+    line.voice === undefined && line.rate === undefined ? [] : [voiceOf(caller, line, index)],
   );
+  const agents =
+    tts.kind === 'kept' ? [] : [{ ...tts.settings, voiceKey: ['tts', 'voice'], rateKey: ['tts', 'rate'] }];
+  return [
+    ...[voiceOf(caller, {}, 0), ...agents, ...own].flatMap((use) => voiceFor(use.voice).problems(use, dir)),
+    ...(stt.kind === 'kept'
+      ? []
+      : (recogniserFor(stt.settings).problems?.(stt.settings, scenario, dir) ?? [])),
+  ];
 }
 
-function missingFiles(scenario: Scenario, dir: string, hosted: boolean): Problem[] {
+function missingFiles(scenario: Scenario, { agent }: Plan, dir: string): Problem[] {
   const used = withValueAt(
     { ...scenario, transports: undefined },
     ['agent', 'module'],
-    hosted ? scenario.agent.module : undefined,
+    agent.kind === 'remote' ? undefined : scenario.agent.module,
   );
   return fileKeys(used)
     .filter(({ path, file }) => path.at(-1) !== 'model' && !isFile(resolve(dir, file)))

@@ -2,13 +2,14 @@ import type { RenderedTurn } from '../caller/script.ts';
 import type { Clock } from '../clock/clock.ts';
 import type { Streams } from '../clock/random.ts';
 import type { Parts } from '../contracts/parts.ts';
+import type { Plan } from '../contracts/plan.ts';
 import { createVad } from '../endpointing/vad.ts';
 import { configError } from '../errors/errors.ts';
 import { createLlm } from '../llm-fake/scripted.ts';
 import { createTools } from '../llm-fake/tools.ts';
+import { recogniserFor } from '../providers/table.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
-import { createRecogniser } from '../stt-fake/recogniser.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import { createAgentVoice } from './agent-voice.ts';
 import type { Ear } from './ear.ts';
@@ -27,33 +28,33 @@ interface PartsContext {
 
 /** The fakes for one call, and the one way to tell them of a line, which the agent never gets. */
 export async function createParts(
-  { stt, tts, llm, tools, caller, endpointing }: Scenario,
+  { tools, caller, endpointing }: Scenario,
+  { stt, tts, llm, agent }: Plan,
   { clock, trace, random, ear, endCall, dir, fail }: PartsContext,
 ): Promise<{ parts: Parts; onLine: (line: RenderedTurn) => void }> {
-  const context = { clock, trace, random, fail, language: caller.language };
-  const isReal = stt !== 'own' && stt.model !== undefined;
-  const real = isReal
-    ? await (await import('../providers/whisper/whisper.ts')).createWhisper(stt, context, dir)
-    : undefined;
-  const hearing = stt === 'own' || isReal ? undefined : await createRecogniser(stt, context);
+  const context = { clock, trace, random, fail, dir, language: caller.language };
+  const hearing =
+    stt.kind === 'kept' ? undefined : await recogniserFor(stt.settings).open(stt.settings, context);
+  trace.note({ note: 'parts', stt: stt.kind, tts: tts.kind, areHandedOver: agent.kind === 'file' });
   let lineFaults: Turn['tts'];
   const onSpeech = ear.expect.bind(ear);
 
   const parts: Parts = {
-    stt: (real ?? hearing)?.recogniser ?? { open: withheld('stt'), endOfTurn: withheld('stt') },
+    stt: hearing?.recogniser ?? { open: withheld('stt'), endOfTurn: withheld('stt') },
     tts:
-      tts === 'own'
+      tts.kind === 'kept'
         ? { say: withheld('tts') }
-        : createAgentVoice(tts, { clock, trace, onSpeech, lineFaults: () => lineFaults }),
-    llm: llm === 'own' ? { greeting: undefined, respond: withheld('llm') } : createLlm(llm, { clock, trace }),
+        : createAgentVoice(tts.settings, { clock, trace, onSpeech, lineFaults: () => lineFaults }),
+    llm:
+      llm.kind === 'kept'
+        ? { greeting: undefined, respond: withheld('llm') }
+        : createLlm(llm.settings, { clock, trace }),
     tools: createTools(tools, { clock, trace, endCall }),
     vad: await createVad(endpointing.vad ?? 'energy', clock),
   };
-  const onLine = ({ turn, line, utterance }: RenderedTurn) => {
-    if (line.tts || utterance.words.length > 0) lineFaults = line.tts;
-    if (line.phantom !== undefined) hearing?.phantom(turn, line.phantom);
-    real?.setLine(turn, line.stt?.latency);
-    if (utterance.words.length > 0) hearing?.prime(turn, line, utterance);
+  const onLine = (turn: RenderedTurn) => {
+    if (turn.line.tts || turn.utterance.words.length > 0) lineFaults = turn.line.tts;
+    hearing?.onLine(turn);
   };
   return { parts, onLine };
 }

@@ -1,12 +1,14 @@
 import type { RenderedTurn } from '../caller/script.ts';
 import type { Streams } from '../clock/random.ts';
 import type { Utterance } from '../contracts/speech.ts';
-import { AudiosimError, configError } from '../errors/errors.ts';
 import { dtmfTones } from '../pcm/dtmf.ts';
 import { applyGain } from '../pcm/levels.ts';
+import type { VoiceUse } from '../providers/provider.ts';
+import { voiceFor } from '../providers/table.ts';
+import { withWordTimes } from '../providers/word-times.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
-import { sentText, speechParts } from '../scenario/speech.ts';
+import { sentText } from '../scenario/speech.ts';
 import { speak } from '../tts-fake/voice.ts';
 import type { Inputs } from './inputs.ts';
 
@@ -38,13 +40,12 @@ async function audioOf(
   turn: number,
   { caller, inputs, random }: RenderContext,
 ): Promise<Utterance> {
-  if (line.say !== undefined && line.voice === undefined && caller.voiceCommand) {
-    return speakByCommand(line.say, caller.voiceCommand, inputs);
-  }
   if (line.say !== undefined) {
-    return speak(speechParts(line.say), {
-      voice: line.voice ?? caller.voice,
-      rate: line.rate ?? caller.rate,
+    const use = voiceOf(caller, line, turn - 1);
+    return voiceFor(use.voice).speak(line.say, use, {
+      dir: inputs.dir,
+      shownAs: (key) => inputs.shownAs(key, key),
+      usesFile: (file) => inputs.add(file),
     });
   }
   if (line.sound) {
@@ -60,7 +61,7 @@ async function audioOf(
   const pcm = await inputs.audio(line.play, key);
   const text = sentText(line);
   if (!text) return { pcm, words: [] };
-  return aligned(
+  return withWordTimes(
     pcm,
     text,
     inputs.shownAs(line.play.file, key),
@@ -68,24 +69,18 @@ async function audioOf(
   );
 }
 
-async function speakByCommand(say: string, command: readonly string[], inputs: Inputs): Promise<Utterance> {
-  const { CommandVoice } = await import('../providers/voice-command/voice.ts');
-  const shownAs = inputs.shownAs('caller.voice.command', 'caller.voice.command');
-  const voice = new CommandVoice(command, {
-    dir: inputs.dir,
-    shownAs,
-    align: (pcm, text) => aligned(pcm, text, shownAs, 'check that the program says its text'),
-  });
-  for (const file of voice.projectFiles) inputs.add(file);
-  return voice.speak(speechParts(say));
-}
-
-async function aligned(pcm: Int16Array, text: string, shownAs: string, fix: string): Promise<Utterance> {
-  const { alignRecording } = await import('../listening/aligning/align.ts');
-  try {
-    return alignRecording(pcm, speak([text], { voice: 'rms' }));
-  } catch (error) {
-    if (!(error instanceof AudiosimError)) throw error;
-    throw configError(`${shownAs}  ${error.message}: ${fix}`);
-  }
+/** A line's own voice and rate win over the caller's. */
+export function voiceOf(
+  caller: Scenario['caller'],
+  line: Pick<Turn, 'voice' | 'rate'>,
+  index: number,
+): VoiceUse {
+  const keyOf = (key: 'voice' | 'rate') =>
+    line[key] === undefined ? ['caller', key] : ['turns', index, key];
+  return {
+    voice: line.voice ?? caller.voiceCommand ?? caller.voice,
+    rate: line.rate ?? caller.rate,
+    voiceKey: keyOf('voice'),
+    rateKey: keyOf('rate'),
+  };
 }

@@ -1,11 +1,10 @@
 import type { CaseResult, LogLine } from '../artifact/run.ts';
 import { toMs } from '../clock/samples.ts';
+import type { Plan } from '../contracts/plan.ts';
 import type { AudiosimError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
-import { type Case, withTransportOverrides } from '../scenario/case.ts';
-import { valueAt } from '../scenario/merge.ts';
+import type { Case } from '../scenario/case.ts';
 import type { Entry } from '../trace/recorder.ts';
-import { transportNamed } from '../transports/table.ts';
 
 export interface CaseOutcome {
   readonly result: CaseResult;
@@ -14,21 +13,15 @@ export interface CaseOutcome {
   readonly packages: Record<string, string>;
 }
 
-export function clockKindOf(testCase: Case, options: { readonly clock?: 'wall' }): 'virtual' | 'wall' {
-  const { agent, stt, tts } = withTransportOverrides(testCase.written, testCase.transport);
-  // A module's own recogniser or voice streams in real time.
-  const keepsOwn = valueAt(agent, ['module']) !== undefined && (stt === 'own' || tts === 'own');
-  return options.clock ?? (keepsOwn ? 'wall' : transportNamed(testCase.transport).clock);
-}
-
 /** A result with nothing in it yet. It fixes the order of the fields in the artifact. */
-export function emptyResult(testCase: Case, options: { readonly clock?: 'wall' }): CaseResult {
+export function emptyResult(testCase: Case, plan: Plan): CaseResult {
   return {
     id: testCase.id,
     label: testCase.label,
     status: 'errored',
+    agent: plan.agent.kind === 'file' ? portablePath(testCase.root, plan.agent.path) : plan.agent.name,
     transport: testCase.transport,
-    clock: clockKindOf(testCase, options),
+    clock: plan.clock,
     seed: testCase.seed,
     source: testCase.file === undefined ? null : portablePath(testCase.root, testCase.file),
     inputs: [],

@@ -1,6 +1,7 @@
-import { builtinAgent } from '../agents/builtin/agent.ts';
+import type { Callee } from '../agents/kind.ts';
 import type { CaseResult, LogLine } from '../artifact/run.ts';
 import { Awareness } from '../caller/awareness.ts';
+import { followScript, type PolicyMaker } from '../caller/policy.ts';
 import type { RenderedTurn } from '../caller/script.ts';
 import { createChannel } from '../channel/channel.ts';
 import type { DrivenClock } from '../clock/clock.ts';
@@ -8,8 +9,9 @@ import { randomStreams, type Streams } from '../clock/random.ts';
 import { toMs } from '../clock/samples.ts';
 import { VirtualClock } from '../clock/virtual.ts';
 import { WallClock } from '../clock/wall.ts';
-import type { HostedAgent, HostedCall } from '../contracts/agent.ts';
-import { AudiosimError, infraError, messageOf } from '../errors/errors.ts';
+import type { HostedCall } from '../contracts/agent.ts';
+import type { Plan } from '../contracts/plan.ts';
+import { agentError, AudiosimError, infraError, messageOf } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
 import { writeWhole } from '../files/write.ts';
 import { grade } from '../grading/grade.ts';
@@ -17,34 +19,29 @@ import { encodeWav } from '../pcm/write-wav.ts';
 import { type Case, scenarioOf } from '../scenario/case.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import { Recorder } from '../trace/recorder.ts';
-import { transportNamed } from '../transports/table.ts';
 import { speak } from '../tts-fake/voice.ts';
 import { converse } from './converse.ts';
-import type { Director } from './director.ts';
 import { Ear } from './ear.ts';
 import { Ending } from './ending.ts';
 import { erroredCase } from './errored.ts';
 import { hostedCall } from './hosted-call.ts';
 import { Inputs } from './inputs.ts';
-import { localAgent } from './local-agent.ts';
 import { CallLog } from './log.ts';
 import { createParts } from './parts.ts';
+import { type PlanOptions, planCall } from './plan.ts';
 import { renderLine } from './render.ts';
-import { type CaseOutcome, clockKindOf, emptyResult, storedError, storedTrace } from './result.ts';
+import { type CaseOutcome, emptyResult, storedError, storedTrace } from './result.ts';
 import { holdsSecret, Scrubber } from '../artifact/scrub.ts';
 import { Tape } from './tape.ts';
 
 export type { CaseOutcome } from './result.ts';
 
-export interface CaseOptions {
-  readonly clock?: 'wall';
+export interface CaseOptions extends PlanOptions {
   readonly record?: boolean;
   /** Where to write the call as a stereo WAV. */
   readonly audioFile?: string;
-  /** Takes the place of the scenario's own. */
-  readonly agent?: HostedAgent;
-  /** Writes more of the script while the call goes on. */
-  readonly director?: Director;
+  /** What the caller does next. Default: follow the scenario's script. */
+  readonly policy?: PolicyMaker;
   readonly signal?: AbortSignal;
   readonly onLog?: (line: LogLine) => void;
   readonly onCall?: (call: HostedCall) => void;
@@ -56,7 +53,8 @@ interface Prepared {
   readonly random: Streams;
   readonly inputs: Inputs;
   readonly lines: RenderedTurn[];
-  readonly local: HostedAgent | null;
+  readonly plan: Plan;
+  readonly callee: Callee;
 }
 
 /** Makes one call and grades it. Whatever goes wrong is in the result. */
@@ -85,25 +83,22 @@ async function prepare(testCase: Case, options: CaseOptions): Promise<Prepared> 
   for (const line of scenario.turns) {
     lines.push(await renderLine(line, lines.length + 1, { caller: scenario.caller, inputs, random }));
   }
-  const hosted = transportNamed(testCase.transport).hostsAgent(scenario);
-  const local = hosted ? (options.agent ?? (await localAgent(scenario, testCase.dir))) : null;
-  return { scenario, random, inputs, lines, local };
+  const plan = planCall(scenario, testCase, options);
+  return { scenario, random, inputs, lines, plan, callee: await plan.agent.load() };
 }
 
 async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions): Promise<CaseOutcome> {
-  const { scenario, random, inputs, lines, local } = prepared;
-  const isBuiltin = local === builtinAgent;
+  const { scenario, random, inputs, lines, plan, callee } = prepared;
+  const isBuiltin = plan.agent.kind === 'builtin';
   const clock: DrivenClock =
-    clockKindOf(testCase, options) === 'wall'
-      ? new WallClock()
-      : new VirtualClock({ settlesEveryStep: !isBuiltin });
+    plan.clock === 'wall' ? new WallClock() : new VirtualClock({ settlesEveryStep: !isBuiltin });
   const trace = new Recorder(clock);
   const awareness = new Awareness();
   trace.onEntry((entry) => awareness.take(entry));
   const ear = new Ear(trace, awareness);
   const ending = new Ending();
   const tape = options.audioFile === undefined ? undefined : new Tape();
-  const fakes = await createParts(scenario, {
+  const fakes = await createParts(scenario, plan, {
     clock,
     trace,
     random,
@@ -119,8 +114,10 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
       .filter(({ utterance }) => utterance.words.length > 0)
       .map(({ utterance }) => utterance.pcm),
     agentSpeech: () =>
-      speak(['Hello, how can I help you today?'], scenario.tts === 'own' ? { voice: 'slt' } : scenario.tts)
-        .pcm,
+      speak(
+        ['Hello, how can I help you today?'],
+        plan.tts.kind === 'kept' ? { voice: 'slt' } : plan.tts.settings,
+      ).pcm,
     readAudio: (file, key) => inputs.audio({ file }, key),
   });
 
@@ -132,6 +129,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   const packages: Record<string, string> = {};
   const call = hostedCall(testCase, {
     scenario,
+    plan,
     record: options.record ?? false,
     clock,
     random,
@@ -152,22 +150,10 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     log.turn = line.turn;
     fakes.onLine(line);
   };
-  const transport = transportNamed(testCase.transport);
-  const conversation = {
-    call,
-    clock,
-    transport,
-    local,
-    isBuiltin,
-    lines,
-    awareness,
-    onLine,
-    channel,
-    ear,
-    tape,
-    ending,
-    director: options.director,
-  };
+  const policy = (options.policy ?? followScript)(call, lines);
+  const { min_delay: minDelay, max_delay: maxDelay } = scenario.endpointing;
+  trace.note({ note: 'turn_delays', minDelay, maxDelay });
+  const conversation = { call, clock, callee, policy, awareness, onLine, channel, ear, tape, ending };
   const { observes, state } = await converse(conversation);
   trace.close(ending.by ?? 'agent');
   const simulatedMs = toMs(clock.now());
@@ -177,10 +163,17 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   channel.close();
 
   const endedBy = ending.by ?? null;
-  const { status, ...graded } = grade({ scenario, entries: trace.entries, observes, state, endedBy });
+  const { status, hang, ...graded } = grade({
+    expected: scenario,
+    entries: trace.entries,
+    observes,
+    state,
+    endedBy,
+  });
+  if (hang) ending.fail(agentError(hang));
   if (ending.error) log.addStack(ending.error);
   const result: CaseResult = {
-    ...emptyResult(testCase, options),
+    ...emptyResult(testCase, plan),
     ...graded,
     ...storedTrace(trace.entries),
     status: ending.error ? 'errored' : status,

@@ -4,10 +4,11 @@ import { unmet } from '../text/matcher.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import { Anchors, type WaitRules, type Position } from './anchors.ts';
 import type { Awareness } from './awareness.ts';
+import type { CallerPolicy } from './policy.ts';
 import { callsForAnswer, isPrompt, type RenderedTurn } from './script.ts';
 
 export interface CallerOptions {
-  readonly lines: readonly RenderedTurn[];
+  readonly policy: CallerPolicy;
   readonly start: Samples;
   readonly timeout: Samples;
   readonly waitRules: WaitRules;
@@ -15,8 +16,6 @@ export interface CallerOptions {
   readonly trace: Pick<Recorder, 'note'>;
   /** Called as a line starts, before any of its audio leaves. */
   readonly onLine: (line: RenderedTurn) => void;
-  /** Asked once the script is used up and answered. While it holds, lines that are added start at once. */
-  readonly staysOn?: () => boolean;
 }
 
 /** What the caller did in one frame. */
@@ -33,7 +32,8 @@ export class Caller {
   readonly #options: CallerOptions;
   readonly #anchors: Anchors;
   #position: Position;
-  #next = 0;
+  #next: RenderedTurn | undefined;
+  /** The agent has finished, and the policy has yet to give a line. */
   #idle = false;
   #startsAt: Samples | undefined;
   #playing: { script: RenderedTurn; start: Samples } | undefined;
@@ -51,9 +51,9 @@ export class Caller {
     const speech: Speech = { frame: new Int16Array(FRAME_SAMPLES), digits: [] };
     for (;;) {
       if (this.#playing && !this.#play(this.#playing, at, speech)) return speech;
-      const script = this.#options.lines[this.#next];
       if (speech.hangsUp) return speech;
-      if (!script) return this.#finish(at, hasAudioQueued, speech);
+      const script = (this.#next ??= this.#askPolicy(at, hasAudioQueued, speech));
+      if (!script) return speech;
 
       this.#startsAt ??= this.#cue(script, at, hasAudioQueued);
       if (this.#startsAt === undefined || this.#startsAt >= at) return speech;
@@ -76,14 +76,14 @@ export class Caller {
     if (!this.#hasTimedOut(at)) return undefined;
     if (this.#anchors.awaitsNothing(line.start.after, this.#position)) return at;
     const waitedFor = this.#anchors.describe(line.start.after, this.#position);
-    this.#options.trace.note({ note: 'anchor_missed', turn, waitedFor });
+    this.#options.trace.note({ note: 'anchor_missed', turn, waitedFor, timeout: this.#options.timeout });
     return at;
   }
 
   #begin(script: RenderedTurn, start: Samples): void {
     const { agent, trace, onLine } = this.#options;
     const { line, turn, utterance, length } = script;
-    this.#next++;
+    this.#next = undefined;
     this.#idle = false;
     this.#startsAt = undefined;
     if (line.if && unmet(line.if.reply, agent.replySince(this.#position.promptStart).text).length > 0) {
@@ -125,14 +125,14 @@ export class Caller {
     return true;
   }
 
-  #finish(at: Samples, hasAudioQueued: boolean, speech: Speech): Speech {
-    if (this.#anchors.find('agent_done', this.#position, at, hasAudioQueued) !== undefined)
-      speech.hangsUp = 'done';
-    else if (this.#hasTimedOut(at)) speech.hangsUp = 'gave_up';
-    if (speech.hangsUp || this.#idle) {
-      this.#idle = this.#options.staysOn?.() ?? false;
-      speech.hangsUp = this.#idle ? undefined : (speech.hangsUp ?? 'done');
-    }
-    return speech;
+  #askPolicy(at: Samples, hasAudioQueued: boolean, speech: Speech): RenderedTurn | undefined {
+    const isDone = this.#anchors.find('agent_done', this.#position, at, hasAudioQueued) !== undefined;
+    const gaveUp = !isDone && this.#hasTimedOut(at);
+    const isAnswered = this.#idle || isDone || gaveUp;
+    const next = this.#options.policy.next(isAnswered);
+    if (typeof next === 'object') return next;
+    if (next === 'hang_up') speech.hangsUp = gaveUp ? 'gave_up' : 'done';
+    this.#idle = isAnswered;
+    return undefined;
   }
 }

@@ -81,6 +81,8 @@ async function openPath(
     const stage = await fault(settings, {
       key,
       opened,
+      direction,
+      trace,
       random: () => random(key),
       speech: () => (direction === 'inbound' ? callerSpeech : [agentSpeech()]),
       readFile: (file) => readAudio(file, `${key}.file`),

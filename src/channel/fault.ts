@@ -1,7 +1,9 @@
 import type { Random } from '../clock/random.ts';
 import type { Samples } from '../clock/samples.ts';
 import type { DirectionSettings } from '../scenario/schema/channel.ts';
+import type { Direction } from '../trace/frames.ts';
 import type { Span } from '../trace/notes.ts';
+import type { Recorder } from '../trace/recorder.ts';
 
 /** 20 ms of audio on its way down the line. A stage may replace `pcm`, and never writes into it. */
 export interface Parcel {
@@ -45,6 +47,8 @@ export interface FaultContext {
   readonly key: string;
   /** Tells grading why words may go missing: in a span of the sender's time, or else throughout. */
   blame(cause: 'noise' | 'loss' | 'clipped' | 'rate', span?: Span): void;
+  readonly direction: Direction;
+  readonly trace: Pick<Recorder, 'note'>;
 }
 
 /** Gives nothing when the settings do not ask for this fault. */

@@ -1,13 +1,12 @@
-import { resolve } from 'node:path';
 import type { Run } from '../artifact/run.ts';
+import { planOf } from '../call/plan.ts';
 import type { CaseOutcome } from '../call/run-case.ts';
 import { configError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
-import { type Case, scenarioOf } from '../scenario/case.ts';
+import type { Case } from '../scenario/case.ts';
 import { matchingFilter } from '../scenario/filter.ts';
 import type { Selection } from '../scenario/load.ts';
 import { runSuite } from '../suite/run.ts';
-import { transportNamed } from '../transports/table.ts';
 import { type Finding, findingOf, notRun } from './finding.ts';
 import { checkupKinds, type Kind, PLAIN_CALL } from './kinds.ts';
 import { type Planned, plan } from './plan.ts';
@@ -83,9 +82,7 @@ function chosenKinds(filter: string | undefined): Kind[] {
 }
 
 function agentOf(testCase: Case, cwd: string): string | null {
-  const scenario = scenarioOf(testCase);
-  const { module, name } = scenario.agent;
-  // A command or an address may hold a secret.
-  if (!transportNamed(testCase.transport).hostsAgent(scenario)) return name ?? 'your agent';
-  return module === undefined ? null : portablePath(cwd, resolve(testCase.dir, module));
+  const { agent } = planOf(testCase);
+  if (agent.kind === 'builtin') return null;
+  return agent.kind === 'file' ? portablePath(cwd, agent.path) : agent.name;
 }

@@ -36,7 +36,7 @@ export function findingOf(kind: Kind, result: CaseResult, plainCall: CaseResult)
     return notRun(kind, "the agent does not use audiosim's recogniser");
 
   const failed = result.checks.filter(({ status }) => status === 'failed');
-  const unseen = failed.filter(({ actual }) => actual === 'no evidence');
+  const unseen = failed.filter(({ cause }) => cause === 'no_evidence');
   const missed = missedBargeIn(kind, result);
   const counts = ({ turn }: CheckResult) => missed === undefined || (turn !== null && turn < missed);
   const shown = failed.filter((check) => !unseen.includes(check) && counts(check));
@@ -54,8 +54,8 @@ function missedBargeIn({ written }: Kind, { turns }: CaseResult): number | undef
   return index < 0 ? undefined : index + 1;
 }
 
-function causeOf({ name, expected, actual, why }: CheckResult): string {
-  const measured = `${name.replaceAll('_', ' ')}: expected ${expected}, got ${actual}`;
-  if (!why) return measured;
-  return /^\d+ ms$/.test(actual) ? `${why} (${name.replaceAll('_', ' ')} ${actual})` : why;
+function causeOf({ name, turn, expected, actual, why, measured }: CheckResult): string {
+  const what = name.replaceAll('_', ' ');
+  if (!why) return `${what}: expected ${expected}, got ${actual}`;
+  return turn !== null && measured?.unit === 'ms' ? `${why} (${what} ${measured.value} ms)` : why;
 }

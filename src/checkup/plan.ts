@@ -1,7 +1,9 @@
 import { checkedCasesFrom } from '../call/load.ts';
+import { planOf } from '../call/plan.ts';
 import { type Case, scenarioOf, withTransportOverrides } from '../scenario/case.ts';
 import { casesFrom, type Selection } from '../scenario/load.ts';
 import { applyOverrides, type Mapping, valueAt } from '../scenario/merge.ts';
+import { OWN, PARTS } from '../scenario/parts.ts';
 import { scenario as schema } from '../scenario/schema/scenario.ts';
 import { TRANSPORT_NAMES, transportNamed } from '../transports/table.ts';
 import type { Kind } from './kinds.ts';
@@ -45,13 +47,12 @@ export function plan(kinds: readonly Kind[], subject: Subject, selection: Select
 
 /** The models that the agent keeps: by its own wish, or as a running worker that nothing has pointed at ours. */
 function ownModels(subject: Case): Mapping {
-  const scenario = scenarioOf(subject);
-  const { name, command } = scenario.agent;
-  const isRunning =
-    name !== undefined && command === undefined && !transportNamed(subject.transport).hostsAgent(scenario);
+  const { name, command } = scenarioOf(subject).agent;
+  const plan = planOf(subject);
+  const isRunning = name !== undefined && command === undefined && plan.agent.kind === 'remote';
   const stated = withTransportOverrides(subject.written, subject.transport);
-  const kept = (['stt', 'tts', 'llm'] as const).filter(
-    (model) => scenario[model] === 'own' || (isRunning && stated[model] === undefined),
+  const kept = PARTS.filter(
+    (part) => plan[part].kind === 'kept' || (isRunning && stated[part] === undefined),
   );
-  return Object.fromEntries(kept.map((model) => [model, 'own']));
+  return Object.fromEntries(kept.map((part) => [part, OWN]));
 }

@@ -1,11 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { planOf } from '../call/plan.ts';
 import { configError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
 import { type Case, withTransportOverrides } from '../scenario/case.ts';
 import { loadCases } from '../scenario/load.ts';
 import { isMapping, type Mapping, valueAt, withValueAt } from '../scenario/merge.ts';
+import { OWN } from '../scenario/parts.ts';
 import { TRANSPORT_NAMES } from '../transports/table.ts';
 
 /** The agent under test, and what it needs in order to start. */
@@ -82,8 +84,9 @@ function subjectOf(cases: readonly Case[], cwd: string): Subject {
   };
   take(WORLD, all.slice(0, 1));
   take(HABITS, all);
-  for (const model of ['stt', 'tts'])
-    if (all.every((written) => written[model] === 'own')) settings = withValueAt(settings, [model], 'own');
+  for (const part of ['stt', 'tts'] as const)
+    if (cases.every((each) => planOf(each)[part].kind === 'kept'))
+      settings = withValueAt(settings, [part], OWN);
   const { dir, file } = cases[0]!;
   return { settings: settings as Mapping, dir, source: portablePath(cwd, file!) };
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { DEFAULT_TRANSPORT } from '../transports/default.ts';
 
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
@@ -25,7 +26,7 @@ export interface SelectionFlags {
 /** The flags of every command that reads scenarios. */
 export function withSelectionFlags(command: Command): Command {
   return command
-    .option('--transport <name>', 'how the audio reaches the agent', 'loopback')
+    .option('--transport <name>', 'how the audio reaches the agent', DEFAULT_TRANSPORT)
     .option('--set <key=value>', 'override a scenario key; can be repeated', repeatable)
     .option('--seed <n>', 'the seed of every random fault', wholeNumber(Number.MIN_SAFE_INTEGER))
     .option('--filter <text>', 'only the cases whose id holds this text')

@@ -40,6 +40,7 @@ export interface HostedCall extends Call {
   readonly id: string;
   readonly scenario: Scenario;
   readonly plan: Plan;
+  /** For messages only: what a transport can do is in the plan. */
   readonly transport: string;
   readonly seed: number;
   readonly failed: boolean;

@@ -23,13 +23,22 @@ export interface Remote {
   readonly awaitsRecogniser: boolean;
 }
 
+/** It has `host`, `reach` or both. Whatever a failed attempt to connect made, it removes itself. */
 export interface Transport {
   readonly clock: 'virtual' | 'wall';
-  /** Whether the agent is the built-in one or `agent.module`, rather than one that runs elsewhere. */
-  hostsAgent(scenario: Scenario): boolean;
+  /** Whether no audio and no request leaves the process. */
+  readonly isOffline?: true;
   refuses(scenario: Scenario): readonly Refusal[];
   /** Runs once before any call. Throws when something that every call needs is missing. */
   preflight?(): void;
-  /** `local` is there when `hostsAgent` says so, and else `remote`. Whatever a failed `open` made, it removes itself. */
-  open(call: HostedCall, local: HostedAgent | null, remote?: Remote): Promise<Connection>;
+  /** Puts an agent that audiosim runs on the line. */
+  host?(call: HostedCall, agent: HostedAgent): Promise<Connection>;
+  /** Calls an agent in a process of its own. */
+  readonly reach?: {
+    /** The key under `agent` that says where it is. */
+    readonly key: 'name' | 'url' | 'command';
+    /** Where the transport can also host: whether the scenario asks for this instead. */
+    isAskedFor?(scenario: Pick<Scenario, 'agent'>): boolean;
+    open(call: HostedCall, remote: Remote): Promise<Connection>;
+  };
 }

@@ -1,6 +1,7 @@
 import type { LogLine } from '../artifact/run.ts';
 import { CallLog } from '../call/log.ts';
-import { clockKindOf, emptyResult } from '../call/result.ts';
+import { planOf } from '../call/plan.ts';
+import { emptyResult } from '../call/result.ts';
 import { Scrubber } from '../artifact/scrub.ts';
 import { Child, describeEnding } from '../processes/child.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
@@ -17,7 +18,6 @@ const MAX_WALL_WAIT_MS = 15 * 60_000;
 export class CallProcess {
   isOver = false;
   readonly #child = Child.fork<ToCall, FromCall>('debugger/call-child.js', [], { group: true });
-  readonly #job: CallJob;
   readonly #log: CallLog;
   #snapshot: Snapshot;
   #onSettled: (() => void) | undefined;
@@ -25,10 +25,13 @@ export class CallProcess {
   #isSettled = false;
 
   constructor(job: CallJob) {
-    this.#job = job;
     const scrubber = new Scrubber(job.testCase.root);
     this.#log = new CallLog(() => scrubber);
-    this.#snapshot = { result: emptyResult(job.testCase, job), history: [], history_from: 'trace' };
+    this.#snapshot = {
+      result: emptyResult(job.testCase, planOf(job.testCase, job)),
+      history: [],
+      history_from: 'trace',
+    };
     this.#child.onMessage((message) => this.#take(message));
     this.#child.onLine((text) => this.#log.add(text));
     void this.#child.exited.then((ending) => {
@@ -45,7 +48,7 @@ export class CallProcess {
   /** Resolves when the agent has answered everything, or the call is over. */
   async settled(): Promise<void> {
     if (this.#isSettled || this.isOver) return;
-    const isVirtual = clockKindOf(this.#job.testCase, this.#job) === 'virtual';
+    const isVirtual = this.#snapshot.result.clock === 'virtual';
     const watchdogMs = watchdogLimitMs();
     // Loading the agent, in the first wait, takes seconds however short a limit suits its turns.
     const floorMs =

@@ -1,12 +1,14 @@
 import type { CaseResult } from '../artifact/run.ts';
-import type { Director, Stage } from '../call/director.ts';
 import { Inputs } from '../call/inputs.ts';
 import { renderLine } from '../call/render.ts';
 import { emptyResult, storedTrace } from '../call/result.ts';
 import { runCase } from '../call/run-case.ts';
 import { Scrubber } from '../artifact/scrub.ts';
+import type { CallerPolicy } from '../caller/policy.ts';
 import type { RenderedTurn } from '../caller/script.ts';
 import { toMs } from '../clock/samples.ts';
+import type { HostedCall } from '../contracts/agent.ts';
+import type { Connection } from '../contracts/transport.ts';
 import { configError } from '../errors/errors.ts';
 import { grade } from '../grading/grade.ts';
 import type { Case } from '../scenario/case.ts';
@@ -31,11 +33,14 @@ export type FromCall =
   | { readonly kind: 'looked' | 'settled' | 'over'; readonly snapshot: Snapshot };
 
 /** A call whose script is written as it goes. Between lines a virtual clock stands still. */
-export class LiveCall implements Director {
+export class LiveCall implements CallerPolicy {
   readonly #job: CallJob;
   readonly #send: (message: FromCall) => void;
   readonly #interrupted = new AbortController();
-  #stage: Stage | undefined;
+  #call: HostedCall | undefined;
+  #connection: Connection | undefined;
+  readonly #lines: RenderedTurn[] = [];
+  #taken = 0;
   /** Set while the call waits for its next line. */
   #goOn: (() => void) | undefined;
   #isHangingUp = false;
@@ -46,21 +51,23 @@ export class LiveCall implements Director {
     const onLog = ({ text }: { text: string }) => send({ kind: 'log', text });
     void runCase(job.testCase, {
       clock: job.clock,
-      director: this,
+      policy: (call) => {
+        this.#call = call;
+        return this;
+      },
       signal: this.#interrupted.signal,
       onLog,
     }).then(({ result }) =>
       send({
         kind: 'over',
-        snapshot: this.#snapshot(this.#stage ? result : { ...result, turns: [], checks: [] }),
+        snapshot: this.#snapshot(this.#connection ? result : { ...result, turns: [], checks: [] }),
       }),
     );
   }
 
-  begin(stage: Stage): void {
-    const { call, connection, lines } = stage;
-    this.#stage = stage;
-    lines.length = call.scenario.turns.length = 0;
+  begin(connection: Connection): void {
+    const call = this.#call!;
+    this.#connection = connection;
     if (this.#job.text && !connection.takesText) {
       throw configError(
         'this agent has no text input that audiosim can reach: start the session without --text',
@@ -70,27 +77,25 @@ export class LiveCall implements Director {
       if (entry.kind !== 'note' || entry.note.note !== 'line') return;
       const { turn } = entry.note;
       this.#send({ kind: 'turn', turn });
-      const text = this.#job.text && lines[turn - 1]?.line.say;
+      const text = this.#job.text && this.#lines[turn - 1]?.line.say;
       if (text) call.clock.at(entry.at, () => connection.line.send({ kind: 'text', text }));
     });
   }
 
-  staysOn(): boolean {
-    if (this.#isHangingUp) return false;
-    if (this.#goOn) return true;
-    void this.#stage!.call.clock.hold(
-      'the next line',
-      new Promise<void>((resolve) => (this.#goOn = resolve)),
-    );
+  next(isAnswered: boolean): RenderedTurn | 'wait' | 'hang_up' {
+    if (this.#taken < this.#lines.length) return this.#lines[this.#taken++]!;
+    if (isAnswered && this.#isHangingUp) return 'hang_up';
+    if (!isAnswered || this.#goOn) return 'wait';
+    void this.#call!.clock.hold('the next line', new Promise<void>((resolve) => (this.#goOn = resolve)));
     this.#send({ kind: 'settled', snapshot: this.#snapshot(this.#resultSoFar()) });
-    return true;
+    return 'wait';
   }
 
   take(message: Exclude<ToCall, { kind: 'open' }>): void {
     if (message.kind === 'say') {
-      this.#add(message.turns).catch((error: unknown) => this.#stage?.call.fail(error));
+      this.#add(message.turns).catch((error: unknown) => this.#call?.fail(error));
     } else if (message.kind === 'look') {
-      if (this.#stage) this.#send({ kind: 'looked', snapshot: this.#snapshot(this.#resultSoFar()) });
+      if (this.#connection) this.#send({ kind: 'looked', snapshot: this.#snapshot(this.#resultSoFar()) });
     } else {
       this.#isHangingUp = true;
       if (this.#goOn) this.#goOn();
@@ -99,7 +104,7 @@ export class LiveCall implements Director {
   }
 
   async #add(turns: readonly Turn[]): Promise<void> {
-    const { call, lines } = this.#stage!;
+    const [call, lines] = [this.#call!, this.#lines];
     const context = {
       caller: call.scenario.caller,
       inputs: new Inputs(this.#job.testCase),
@@ -115,18 +120,18 @@ export class LiveCall implements Director {
       });
     }
     lines.push(...rendered);
-    call.scenario.turns.push(...turns);
+    for (const { turn, line } of rendered) call.trace.note({ note: 'line_planned', turn, script: line });
     this.#goOn?.();
     this.#goOn = undefined;
   }
 
   #resultSoFar(): CaseResult {
-    const { call, connection } = this.#stage!;
+    const [call, connection] = [this.#call!, this.#connection!];
     const { entries } = call.trace;
     return {
-      ...emptyResult(this.#job.testCase, this.#job),
+      ...emptyResult(this.#job.testCase, call.plan),
       ...grade({
-        scenario: call.scenario,
+        expected: call.scenario,
         entries,
         observes: connection.observes,
         state: undefined,
@@ -140,7 +145,7 @@ export class LiveCall implements Director {
   #snapshot(result: CaseResult): Snapshot {
     const snapshot = {
       result: this.#job.text ? withoutHearing(result) : result,
-      ...historyOf(this.#stage?.call.trace.entries ?? []),
+      ...historyOf(this.#call?.trace.entries ?? []),
     };
     return new Scrubber(this.#job.testCase.root).data(snapshot);
   }

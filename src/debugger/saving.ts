@@ -1,5 +1,6 @@
 import type { CaseResult } from '../artifact/run.ts';
 import type { TurnResult } from '../artifact/turn.ts';
+import { planOf } from '../call/plan.ts';
 import { type Case, scenarioOf } from '../scenario/case.ts';
 import type { Mapping } from '../scenario/merge.ts';
 
@@ -11,7 +12,8 @@ export function conversationAsScenario(
   wasTyped: boolean,
 ): Mapping {
   const { label: _label, tags: _tags, ...settings } = testCase.written;
-  const { llm, draws_from = testCase.id } = scenarioOf(testCase);
+  const { draws_from = testCase.id } = scenarioOf(testCase);
+  const isScripted = planOf(testCase).llm.kind === 'simulated';
   const spoken = result.turns.filter(({ timing }) => timing.speech_start_ms !== null);
   const turns = spoken.map((turn, index) => {
     const failed = result.checks.filter((check) => check.turn === index + 1 && check.status === 'failed');
@@ -21,7 +23,7 @@ export function conversationAsScenario(
         tools: turn.tool_calls.map((call) => ({ name: call.name, args: call.arguments })),
       }),
       // A real model words its reply anew each time.
-      ...(llm !== 'own' &&
+      ...(isScripted &&
         turn.reply_played &&
         !turn.reply_cut_off && { reply: { contains: turn.reply_played } }),
     };

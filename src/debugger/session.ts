@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { checkedCasesFrom } from '../call/load.ts';
+import { planOf } from '../call/plan.ts';
 import { toMs } from '../clock/samples.ts';
 import { configError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
@@ -92,15 +93,13 @@ export class Session {
     const { testCase, call, lines } = this.#conversation;
     const { cwd, transport, text, idle } = this.#options;
     const { result, ...rest } = await call.look();
-    const { agent } = scenarioOf(testCase);
-    const isLocal = transportNamed(transport).hostsAgent(scenarioOf(testCase));
     return {
       ...rest,
       result: { ...result, scenario: { ...testCase.written, turns: lines } },
       logs: call.logs,
       status: {
         pid: process.pid,
-        agent: isLocal ? (agent.module ?? 'the built-in agent') : (agent.name ?? 'your agent'),
+        agent: planOf(testCase).agent.name,
         settings: testCase.file === undefined ? null : portablePath(cwd, testCase.file),
         transport,
         mode: text ? 'text' : 'audio',

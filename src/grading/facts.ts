@@ -1,3 +1,4 @@
+import type { Scenario } from '../scenario/schema/scenario.ts';
 import type { EndedBy } from '../trace/events.ts';
 import { type Hearing, type Hearings, readHearings } from './hearing/hearing.ts';
 import { type BargeIn, readBargeIn } from './metrics/barge-in.ts';
@@ -6,8 +7,12 @@ import { type Replies, type Reply, readReplies } from './replying/replies.ts';
 import { readToolRuns, type ToolRun } from './replying/tool-calls.ts';
 import { groupBy, type PlayedTurn, type Timeline } from './timeline.ts';
 
+/** What the scenario expects of the whole call. Grading learns everything else from the trace. */
+export type Expected = Pick<Scenario, 'expect' | 'known_failure' | 'max_handoffs' | 'first_speaker'>;
+
 /** What the trace shows of the call. Metrics and checks are functions of these facts. */
 export interface CallFacts {
+  readonly expected: Expected;
   readonly timeline: Timeline;
   readonly hearings: Hearings;
   readonly owners: Owners;
@@ -29,14 +34,19 @@ export interface TurnFacts {
   readonly bargeIn: BargeIn | undefined;
 }
 
-export function gatherFacts(timeline: Timeline, state: unknown, endedBy: EndedBy | null): CallFacts {
+export function gatherFacts(
+  timeline: Timeline,
+  expected: Expected,
+  state: unknown,
+  endedBy: EndedBy | null,
+): CallFacts {
   const hearings = readHearings(timeline);
   const owners = findOwners(timeline, hearings);
   const replies = readReplies(timeline, owners);
   const tools = readToolRuns(timeline, owners);
   const toolsOf = groupBy(tools, (run) => run.turn);
   const turns: TurnFacts[] = [];
-  const call = { timeline, hearings, owners, replies, tools, turns, state, endedBy };
+  const call = { expected, timeline, hearings, owners, replies, tools, turns, state, endedBy };
   for (const line of timeline.lines) {
     turns.push({
       call,

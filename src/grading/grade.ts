@@ -1,5 +1,4 @@
 import type { CheckResult, TurnResult } from '../artifact/turn.ts';
-import type { Scenario } from '../scenario/schema/scenario.ts';
 import { sentText } from '../scenario/speech.ts';
 import { unmet } from '../text/matcher.ts';
 import type { EndedBy, Evidence } from '../trace/events.ts';
@@ -7,12 +6,12 @@ import type { Entry } from '../trace/recorder.ts';
 import { knownFailureMissed } from './checks/known-failure.ts';
 import { unreached } from './checks/start.ts';
 import { checkCall, checkTurn, toResult } from './checks/table.ts';
-import { gatherFacts } from './facts.ts';
+import { type Expected, gatherFacts } from './facts.ts';
 import { Timeline } from './timeline.ts';
 import { turnResult, unplayedResult } from './turn-result.ts';
 
 export interface GradeInput {
-  readonly scenario: Scenario;
+  readonly expected: Expected;
   readonly entries: readonly Entry[];
   readonly observes: readonly Evidence[];
   readonly state: unknown;
@@ -25,18 +24,20 @@ export interface Grade {
   turns: TurnResult[];
   checks: CheckResult[];
   status: 'passed' | 'failed' | 'known_failure';
+  /** The message of the error, where the call shows a hang and no failed check. */
+  hang?: string;
 }
 
 /** Reads the turns, metrics and checks of a call from its trace alone. */
-export function grade({ scenario, entries, observes, state, endedBy }: GradeInput): Grade {
-  const timeline = new Timeline(scenario, entries, observes);
-  const call = gatherFacts(timeline, state, endedBy);
+export function grade({ expected, entries, observes, state, endedBy }: GradeInput): Grade {
+  const timeline = new Timeline(entries, observes);
+  const call = gatherFacts(timeline, expected, state, endedBy);
   const begun = new Map(call.turns.map((turn) => [turn.line.number, turn]));
   const skipped = new Set(timeline.notes('line_skipped').map(({ turn }) => turn));
   const lastReply = call.turns.at(-1)?.reply.played ?? '';
   const checks: CheckResult[] = [];
 
-  const turns = scenario.turns.map((script, index) => {
+  const turns = timeline.script.map((script, index) => {
     const turn = begun.get(index + 1);
     if (turn) {
       checks.push(...checkTurn(turn));
@@ -52,10 +53,16 @@ export function grade({ scenario, entries, observes, state, endedBy }: GradeInpu
   });
   checks.push(...checkCall(call));
 
-  const known = scenario.known_failure;
+  const known = expected.known_failure;
   const surprise = known && knownFailureMissed(known.checks, checks);
   if (surprise) checks.push(surprise);
   const failed = checks.some((check) => check.status === 'failed');
   const status = known && !surprise ? 'known_failure' : failed ? 'failed' : 'passed';
-  return { greeting: call.replies.of(0).text, turns, checks, status };
+  // An agent that fell silent while it waited for a socket has not failed a check: the clock left it behind.
+  const [io] =
+    status === 'failed' && !turns.findLast((turn) => !turn.skipped)?.reply_played
+      ? timeline.notes('io_pending')
+      : [];
+  const hang = io && { hang: `the agent hung: it never answered. Pending: ${io.what}` };
+  return { greeting: call.replies.of(0).text, turns, checks, status, ...hang };
 }

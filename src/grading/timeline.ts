@@ -1,5 +1,4 @@
 import type { Samples } from '../clock/samples.ts';
-import type { Scenario } from '../scenario/schema/scenario.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 import { sentText } from '../scenario/speech.ts';
 import type { Evidence, SessionEvent } from '../trace/events.ts';
@@ -31,7 +30,8 @@ export interface PlayedTurn extends Span, Moment {
 
 /** The trace, indexed in one pass. */
 export class Timeline {
-  readonly scenario: Scenario;
+  /** Every line that the caller meant to say. */
+  readonly script: readonly Turn[];
   readonly entries: readonly Entry[];
   readonly lines: readonly PlayedTurn[];
   /** When the agent could be heard at the caller's ear. */
@@ -42,8 +42,7 @@ export class Timeline {
   readonly #byName = new Map<string, unknown[]>();
   readonly #faults = new Map<string, Span[]>();
 
-  constructor(scenario: Scenario, entries: readonly Entry[], observes: readonly Evidence[]) {
-    this.scenario = scenario;
+  constructor(entries: readonly Entry[], observes: readonly Evidence[]) {
     this.entries = entries;
     entries.forEach((entry, index) => {
       if (entry.kind === 'frame') return;
@@ -53,8 +52,9 @@ export class Timeline {
       const word = 'index' in fields ? { word: fields.index } : undefined;
       append(this.#byName, name, { ...fields, ...word, at: entry.at, index });
     });
+    this.script = this.notes('line_planned').map(({ script }) => script);
     this.lines = this.notes('line').flatMap(({ turn, start, end, words, at, index }) => {
-      const script = scenario.turns[turn - 1];
+      const script = this.script[turn - 1];
       if (!script) return [];
       const sent = sentText(script);
       const spoken = sent !== '' || script.play !== undefined;
@@ -71,6 +71,10 @@ export class Timeline {
 
   events<Name extends SessionEvent['event']>(name: Name) {
     return (this.#byName.get(name) ?? []) as readonly (EventOf<Name> & Moment)[];
+  }
+
+  get parts(): NoteOf<'parts'> {
+    return this.notes('parts')[0]!;
   }
 
   shows(evidence: Evidence): boolean {

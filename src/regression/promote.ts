@@ -1,8 +1,11 @@
 import type { CaseResult } from '../artifact/run.ts';
 import type { CheckResult } from '../artifact/turn.ts';
+import { planOf } from '../call/plan.ts';
+import type { Plan } from '../contracts/plan.ts';
 import { scenarioOf, withTransportOverrides } from '../scenario/case.ts';
 import { isMapping, type Mapping, type Path, valueAt, withValueAt } from '../scenario/merge.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
+import { DEFAULT_TRANSPORT } from '../transports/default.ts';
 import { mishearingOf } from './pin.ts';
 
 export interface Promoted {
@@ -18,24 +21,22 @@ const WORLD_KEYS = ['agent', 'llm', 'tools', 'expect', 'tts'];
 /** A scenario that makes this call again on loopback, with what was heard pinned and what failed stated. */
 export function promote(result: CaseResult): Promoted {
   const ran = scenarioOf({ written: result.scenario, transport: result.transport });
+  const plan = planOf({ written: result.scenario, transport: result.transport, dir: '.' });
   const draft = new Draft({
     label: result.label,
-    ...forLoopback(result),
+    ...forLoopback(result, plan),
     seed: result.seed,
     draws_from: ran.draws_from ?? result.id,
   });
   draft.set(['label'], result.id.slice(result.id.indexOf(`/${result.label}`) + 1));
   draft.remove(['known_failure'], ['min_pass_rate']);
-  const pinned = pinHearing(draft, result, ran);
+  const pinned = pinHearing(draft, result, ran, plan);
   stateFailedChecks(draft, result.checks, pinned);
 
-  if (valueAt(draft.scenario, ['tts']) === 'own') draft.remove(['tts']);
-  if (
-    valueAt(draft.scenario, ['agent', 'module']) === undefined &&
-    Object.keys(ran.agent).length > 0 &&
-    result.transport !== 'loopback'
-  ) {
-    if (valueAt(draft.scenario, ['llm']) === 'own') draft.remove(['llm']);
+  const now = planOf({ written: draft.scenario, transport: DEFAULT_TRANSPORT, dir: '.' });
+  if (now.tts.kind === 'kept') draft.remove(['tts']);
+  if (now.agent.kind === 'builtin' && plan.agent.kind === 'remote') {
+    if (now.llm.kind === 'kept') draft.remove(['llm']);
     draft.remarks.push(
       'The agent ran in another process. Add agent.module, or the built-in agent will take this call.',
     );
@@ -66,20 +67,20 @@ class Draft implements Promoted {
   }
 }
 
-function forLoopback({ scenario, transport }: CaseResult): Mapping {
+function forLoopback({ scenario, transport }: CaseResult, { stt }: Plan): Mapping {
   const { transports: _live, ...ran } = withTransportOverrides(scenario, transport);
-  const { transports: _local, ...local } = withTransportOverrides(scenario, 'loopback');
+  const { transports: _local, ...local } = withTransportOverrides(scenario, DEFAULT_TRANSPORT);
   const keys = Object.keys({ ...local, ...ran });
-  const fromLocal = (key: string) => WORLD_KEYS.includes(key) || (key === 'stt' && ran.stt === 'own');
+  const fromLocal = (key: string) => WORLD_KEYS.includes(key) || (key === 'stt' && stt.kind === 'kept');
   return Object.fromEntries(
     keys.map((key) => [key, (fromLocal(key) ? local : ran)[key]]).filter(([, value]) => value !== undefined),
   );
 }
 
 /** Returns the turns, from 1, that now carry a scripted mishearing. */
-function pinHearing(draft: Draft, result: CaseResult, ran: Scenario): Set<number> {
+function pinHearing(draft: Draft, result: CaseResult, ran: Scenario, { stt }: Plan): Set<number> {
   const pinned = new Set<number>();
-  const wasReal = ran.stt === 'own' || valueAt(ran.stt, ['model']) !== undefined;
+  const wasReal = stt.kind !== 'simulated';
   const faults = [ran.stt, ...ran.turns.map((line) => line.stt)];
   // Doubled or lost finals are not mishearings. The same draws make them again.
   if (!wasReal && faults.some((each) => valueAt(each, ['finals']) ?? valueAt(each, ['disconnect'])))
@@ -96,7 +97,7 @@ function pinHearing(draft: Draft, result: CaseResult, ran: Scenario): Set<number
     if (mishear !== undefined) pinned.add(index + 1);
   }
   draft.remove(['stt', 'error_rate'], ['stt', 'mishear']);
-  if (ran.stt === 'own') pinLatency(draft, result);
+  if (stt.kind === 'kept') pinLatency(draft, result);
   // Whisper was charged the scenario's latency, so that stays. Its numbers are in the pinned text.
   else if (wasReal) draft.remove(['stt', 'model'], ['stt', 'numbers']);
   if (wasReal && draft.scenario.channel !== undefined) {

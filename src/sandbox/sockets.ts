@@ -19,19 +19,7 @@ export function awaitedIo(): string[] {
   return [...new Set([...watched.values()].filter((io) => io.awaited()).map((io) => io.name))];
 }
 
-let atHangUp: string[] | undefined;
-
-export function noteHangUp(): void {
-  atHangUp ??= awaitedIo();
-}
-
-/** What the agent of the latest call was still waiting for when the caller hung up. */
-export function awaitedAtHangUp(): readonly string[] {
-  return atHangUp ?? [];
-}
-
 export function forgetIo(): void {
-  atHangUp = undefined;
   watched.clear();
 }
 

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
+import { planOf } from '../call/plan.ts';
 import { type CaseOutcome, runCase } from '../call/run-case.ts';
 import { nextTurn } from '../clock/real.ts';
 import type { HostedAgent } from '../contracts/agent.ts';
 import { configError } from '../errors/errors.ts';
 import { fileNameFor } from '../files/names.ts';
-import { type Case, withTransportOverrides } from '../scenario/case.ts';
-import { type Path, valueAt } from '../scenario/merge.ts';
+import { recogniserFor } from '../providers/table.ts';
+import { type Case, scenarioOf } from '../scenario/case.ts';
 import { transportNamed } from '../transports/table.ts';
 import { watchdogLimitMs } from './limit.ts';
 import { Pool } from './pool.ts';
@@ -41,15 +42,14 @@ export async function* runCases(
   const workers = Math.min(checkedWorkers(options.workers ?? 1), agent ? 1 : cases.length);
   const watchdogMs = watchdogLimitMs();
   for (const name of new Set(cases.map(({ transport }) => transport))) transportNamed(name).preflight?.();
-  const naming = cases.filter((testCase) => states(testCase, ['stt', 'model']));
-  if (naming.length > 0) await (await import('../providers/whisper/whisper.ts')).fetchModels(naming);
+  for (const testCase of cases) await fetchModels(testCase);
 
   const pool = options.pool ?? new Pool();
   const over = new AbortController();
   const run = async (testCase: Case): Promise<CaseOutcome> => {
     const audioFile = audioDir === undefined ? undefined : resolve(audioDir, `${audioName(testCase)}.wav`);
     const job = { testCase, options: { clock, record, audioFile }, watchdogMs };
-    if (!agent && (workers > 1 || states(testCase, ['agent', 'module']))) return pool.run(job);
+    if (!agent && (workers > 1 || planOf(testCase).agent.kind === 'file')) return pool.run(job);
     // A virtual call may never yield to the event loop, and signals would go unseen.
     await nextTurn();
     return runCase(testCase, { ...job.options, agent, signal: over.signal });
@@ -96,6 +96,9 @@ function checkedWorkers(workers: number): number {
   throw configError(`workers must be a whole number from 1 to ${MAX_WORKERS} (got ${workers})`);
 }
 
-function states({ written, transport }: Case, key: Path): boolean {
-  return valueAt(withTransportOverrides(written, transport), key) !== undefined;
+async function fetchModels(testCase: Case): Promise<void> {
+  const { stt } = planOf(testCase);
+  if (stt.kind !== 'model') return;
+  const { language } = scenarioOf(testCase).caller;
+  await recogniserFor(stt.settings).fetch?.(stt.settings, { dir: testCase.dir, language });
 }

@@ -1,7 +1,6 @@
 // A child process that runs one case at a time for the pool. Its one argument is its parent's process id.
 import { killSelf, takeParentChannel } from '../processes/self.ts';
-import { awaitedAtHangUp, WAY_OUT } from '../sandbox/sockets.ts';
-import { type CaseOutcome, runCase } from '../call/run-case.ts';
+import { runCase } from '../call/run-case.ts';
 import { nextTurn, real } from '../clock/real.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { CLEAN_UP_MS, type FromWorker, type Job, type ToWorker } from './messages.ts';
@@ -22,7 +21,7 @@ let unsentLogs = 0;
 async function run({ testCase, options, watchdogMs }: Job): Promise<void> {
   let isModule = false;
   const onCall = (call: HostedCall) => {
-    isModule = call.scenario.agent.module !== undefined;
+    isModule = call.plan.agent.kind === 'file';
     if (!isModule) return;
     watch(call, watchdogMs);
     call.trace.onEntry((entry) => {
@@ -50,17 +49,7 @@ async function run({ testCase, options, watchdogMs }: Job): Promise<void> {
   // On the wall clock an agent's timers are real, and cannot be taken back. One that was loaded is among the inputs.
   spent ||= (clock === 'wall' && outcome.result.inputs.length > 0) || error?.class === 'agent';
   spent ||= process.getActiveResourcesInfo().some((name) => LEAKS.test(name));
-  send({ kind: 'done', outcome: blamingUnseenIo(outcome), spent });
-}
-
-/** An agent that fell silent while it waited for a socket has not failed a check: the clock left it behind. */
-function blamingUnseenIo(outcome: CaseOutcome): CaseOutcome {
-  const { result } = outcome;
-  const awaited = awaitedAtHangUp();
-  const fellSilent = !result.turns.findLast((turn) => !turn.skipped)?.reply_played;
-  if (result.status !== 'failed' || awaited.length === 0 || !fellSilent) return outcome;
-  const message = `the agent hung: it never answered. Pending: ${awaited.join('; ')}. ${WAY_OUT}`;
-  return { ...outcome, result: { ...result, status: 'errored', error: { class: 'agent', message } } };
+  send({ kind: 'done', outcome, spent });
 }
 
 function leave(): void {

@@ -1,4 +1,6 @@
 import type { Samples } from '../clock/samples.ts';
+import type { PartsPlan } from '../scenario/parts.ts';
+import type { Turn } from '../scenario/schema/turn.ts';
 import type { Direction } from './frames.ts';
 
 /** A stretch of the call. */
@@ -25,14 +27,22 @@ export interface PromptMessage {
  * but not stored. `turn` counts the script's lines from 1.
  */
 export type Note =
+  /** Who provides the STT and the TTS. `areHandedOver`: the agent was built around those that are ours. */
+  | { note: 'parts'; stt: PartsPlan['stt']['kind']; tts: PartsPlan['tts']['kind']; areHandedOver: boolean }
+  /** The agent's endpointing delays, as far as they are known. The last note holds. */
+  | { note: 'turn_delays'; minDelay?: Samples | undefined; maxDelay?: Samples | undefined }
+  /** At the hang-up the agent was still waiting for I/O that the virtual clock cannot see. */
+  | { note: 'io_pending'; what: string }
   // The caller.
+  /** A line that the caller means to say, with its checks. The call may end before it. */
+  | { note: 'line_planned'; turn: number; script: Turn }
   | { note: 'call_started' }
   /** Written as the line starts. The span is that of its speech or sound, at the caller's mouth. */
   | ({ note: 'line'; turn: number; words: readonly (Span & { text: string })[] } & Span)
   /** Its `if` did not hold. */
   | { note: 'line_skipped'; turn: number }
   /** The anchor did not come within the timeout. The line is spoken all the same. */
-  | { note: 'anchor_missed'; turn: number; waitedFor: string }
+  | { note: 'anchor_missed'; turn: number; waitedFor: string; timeout: Samples }
   // The caller's ear.
   /** The agent could be heard. Written once it has fallen quiet; gaps under 150 ms are bridged. */
   | ({ note: 'audible' } & Span)
@@ -42,6 +52,15 @@ export type Note =
   // The line. The span is in the sender's time; one without an end lasts the whole call.
   | ({ note: 'line_fault'; direction: Direction; cause: 'noise' | 'loss' | 'clipped' | 'rate' } & Span)
   | { note: 'line_delay'; direction: Direction; delay: Samples }
+  /** `first` counts from the start of the call. */
+  | {
+      note: 'line_stalls';
+      direction: Direction;
+      first: Samples;
+      every: Samples | undefined;
+      duration: Samples;
+    }
+  | { note: 'line_echoes'; direction: Direction }
   // The recogniser.
   /** Written once, when it is first given audio. */
   | { note: 'audio_taken' }

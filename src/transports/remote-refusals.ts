@@ -1,4 +1,5 @@
 import type { Refusal } from '../contracts/transport.ts';
+import { planParts } from '../scenario/parts.ts';
 import { type Scenario, scenario as schema } from '../scenario/schema/scenario.ts';
 
 /** A key, its value, and why it cannot be honoured if it has one. */
@@ -37,7 +38,7 @@ export function remoteRefuses(scenario: Scenario, who: string): Refusal[] {
       [`turns.${index}.expect.dtmf`, dtmf, noKeys],
       [
         `turns.${index}.start.after`,
-        (typeof start.after === 'object' && scenario.tts === 'own') || undefined,
+        (typeof start.after === 'object' && planParts(scenario).tts.kind === 'kept') || undefined,
         'with tts: own, the words are known only after they have been said; use agent_speaking with by',
       ],
     ]),

@@ -18,6 +18,11 @@ const TRANSPORTS = new Map<string, Transport>([
 
 export const TRANSPORT_NAMES = [...TRANSPORTS.keys()];
 
+/** The transports that find an agent by this key under `agent`. */
+export function transportsUsing(key: string): string[] {
+  return TRANSPORT_NAMES.filter((name) => TRANSPORTS.get(name)!.reach?.key === key);
+}
+
 export function transportNamed(name: string): Transport {
   const transport = TRANSPORTS.get(name);
   if (!transport) throw configError(`${name} is not a transport: ${suggest(name, TRANSPORT_NAMES)}`);

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { builtinAgent } from '../../src/agents/builtin/agent.ts';
+import { builtinAgent } from '../../src/agents/builtin/kind.ts';
 import type { HostedAgent } from '../../src/contracts/agent.ts';
 import { folderWith } from '../support/cli.ts';
 import { needsPath, needsProgram } from '../support/needs.ts';

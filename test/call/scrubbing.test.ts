@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { erroredCase } from '../../src/call/errored.ts';
 import { Scrubber } from '../../src/artifact/scrub.ts';
-import { commandToRepeat } from '../../src/cli/run/again.ts';
+import { rerunCommand } from '../../src/cli/rerun.ts';
 import { casesOf, play } from '../support/play.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -36,7 +36,9 @@ test('a secret given to --set is in no result and no repeated command', async ()
   for (const stored of [await play(scenario, { set }), erroredCase(testCase!, new Error('no')).result]) {
     expect(stored.scenario.userdata).toEqual({ token: '[SHOP_TOKEN]' });
   }
-  expect(commandToRepeat(testCase!, 0, { transport: 'loopback', set })).toContain('token=[SHOP_TOKEN]');
+  expect(rerunCommand({ command: 'run', path: undefined, flags: { transport: 'loopback', set } })).toContain(
+    'token=[SHOP_TOKEN]',
+  );
 });
 
 test("a project's folder is taken out of a file URL that escapes it", () => {

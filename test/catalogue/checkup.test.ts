@@ -118,3 +118,14 @@ test('the command exits 1 with the cause and a fix, and 0 once the fix is made',
     findings: [{ number: 28 }, { number: 14, status: 'passed' }],
   });
 });
+
+test('the command to see a kind again holds no secret that --set was given', async () => {
+  const secret = 'sk-4f9a1c7e2b8d6035';
+  const cwd = folderWith({ 'scenarios/a.yaml': 'turns: [{ say: Hello }]' });
+  const { stdout } = await audiosim(['checkup', '--set', `userdata.key=${secret}`], {
+    cwd,
+    env: { MY_API_KEY: secret },
+  });
+  expect(stdout).toContain("audiosim checkup --set 'userdata.key=[MY_API_KEY]' --filter");
+  expect(stdout).not.toContain(secret);
+});

@@ -59,7 +59,7 @@ const FILES = readdirSync(DIR).sort();
 async function failuresOf(number: number, contender: Contender): Promise<string> {
   const isNaive = typeof contender === 'string';
   const agent = isNaive ? naiveAgent(contender === 'naive' ? undefined : contender) : undefined;
-  const options = { transport: 'loopback', set: isNaive ? [] : contender, hasAgent: isNaive };
+  const options = { transport: 'loopback', set: isNaive ? [] : contender, agent };
   const [testCase] = loadCheckedCases([join(DIR, FILES[number - 1]!)], options);
   return describeFailures((await runCase(testCase!, { agent })).result).join('\n');
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { fromMs } from '../../src/clock/samples.ts';
+import { defineAgent } from '../../src/index.ts';
 import { play } from '../support/play.ts';
 import { BOX_OFFICE, check, failures, Script } from './rig.ts';
 
@@ -149,4 +150,21 @@ test('a number that a pause breaks into two finals is put down to the split', as
   });
   expect(result.turns[0]?.heard).toEqual(['20', '5 tickets']);
   expect(new Set(result.turns[0]?.edits.map(({ cause }) => cause))).toEqual(new Set(['split']));
+});
+
+test("an inline agent's split is not blamed on the built-in agent's min_delay", async () => {
+  const agent = defineAgent(({ line, stt, emit }) => {
+    const stream = stt.open((event) => {
+      if (event.kind === 'final')
+        emit({ event: 'turn_committed', transcript: event.text, reason: 'silence' });
+    });
+    line.onPacket((packet) => packet.kind === 'audio' && stream.push(packet.pcm));
+  });
+  const scenario = { timeout: '2s', turns: [{ say: 'four one five [pause 900ms] two two seven' }] };
+  const split = check(await play(scenario, { agent }), 'turns', 1);
+  expect(split).toMatchObject({
+    cause: 'pause',
+    why: "the 900 ms pause outlasted the agent's wait for the end of a turn",
+  });
+  expect(check(await play(scenario), 'turns', 1)?.why).toContain('min_delay (500 ms)');
 });

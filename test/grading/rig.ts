@@ -1,6 +1,7 @@
 import type { CheckResult } from '../../src/artifact/turn.ts';
 import { fromMs } from '../../src/clock/samples.ts';
 import { type Grade, grade } from '../../src/grading/grade.ts';
+import { planParts } from '../../src/scenario/parts.ts';
 import { scenario } from '../../src/scenario/schema/scenario.ts';
 import { sentText } from '../../src/scenario/speech.ts';
 import type { AgentEvent, EndedBy, Evidence } from '../../src/trace/events.ts';
@@ -118,13 +119,18 @@ export class Script {
     const { observes = [], state = null, endedBy = 'caller' } = options;
     let nowMs = 0;
     const trace = new Recorder({ now: () => fromMs(nowMs) });
+    const { stt, tts } = planParts(this.#scenario);
+    const { turns, agent, endpointing } = this.#scenario;
+    trace.note({ note: 'parts', stt: stt.kind, tts: tts.kind, areHandedOver: agent.module !== undefined });
+    trace.note({ note: 'turn_delays', minDelay: endpointing.min_delay, maxDelay: endpointing.max_delay });
+    turns.forEach((script, index) => trace.note({ note: 'line_planned', turn: index + 1, script }));
     for (const { atMs, write } of this.#steps.toSorted((a, b) => a.atMs - b.atMs)) {
       nowMs = atMs;
       write(trace);
     }
     nowMs += 2000;
     trace.close(endedBy);
-    return grade({ scenario: this.#scenario, entries: trace.entries, observes, state, endedBy });
+    return grade({ expected: this.#scenario, entries: trace.entries, observes, state, endedBy });
   }
 }
 

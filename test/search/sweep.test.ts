@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../../src/files/package.ts';
 import { renderSweep } from '../../src/report/search/sweep-terminal.ts';
-import { scenario } from '../../src/scenario/schema/scenario.ts';
 import { Calls } from '../../src/search/calls.ts';
 import { parseAxes } from '../../src/search/sweep/axis.ts';
 import { frameworkOptions } from '../../src/search/sweep/options.ts';
 import { sweep } from '../../src/search/sweep/sweep.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
+import { casesOf } from '../support/play.ts';
 import { loaderOf, pausing } from './suites.ts';
 
 const DELAY = 'endpointing.min_delay';
@@ -48,7 +48,8 @@ test('the real LiveKit session gets the same arithmetic, in its own option names
 });
 
 test('Python is told seconds, and Pipecat the timeout that follows its VAD', () => {
-  const own = scenario.parse({ agent: { module: 'agent.py' }, turns: [{ say: 'Hello' }] });
+  const [builtin] = casesOf({ turns: [{ say: 'Hello' }] });
+  const own = { ...builtin!, written: { ...builtin!.written, agent: { module: 'agent.py' } } };
   const values = { [DELAY]: 1100, 'interruption.min_words': 2 };
   const codeFor = (name: string) => frameworkOptions(values, own, { [name]: '1' }).map(({ code }) => code);
   expect(codeFor('livekit-agents')).toEqual([

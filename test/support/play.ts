@@ -9,7 +9,6 @@ export function casesOf(scenario: string | object, options: Options = {}) {
   return checkedCasesFrom(typeof scenario === 'string' ? parse(scenario) : scenario, {
     transport: 'loopback',
     dir: PACKAGE_ROOT,
-    hasAgent: options.agent !== undefined,
     ...options,
   });
 }

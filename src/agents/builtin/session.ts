@@ -53,6 +53,7 @@ export class Session {
     const settings = turnTakingOf(call.scenario);
     const update = () => this.#update();
     this.#call = call;
+    call.trace.note({ note: 'turn_delays', minDelay: settings.minDelay, maxDelay: settings.maxDelay });
     this.#endpointer = new Endpointer(settings);
     this.#interruption = new Interruption(settings);
     this.#speaker = new Speaker(line, call, update);

@@ -14,7 +14,7 @@ import { captureOutput, patchOutput } from '../../sandbox/output.ts';
 import { useOwnLlm } from './own-llm.ts';
 import { patchRandomness } from '../../sandbox/randomness.ts';
 import { inRealTime, Scope } from '../../sandbox/scope.ts';
-import { awaitedIo, forgetIo, noteHangUp, patchSockets, WAY_OUT } from '../../sandbox/sockets.ts';
+import { awaitedIo, forgetIo, patchSockets, WAY_OUT } from '../../sandbox/sockets.ts';
 import { patchTimers } from '../../sandbox/timers.ts';
 
 let patched = false;
@@ -145,7 +145,9 @@ function scopedLine(line: Line, scope: Scope): Line {
       line.onPacket(
         scoped(scope, (packet) => {
           // Before the agent hears of it and closes its sockets.
-          if (packet.kind === 'hangup') noteHangUp();
+          const io = packet.kind === 'hangup' ? awaitedIo() : [];
+          if (io.length > 0)
+            scope.call.trace.note({ note: 'io_pending', what: `${io.join('; ')}. ${WAY_OUT}` });
           listener(packet);
         }),
       ),

@@ -59,9 +59,8 @@ export async function openRemote(call: HostedCall, transport: Transport): Promis
       emit: (event) => events.fromWire(event),
       log: (text) => call.log(scrubber.text(text)),
     };
-    const connection = await transport.open(
+    const connection = await transport.reach!.open(
       Object.assign(Object.create(call) as HostedCall, overWire),
-      null,
       {
         env,
         get awaitsRecogniser() {

@@ -7,6 +7,7 @@ import type { Fault } from '../fault.ts';
 export const echo: Fault = ({ echo: asked }, context) => {
   if (!asked || asked === 'none') return undefined;
   context.blame('noise');
+  context.trace.note({ note: 'line_echoes', direction: context.direction });
   const gain = gainFromDb(asked.gain_db ?? -15);
   const delay = asked.delay ?? fromMs(100);
   const overheard: { readonly frame: Int16Array; readonly returns: Samples }[] = [];

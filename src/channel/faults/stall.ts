@@ -3,6 +3,8 @@ import type { Fault } from '../fault.ts';
 /** Nothing arrives for a while, and then all of it at once. */
 export const stall: Fault = ({ stall: asked }, context) => {
   if (!asked?.duration) return undefined;
+  const { at: first, every, duration } = asked;
+  context.trace.note({ note: 'line_stalls', direction: context.direction, first, every, duration });
   return {
     apply(parcel) {
       const sinceFirst = parcel.due - context.opened() - asked.at;

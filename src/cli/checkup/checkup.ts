@@ -11,7 +11,6 @@ import { renderFinding, renderHeading, renderTotals } from '../../report/termina
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, terminalStyle } from '../output.ts';
-import { shellWord } from '../shell-word.ts';
 
 export interface CheckupFlags {
   readonly transport: string;
@@ -21,6 +20,7 @@ export interface CheckupFlags {
   readonly output?: string;
   readonly json?: boolean;
 }
+import { rerunCommand } from '../rerun.ts';
 
 export async function runCheckup(path: string | undefined, flags: CheckupFlags): Promise<number> {
   const screen = terminalStyle();
@@ -63,15 +63,6 @@ function hintsFor(
   const file = portablePath(process.cwd(), join(PACKAGE_ROOT, 'catalogue', `${failed.name}.yaml`));
   const copy: [string, string] = ['to keep as a test, copy:', file];
   if (flags.filter !== undefined) return [copy];
-  const command = [
-    'audiosim',
-    'checkup',
-    ...(path === undefined ? [] : [path.startsWith('-') ? `./${path}` : path]),
-    ...(flags.transport === 'loopback' ? [] : ['--transport', flags.transport]),
-    ...(flags.clock ? ['--clock', flags.clock] : []),
-    ...(flags.set ?? []).flatMap((setting) => ['--set', setting]),
-    '--filter',
-    String(failed.number),
-  ];
-  return [['to see one turn by turn:', command.map(shellWord).join(' ')], copy];
+  const selection = ['--filter', String(failed.number)];
+  return [['to see one turn by turn:', rerunCommand({ command: 'checkup', path, flags, selection })], copy];
 }

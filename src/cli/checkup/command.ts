@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { DEFAULT_TRANSPORT } from '../../transports/default.ts';
 import { repeatable } from '../flags.ts';
 import type { CheckupFlags } from './checkup.ts';
 
@@ -10,7 +11,7 @@ export function registerCheckup(program: Command): void {
       '[path]',
       "the agent's module, or scenarios that name it (default: scenarios/, agent.sim.ts or agent_sim.py)",
     )
-    .option('--transport <name>', 'how the audio reaches the agent', 'loopback')
+    .option('--transport <name>', 'how the audio reaches the agent', DEFAULT_TRANSPORT)
     .option('--set <key=value>', 'override a scenario key; can be repeated', repeatable)
     .option('--filter <text>', 'only the kinds with this number or text, shown turn by turn')
     .addOption(new Option('--clock <clock>', 'run a loopback call in real time').choices(['wall']))

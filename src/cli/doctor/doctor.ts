@@ -4,6 +4,7 @@ import { hang, type Screen, type Style, styled } from '../../report/terminal/lay
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
 import { plural } from '../../text/amounts.ts';
+import { livekit } from '../../transports/livekit/livekit.ts';
 import { transportNamed } from '../../transports/table.ts';
 import { statusOfCase, worst } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
@@ -35,7 +36,7 @@ export async function doctor(paths: readonly string[], { transport, json }: Doct
     await checkWebAudio({ isNeeded: cases.some(needsWebAudio) }),
     ...checkPackages(cases),
     ...found,
-    await checkLiveKit({ isNeeded: transport === 'livekit' }),
+    await checkLiveKit({ isNeeded: transportNamed(transport) === livekit }),
   ];
   // People paste this into bug reports.
   const checks = new Scrubber(process.cwd()).data(diagnoses);

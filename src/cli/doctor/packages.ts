@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { findInterpreter } from '../../agents/python/find-interpreter.ts';
+import { planOf } from '../../call/plan.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { TESTED_VERSIONS } from '../../files/tested-versions.ts';
 import { outputOf } from '../../processes/child.ts';
@@ -33,9 +34,10 @@ export function checkPackages(cases: readonly Case[]): Diagnosis[] {
   for (const testCase of cases) {
     const { agent, endpointing } = scenarioOf(testCase);
     usesSilero ||= endpointing.vad === 'silero';
-    const module = agent.module && resolve(testCase.dir, agent.module);
-    if (module?.endsWith('.py')) interpreters.add(findInterpreter(agent.python, testCase.dir, module));
-    else if (module) nodeDirs.add(dirname(module));
+    const { agent: file } = planOf(testCase);
+    if (file.kind !== 'file') continue;
+    if (file.language === 'python') interpreters.add(findInterpreter(agent.python, testCase.dir, file.path));
+    else nodeDirs.add(dirname(file.path));
   }
   const sdks = new Set(
     [...(nodeDirs.size > 0 ? nodeDirs : [process.cwd()])].map((dir) => nodeVersionOf('@livekit/agents', dir)),

@@ -12,7 +12,7 @@ import { plural } from '../../text/amounts.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
 import type { SearchFlags } from '../search-flags.ts';
-import { shellWord } from '../shell-word.ts';
+import { rerunCommand } from '../rerun.ts';
 import { loaderOf, searching } from '../search.ts';
 
 export interface HuntFlags extends SearchFlags {
@@ -45,8 +45,9 @@ export async function runHunt(paths: readonly string[], flags: HuntFlags): Promi
   );
 
   const fileOf = ({ cause }: Finding) => join(flags.output, `${fileNameFor(cause)}.yaml`);
-  const transport = flags.transport === 'loopback' ? '' : ` --transport ${flags.transport}`;
-  const again = (finding: Finding) => `audiosim run ${shellWord(fileOf(finding))}${transport}`;
+  // A finding's file holds what --set gave.
+  const again = (finding: Finding) =>
+    rerunCommand({ command: 'run', path: fileOf(finding), flags: { transport: flags.transport } });
   if (!flags.json) printLine(renderHunt(found, { ...terminalStyle(), bounds, again }));
   for (const finding of found.findings) save(finding, fileOf(finding));
   if (flags.json) {

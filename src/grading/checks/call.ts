@@ -3,7 +3,8 @@ import { isMapping } from '../../scenario/merge.ts';
 import { plural } from '../../text/amounts.ts';
 import type { EndedBy } from '../../trace/events.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
-import { describeEdits } from '../hearing/explain.ts';
+import { whyEdited } from '../hearing/explain.ts';
+import { because, type Reason, together } from '../reason.ts';
 import { whyUnplayed } from '../replying/explain.ts';
 import { json, some } from '../wording.ts';
 import { type Outcome, outcome } from './check.ts';
@@ -22,24 +23,27 @@ export function audio(call: CallFacts): Outcome {
     mute && 'an answer in text with nothing audible',
   ];
   return outcome(!deaf && !mute, expected, lacks.filter(Boolean).join(', and ') || expected, () =>
-    [deaf, mute].filter(Boolean).join('; '),
+    together([deaf, mute]),
   );
 }
 
-function whyDeaf({ timeline, turns }: CallFacts): string | undefined {
+function whyDeaf({ timeline, turns }: CallFacts): Reason | undefined {
   const spoken = turns.filter(({ line }) => line.spoken);
   if (spoken.length === 0 || timeline.notes('audio_taken').length > 0) return undefined;
-  const { stt, agent } = timeline.scenario;
+  const { stt, areHandedOver } = timeline.parts;
   const wrote = spoken.some(({ hearing }) => hearing.finals.length > 0 || hearing.commits.length > 0);
   // A module is handed our recogniser. Words that did not come from it prove nothing, unless it has its own.
-  if (wrote && stt !== 'own' && agent.module !== undefined && timeline.shows('transcripts')) {
-    return 'it reported words, but its recogniser was given no audio (if it has its own, set stt: own)';
+  if (wrote && stt !== 'kept' && areHandedOver && timeline.shows('transcripts')) {
+    return because(
+      'deaf',
+      'it reported words, but its recogniser was given no audio (if it has its own, set stt: own)',
+    );
   }
   const noticed = timeline.events('user_state_changed').length > 0;
   const answered = spoken.some(({ reply, tools }) => reply.audio.length > 0 || tools.length > 0);
   return wrote || noticed || answered
     ? undefined
-    : 'no audio reached a recogniser, and nothing answered the speech';
+    : because('deaf', 'no audio reached a recogniser, and nothing answered the speech');
 }
 
 /** An LLM may be asked ahead of the commit, and its answer thrown away. */
@@ -50,7 +54,7 @@ function meantToAnswer({ line, reply, hearing, call: { timeline } }: TurnFacts):
   return changes.some(({ to_state: to }) => to === 'thinking' || to === 'speaking');
 }
 
-function whyMute(call: CallFacts): string | undefined {
+function whyMute(call: CallFacts): Reason | undefined {
   const { timeline, replies, turns } = call;
   const answers = turns.filter(meantToAnswer).map(({ reply }) => reply);
   const due = (timeline.audible.length === 0 ? [replies.of(0), ...answers] : answers).filter(
@@ -58,17 +62,14 @@ function whyMute(call: CallFacts): string | undefined {
   );
   if (due.length === 0 || answers.some((reply) => reply.audio.length > 0)) return undefined;
   const voiced = due.find(({ speeches }) => speeches.length > 0);
-  if (voiced) return whyUnplayed(voiced, call) ?? 'no audio reached the caller';
-  return 'its text never went to a voice, or the audio was never sent down the line';
+  if (voiced) return whyUnplayed(voiced, call) ?? because('inaudible', 'no audio reached the caller');
+  return because('inaudible', 'its text never went to a voice, or the audio was never sent down the line');
 }
 
 export function state(call: CallFacts, stated: Record<string, unknown>): Outcome {
   if (!isMapping(call.state)) {
-    return outcome(
-      false,
-      json(stated),
-      'no evidence',
-      () => 'this agent shows no state: return state from its module',
+    return outcome(false, json(stated), 'no evidence', () =>
+      because('no_evidence', 'this agent shows no state: return state from its module'),
     );
   }
   const actual = call.state;
@@ -86,10 +87,8 @@ export function state(call: CallFacts, stated: Record<string, unknown>): Outcome
     const nested = wrong.some(
       (key) => typeof stated[key] === 'object' && stated[key] !== null && actual[key] != null,
     );
-    return (
-      [nested && some(differences(stated, actual)), describeEdits(edits)].filter(Boolean).join('; ') ||
-      undefined
-    );
+    const details = nested ? because('wrong_state', some(differences(stated, actual))) : undefined;
+    return together([details, whyEdited(edits)]);
   });
 }
 
@@ -107,8 +106,8 @@ export function endedBy(call: CallFacts, stated: EndedBy): Outcome {
   );
 }
 
-export function maxHandoffs({ timeline }: CallFacts): Outcome | undefined {
-  const limit = timeline.scenario.max_handoffs;
+export function maxHandoffs({ timeline, expected }: CallFacts): Outcome | undefined {
+  const limit = expected.max_handoffs;
   if (limit === undefined) return undefined;
   const handoffs = timeline.events('agent_handoff');
   return outcome(
@@ -117,7 +116,7 @@ export function maxHandoffs({ timeline }: CallFacts): Outcome | undefined {
     String(handoffs.length),
     () => {
       const path = [handoffs[0]!.from_agent, ...handoffs.slice(0, 6).map((handoff) => handoff.to_agent)];
-      return `the call went ${path.join(' → ')}${handoffs.length > 6 ? ' → …' : ''}`;
+      return because('handoffs', `the call went ${path.join(' → ')}${handoffs.length > 6 ? ' → …' : ''}`);
     },
   );
 }
@@ -127,5 +126,7 @@ export function agentVerdict({ timeline }: CallFacts): Outcome | undefined {
   const verdict = timeline.events('agent_verdict').at(-1);
   if (!verdict) return undefined;
   const actual = verdict.passed ? 'passed' : 'failed';
-  return outcome(verdict.passed, "the agent's own verdict to pass", actual, () => verdict.reason);
+  return outcome(verdict.passed, "the agent's own verdict to pass", actual, () =>
+    verdict.reason ? because('wrong_state', verdict.reason) : undefined,
+  );
 }

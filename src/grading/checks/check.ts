@@ -1,11 +1,13 @@
 import type { CheckResult } from '../../artifact/turn.ts';
 import type { Evidence } from '../../trace/events.ts';
+import { because, type Reason } from '../reason.ts';
 
 export interface Outcome {
   readonly status: CheckResult['status'];
   readonly expected: string;
   readonly actual: string;
-  readonly why?: string | undefined;
+  readonly why?: Reason | undefined;
+  readonly measured?: CheckResult['measured'];
   readonly margin_ms?: number | undefined;
 }
 
@@ -14,7 +16,7 @@ export function outcome(
   holds: boolean,
   expected: string,
   actual: string,
-  why?: () => string | undefined,
+  why?: () => Reason | undefined,
 ): Outcome {
   return holds
     ? { status: 'passed', expected, actual }
@@ -34,6 +36,6 @@ export function noEvidence(evidence: Evidence, expected: string, stated = true):
     status: stated ? 'failed' : 'unobserved',
     expected,
     actual: 'no evidence',
-    why: `this agent does not show ${EVIDENCE[evidence]}`,
+    why: because('no_evidence', `this agent does not show ${EVIDENCE[evidence]}`),
   };
 }

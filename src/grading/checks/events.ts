@@ -1,6 +1,7 @@
 import type { CLASSES, EventName, Occurrence } from '../../scenario/schema/occurrence.ts';
 import type { Entry } from '../../trace/recorder.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
+import { because } from '../reason.ts';
 import { groupBy } from '../timeline.ts';
 import { json, ms, quoted } from '../wording.ts';
 import { type Outcome, outcome } from './check.ts';
@@ -82,9 +83,9 @@ function keysReceived(received: readonly { digit: string }[], stated: string): O
   const digits = received.map(({ digit }) => digit).join('');
   const phrase = (keys: string) => (keys === '' ? 'no keys' : `the keys ${quoted(keys)}`);
   return outcome(digits === stated, phrase(stated), phrase(digits), () => {
-    if (digits === '') return 'the agent reported no dtmf_received event';
+    if (digits === '') return because('keys', 'the agent reported no dtmf_received event');
     const doubled = digits.length === 2 * stated.length && digits.replace(/(.)\1/g, '$1') === stated;
-    return doubled ? 'each key was counted twice, as a tone and as an event' : undefined;
+    return doubled ? because('keys', 'each key was counted twice, as a tone and as an event') : undefined;
   });
 }
 

@@ -4,12 +4,13 @@ import { compareTexts } from '../../text/compare.ts';
 import { describeMatcher, unmet } from '../../text/matcher.ts';
 import type { TurnFacts } from '../facts.ts';
 import { askedFor } from '../hearing/causes.ts';
-import { describeEdits, whyNoTurn, whySplit } from '../hearing/explain.ts';
+import { whyEdited, whyNoTurn, whySplit } from '../hearing/explain.ts';
 import { describeLine } from '../metrics/overlap.ts';
+import { because, type Reason, together } from '../reason.ts';
 import { quoted, some } from '../wording.ts';
 import { noEvidence, type Outcome, outcome } from './check.ts';
 
-const NO_TEXT = 'the recording has no text to compare with: add text to the line';
+const NO_TEXT = because('scenario', 'the recording has no text to compare with: add text to the line');
 
 function hasDefaults({ line }: TurnFacts): boolean {
   return line.spoken && line.script.start.after === 'agent_done';
@@ -23,8 +24,8 @@ function heardText({ hearing }: TurnFacts): string {
   return hearing.heard.trim() === '' ? 'nothing' : quoted(hearing.heard);
 }
 
-function whyDifferent(turn: TurnFacts): string | undefined {
-  return describeEdits(turn.hearing.compared?.edits ?? []) || undefined;
+function whyDifferent(turn: TurnFacts): Reason | undefined {
+  return whyEdited(turn.hearing.compared?.edits ?? []);
 }
 
 export function heard(turn: TurnFacts, stated: TurnExpect['heard']): Outcome | undefined {
@@ -51,7 +52,7 @@ export function heard(turn: TurnFacts, stated: TurnExpect['heard']): Outcome | u
     edits.length === 0,
     edits.length === 0 ? expected : 'the words as sent',
     heardText(turn),
-    () => describeEdits(edits),
+    () => whyEdited(edits),
   );
 }
 
@@ -77,9 +78,13 @@ export function turns(turn: TurnFacts, stated: number | undefined): Outcome | un
   const commits = turn.hearing.turns;
   return outcome(commits.length === wanted, expected, String(commits.length), () => {
     if (commits.length === 0) return whyNoTurn(turn);
-    if (commits.length < wanted) return 'no pause was long enough to end a turn';
-    if (!turn.line.spoken) return `${describeLine(turn.line)} became the turn ${quoted(commits[0]!.text)}`;
-    if (wanted === 0) return `the agent committed ${quoted(commits[0]!.text)}`;
-    return some(commits.slice(0, -1).flatMap((commit) => whySplit(turn, commit) ?? [])) || undefined;
+    if (commits.length < wanted) return because('merged', 'no pause was long enough to end a turn');
+    if (!turn.line.spoken)
+      return because('unprompted', `${describeLine(turn.line)} became the turn ${quoted(commits[0]!.text)}`);
+    if (wanted === 0) return because('unprompted', `the agent committed ${quoted(commits[0]!.text)}`);
+    return together(
+      commits.slice(0, -1).map((commit) => whySplit(turn, commit)),
+      some,
+    );
   });
 }

@@ -23,5 +23,6 @@ export function knownFailureMissed(
       failed.length === 0
         ? 'the case passes now: remove known_failure'
         : 'the case fails in another way than the known one',
+    cause: 'scenario',
   };
 }

@@ -2,6 +2,7 @@ import { toMs } from '../../clock/samples.ts';
 import type { Bounds } from '../../scenario/schema/expect.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
 import type { Measure } from '../metrics/measure.ts';
+import { reworded } from '../reason.ts';
 import { noEvidence, type Outcome, outcome } from './check.ts';
 
 type Stated = Bounds | number;
@@ -16,11 +17,20 @@ function scaleOf({ unit }: Measure, stated: Stated) {
   let expected = min === max ? show(min) : `${min} to ${show(max)}`;
   if (min === -Infinity) expected = `at most ${show(max)}`;
   if (max === Infinity) expected = `at least ${show(min)}`;
-  return { scale, show, expected, max, margin: (value: number) => Math.min(value - min, max - value) };
+  const limits = { ...(min > -Infinity && { min }), ...(max < Infinity && { max }) };
+  const measured = (value: number) => ({ value, unit: unit === 'time' ? ('ms' as const) : unit, ...limits });
+  return {
+    measured,
+    scale,
+    show,
+    expected,
+    max,
+    margin: (value: number) => Math.min(value - min, max - value),
+  };
 }
 
 function judge(measure: Measure, turn: TurnFacts, stated: Stated): Outcome & { margin: number } {
-  const { scale, show, expected, max, margin: marginOf } = scaleOf(measure, stated);
+  const { measured, scale, show, expected, max, margin: marginOf } = scaleOf(measure, stated);
   const raw = measure.value(turn);
   if (raw === null) {
     const absent = measure.absent?.(turn) ?? 'nothing to measure';
@@ -32,6 +42,7 @@ function judge(measure: Measure, turn: TurnFacts, stated: Stated): Outcome & { m
   const timed = margin >= 0 && measure.unit === 'time';
   return {
     ...outcome(margin >= 0, expected, show(value), why),
+    measured: measured(value),
     margin_ms: timed ? margin : undefined,
     margin,
   };
@@ -47,16 +58,16 @@ export function onTurn(measure: Measure) {
 /** A time must hold on every turn that it applies to, and a count over all of them. */
 export function onCall(measure: Measure) {
   return (call: CallFacts, stated: Stated): Outcome => {
-    const { expected, max, margin } = scaleOf(measure, stated);
+    const { measured, expected, max, margin } = scaleOf(measure, stated);
     if (measure.needs && !call.timeline.shows(measure.needs)) return noEvidence(measure.needs, expected);
     const turns = call.turns.filter((turn) => measure.applies(turn));
     if (measure.unit === 'count') {
       const total = turns.reduce((sum, turn) => sum + (measure.value(turn) ?? 0), 0);
-      return outcome(margin(total) >= 0, `${expected} in the call`, String(total), () => {
+      const judged = outcome(margin(total) >= 0, `${expected} in the call`, String(total), () => {
         const first = total > max ? turns.find((turn) => measure.value(turn)) : undefined;
-        const why = first && measure.why?.(first);
-        return why && `in turn ${first.line.number}, ${why}`;
+        return first && reworded(measure.why?.(first), (why) => `in turn ${first.line.number}, ${why}`);
       });
+      return { ...judged, measured: measured(total) };
     }
     const judged = turns.map((turn) => ({ ...judge(measure, turn, stated), turn: turn.line.number }));
     const worst = judged.reduce((a, b) => (b.margin < a.margin ? b : a), judged[0]!) as

@@ -1,8 +1,9 @@
 import type { ExpectedReply, TurnExpect } from '../../scenario/schema/expect.ts';
 import { describeMatcher, unmet } from '../../text/matcher.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
-import { describeEdits } from '../hearing/explain.ts';
+import { whyEdited } from '../hearing/explain.ts';
 import { describeLine, NOT_SPEAKING, whyPlayedOn } from '../metrics/overlap.ts';
+import { because, type Reason } from '../reason.ts';
 import { whyNoReply, whyUnplayed } from '../replying/explain.ts';
 import type { Reply } from '../replying/replies.ts';
 import { ms, quoted } from '../wording.ts';
@@ -12,7 +13,7 @@ function judge(
   noun: string,
   { text, played, audio, cutOff }: Reply,
   stated: ExpectedReply,
-  why: { silent(): string | undefined; cut(): string | undefined; other(): string | undefined },
+  why: { silent(): Reason | undefined; cut(): Reason | undefined; other(): Reason | undefined },
 ): Outcome {
   const heard = audio.length > 0 || Boolean(played);
   const words = played ? quoted(played) : played === '' ? 'less than a word' : 'audio';
@@ -36,7 +37,7 @@ function judge(
   }
   if (heard && played === null && asked.length > 0) {
     const missing = 'this agent does not show what it said (transcript_final events with role agent)';
-    return outcome(false, phrase(asked), 'no evidence', () => missing);
+    return outcome(false, phrase(asked), 'no evidence', () => because('no_evidence', missing));
   }
   const lacks = [...unmet(matcher, played ?? ''), ...(complete === cutOff ? ending : [])];
   return outcome(lacks.length === 0, phrase(lacks.length > 0 ? lacks : [...asked, ...ending]), actual, () =>
@@ -51,18 +52,19 @@ export function reply(turn: TurnFacts, stated: ExpectedReply): Outcome {
     cut: () => whyUnplayed(turn.reply, call),
     other: () =>
       !line.spoken && hearing.commits.length > 0
-        ? `the agent answered ${describeLine(line)}`
-        : describeEdits(hearing.compared?.edits ?? []) || undefined,
+        ? because('unprompted', `the agent answered ${describeLine(line)}`)
+        : whyEdited(hearing.compared?.edits ?? []),
   });
 }
 
 /** `first_speaker: agent` asks for a greeting of any kind. */
 export function greeting(call: CallFacts, stated: ExpectedReply | undefined): Outcome | undefined {
-  if (stated === undefined && call.timeline.scenario.first_speaker !== 'agent') return undefined;
+  if (stated === undefined && call.expected.first_speaker !== 'agent') return undefined;
   const said = call.replies.of(0);
   const cut = () => whyUnplayed(said, call);
   return judge('greeting', said, stated ?? {}, {
-    silent: () => (said.text === null ? 'the agent said nothing before the first line' : cut()),
+    silent: () =>
+      said.text === null ? because('inaudible', 'the agent said nothing before the first line') : cut(),
     cut,
     other: () => undefined,
   });
@@ -74,17 +76,14 @@ export function bargeIn(turn: TurnFacts, stated: NonNullable<TurnExpect['barge_i
   const { line, bargeIn: seen } = turn;
   const expected = `an agent that ${stated}`;
   if (!seen) {
-    return outcome(
-      false,
-      expected,
-      'no barge-in',
-      () => `${NOT_SPEAKING}: start it after agent_speaking, inside a longer reply`,
+    return outcome(false, expected, 'no barge-in', () =>
+      because('scenario', `${NOT_SPEAKING}: start it after agent_speaking, inside a longer reply`),
     );
   }
   return outcome(seen.outcome === stated, expected, `one that ${DID[seen.outcome]}`, () => {
     if (seen.outcome === 'continues') return whyPlayedOn(turn);
 
     const stopped = `${describeLine(line)} stopped the reply after ${ms(seen.quietAt - line.start)}`;
-    return seen.outcome === 'yields' ? `${stopped}, and it never went on` : stopped;
+    return because('interrupted', seen.outcome === 'yields' ? `${stopped}, and it never went on` : stopped);
   });
 }

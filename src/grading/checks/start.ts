@@ -1,5 +1,6 @@
 import type { Turn } from '../../scenario/schema/turn.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
+import { because, reworded } from '../reason.ts';
 import { whyNoReply } from '../replying/explain.ts';
 import { ms } from '../wording.ts';
 import { type Outcome, outcome } from './check.ts';
@@ -7,12 +8,12 @@ import { type Outcome, outcome } from './check.ts';
 export function start({ line, call: { timeline, turns } }: TurnFacts): Outcome | undefined {
   const missed = timeline.notes('anchor_missed').find(({ turn }) => turn === line.number);
   if (!missed) return undefined;
-  return outcome(false, missed.waitedFor, `a timeout after ${ms(timeline.scenario.timeout)}`, () => {
+  return outcome(false, missed.waitedFor, `a timeout after ${ms(missed.timeout)}`, () => {
     const before = turns.findLast((turn) => turn.line.number < line.number && turn.line.spoken);
     if (missed.waitedFor === 'the agent to stop speaking')
-      return 'if a reply may be this long, raise timeout';
+      return because('slow', 'if a reply may be this long, raise timeout');
     const why = before?.reply.audio.length === 0 ? whyNoReply(before) : undefined;
-    return why && `in turn ${before!.line.number}, ${why}`;
+    return reworded(why, (text) => `in turn ${before!.line.number}, ${text}`);
   });
 }
 
@@ -25,5 +26,7 @@ export function unreached(script: Turn, { endedBy }: CallFacts): Outcome | undef
     transfer: 'the call was transferred',
     caller: 'the caller hung up',
   };
-  return outcome(false, 'the line to be reached', 'the end of the call', () => `${ending[endedBy]} first`);
+  return outcome(false, 'the line to be reached', 'the end of the call', () =>
+    because('call_ended', `${ending[endedBy]} first`),
+  );
 }

@@ -72,15 +72,16 @@ const ON_A_CALL: Table<CallFacts, CallExpect, 'audio' | 'max_handoffs' | 'agent_
 };
 
 export function toResult(name: string, turn: number | null, outcome: Outcome): CheckResult {
-  const { status, expected, actual, why, margin_ms } = outcome;
+  const { status, expected, actual, why, margin_ms, measured } = outcome;
   return {
     name,
     turn,
     status,
     expected,
     actual,
-    ...(why && { why }),
+    ...(why && { why: why.text, cause: why.cause }),
     ...(margin_ms !== undefined && { margin_ms }),
+    ...(measured && { measured }),
   };
 }
 
@@ -101,5 +102,5 @@ export function checkTurn(turn: TurnFacts): CheckResult[] {
 }
 
 export function checkCall(call: CallFacts): CheckResult[] {
-  return run(ON_A_CALL, call, call.timeline.scenario.expect, null);
+  return run(ON_A_CALL, call, call.expected.expect, null);
 }

@@ -1,6 +1,7 @@
 import type { ExpectedTool } from '../../scenario/schema/expect.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
-import { describeEdits, whyNoTurn } from '../hearing/explain.ts';
+import { whyEdited, whyNoTurn } from '../hearing/explain.ts';
+import { because, type Reason } from '../reason.ts';
 import type { ToolRun } from '../replying/tool-calls.ts';
 import { json, shortened, some } from '../wording.ts';
 import { noEvidence, type Outcome, outcome } from './check.ts';
@@ -39,17 +40,20 @@ function turnOf(call: CallFacts, run: ToolRun): TurnFacts | undefined {
 }
 
 /** What the agent heard wrongly is the likeliest reason for what it did wrongly. */
-function misheard(turn: TurnFacts | undefined): string | undefined {
+function misheard(turn: TurnFacts | undefined): Reason | undefined {
   if (!turn) return undefined;
   const { hearing, call } = turn;
   if (hearing.turns.length === 0) return call.timeline.shows('commits') ? whyNoTurn(turn) : undefined;
-  const split = hearing.turns.length > 1 ? `the line was heard as ${hearing.turns.length} turns` : undefined;
-  return describeEdits(hearing.compared?.edits ?? []) || split;
+  const split =
+    hearing.turns.length > 1
+      ? because('split', `the line was heard as ${hearing.turns.length} turns`)
+      : undefined;
+  return whyEdited(hearing.compared?.edits ?? []) ?? split;
 }
 
-function wrongArguments(tool: Wanted, runs: readonly ToolRun[]): string | undefined {
+function wrongArguments(tool: Wanted, runs: readonly ToolRun[]): Reason | undefined {
   const namesake = runs.findLast(({ call }) => call.name === tool.name);
-  return namesake && some(differences(tool.args ?? {}, namesake.call.arguments));
+  return namesake && because('wrong_call', some(differences(tool.args ?? {}, namesake.call.arguments)));
 }
 
 export function tools(turn: TurnFacts, stated: readonly ExpectedTool[]): Outcome {
@@ -63,9 +67,9 @@ export function tools(turn: TurnFacts, stated: readonly ExpectedTool[]): Outcome
     const missing = list[found];
     if (!missing) return misheard(turn);
     if (turn.tools.some((run) => matches(missing, run)))
-      return `${missing.name} did not come after ${list[found - 1]!.name}`;
+      return because('wrong_call', `${missing.name} did not come after ${list[found - 1]!.name}`);
     if (turn.hearing.mergedInto !== undefined)
-      return `the line ran on into turn ${turn.hearing.mergedInto}, which has the calls`;
+      return because('merged', `the line ran on into turn ${turn.hearing.mergedInto}, which has the calls`);
     return misheard(turn) ?? wrongArguments(missing, turn.tools);
   });
 }

@@ -43,8 +43,7 @@ export class WordFates {
 
   constructor(timeline: Timeline, finals: readonly Final[], commits: readonly Commit[]) {
     this.#timeline = timeline;
-    const { stt } = timeline.scenario;
-    this.followsWords = stt !== 'own' && stt.model === undefined && timeline.notes('audio_taken').length > 0;
+    this.followsWords = timeline.parts.stt === 'simulated' && timeline.notes('audio_taken').length > 0;
     // With two streams, a word counts as heard if either heard it.
     const judged = timeline.notes('word_judged').toSorted((a, b) => Number(a.heard) - Number(b.heard));
     this.#judged = new Map(judged.map((note) => [`${note.turn} ${note.word}`, note]));

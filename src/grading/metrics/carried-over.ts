@@ -1,4 +1,4 @@
-import { describeEdits } from '../hearing/explain.ts';
+import { whyEdited } from '../hearing/explain.ts';
 import type { Measure } from './measure.ts';
 
 export const carriedOver: Measure = {
@@ -8,7 +8,5 @@ export const carriedOver: Measure = {
   applies: ({ hearing }) => hearing.mergedInto === undefined,
   value: ({ hearing }) => hearing.compared?.strays ?? 0,
   why: ({ hearing }) =>
-    describeEdits(
-      hearing.compared?.edits.filter(({ op, cause }) => op !== 'delete' && cause === 'late') ?? [],
-    ) || undefined,
+    whyEdited(hearing.compared?.edits.filter(({ op, cause }) => op !== 'delete' && cause === 'late') ?? []),
 };

@@ -1,6 +1,7 @@
 import { fromMs } from '../../clock/samples.ts';
 import type { TurnFacts } from '../facts.ts';
 import { limitOf, whyNoTurn, whySplit } from '../hearing/explain.ts';
+import { because } from '../reason.ts';
 import { touching } from '../spans.ts';
 import { ms } from '../wording.ts';
 import type { Measure } from './measure.ts';
@@ -32,29 +33,36 @@ export const endpoint: Measure = {
     const { line, hearing, call } = turn;
     const commit = hearing.commits.at(-1);
     if (!commit) return hearing.mergedInto === undefined ? whyNoTurn(turn) : undefined;
-    if (commit.at < line.end) return 'the turn was committed before the caller had finished';
-    if (commit.reason === 'hangup') return 'the turn stayed open until the hang-up';
+    if (commit.at < line.end)
+      return because('split', 'the turn was committed before the caller had finished');
+    if (commit.reason === 'hangup') return because('uncommitted', 'the turn stayed open until the hang-up');
     if (commit.reason === 'max_delay')
-      return 'the turn detector took the line for unfinished, so max_delay ran out';
+      return because('slow', 'the turn detector took the line for unfinished, so max_delay ran out');
     const next = call.timeline.nextLine(line);
     if (next && next.start < commit.at && next.script.mute !== undefined) {
-      return 'the turn stayed open while the line was muted and sent no frames';
+      return because('vad', 'the turn stayed open while the line was muted and sent no frames');
     }
     if (next && next.start < commit.at && next.script.sound)
-      return `the ${next.script.sound.kind} held the turn open`;
+      return because('vad', `the ${next.script.sound.kind} held the turn open`);
     const final = commit.finals.at(-1);
     if (final && commit.at - final.at <= AT_ONCE) {
-      return `the commit waited for the final, which came ${ms(final.at - line.end)} after the speech`;
+      return because(
+        'late',
+        `the commit waited for the final, which came ${ms(final.at - line.end)} after the speech`,
+      );
     }
     const quiet = call.timeline
       .during(line, call.timeline.events('user_state_changed'))
       .findLast((event) => event.to_state === 'listening' && event.index < commit.index);
     if (!quiet || quiet.at <= line.end) return undefined;
     if (commit.at - quiet.at >= quiet.at - line.end)
-      return `the commit waited for ${limitOf(call.timeline.scenario, commit)}`;
+      return because('slow', `the commit waited for ${limitOf(call.timeline, commit)}`);
     const noisy =
       touching(call.timeline.faults('inbound', 'noise'), { start: line.end, end: quiet.at }).length > 0;
-    return `the VAD took ${ms(quiet.at - line.end)} to hear silence${noisy ? ' on a noisy line' : ''}`;
+    return because(
+      'vad',
+      `the VAD took ${ms(quiet.at - line.end)} to hear silence${noisy ? ' on a noisy line' : ''}`,
+    );
   },
 };
 

@@ -2,6 +2,7 @@ import type { Timing } from '../../artifact/turn.ts';
 import { type Samples, toMs } from '../../clock/samples.ts';
 import { FRAME_SAMPLES } from '../../pcm/frames.ts';
 import type { TurnFacts } from '../facts.ts';
+import { because } from '../reason.ts';
 import { whyNoReply } from '../replying/explain.ts';
 import { covered, firstIndex, joined } from '../spans.ts';
 import { awaitsAnswer } from './endpoint.ts';
@@ -79,7 +80,7 @@ export const latency: Measure = {
     const named = parts
       .sort((a, b) => b[1] - a[1])
       .map(([key, value]) => `${PART_NAMES[key] ?? key.replace('_ms', '')} ${value} ms`);
-    return named.join(', ') || undefined;
+    return named.length > 0 ? because('slow', named.join(', ')) : undefined;
   },
 };
 

@@ -1,5 +1,6 @@
 import type { Evidence } from '../../trace/events.ts';
 import type { TurnFacts } from '../facts.ts';
+import type { Reason } from '../reason.ts';
 
 /** A number that can be read off a turn, and so checked on a turn or on the whole call. */
 export interface Measure {
@@ -13,5 +14,5 @@ export interface Measure {
   /** What happened instead, where `value` is null. */
   absent?(turn: TurnFacts): string;
   /** What made the value as large as it is. */
-  why?(turn: TurnFacts): string | undefined;
+  why?(turn: TurnFacts): Reason | undefined;
 }

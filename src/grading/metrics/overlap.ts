@@ -1,5 +1,6 @@
 import { fromMs } from '../../clock/samples.ts';
 import type { TurnFacts } from '../facts.ts';
+import { because, type Reason } from '../reason.ts';
 import { covered, joined, touching } from '../spans.ts';
 import type { PlayedTurn } from '../timeline.ts';
 import { ms, quoted } from '../wording.ts';
@@ -10,22 +11,25 @@ const BRIDGE = fromMs(150);
 /** How long after a sound an agent may still be reacting to it, and how stale its own audio may be. */
 const REACTION = fromMs(300);
 
-export function whyPlayedOn({ bargeIn, line, call }: TurnFacts): string | undefined {
+export function whyPlayedOn({ bargeIn, line, call }: TurnFacts): Reason | undefined {
   if (!bargeIn) return undefined;
   const { interruptedAt, quietAt, outcome } = bargeIn;
   if (interruptedAt === undefined) {
     if (outcome !== 'continues') return undefined;
     const ended = quietAt < line.end && !call.replies.of(bargeIn.over).cutOff;
     return ended
-      ? `the reply ran to its end, ${ms(quietAt - line.start)} into the line`
-      : `the agent spoke on for ${ms(quietAt - line.start)}`;
+      ? because('scenario', `the reply ran to its end, ${ms(quietAt - line.start)} into the line`)
+      : because('talked_over', `the agent spoke on for ${ms(quietAt - line.start)}`);
   }
   const stopped = `the agent stopped after ${ms(interruptedAt - line.start)}`;
   if (outcome === 'continues' && quietAt - interruptedAt <= BRIDGE)
-    return `${stopped}, when the reply was already over`;
+    return because('scenario', `${stopped}, when the reply was already over`);
   return quietAt - interruptedAt > BRIDGE
-    ? `${stopped}, but audio already sent played on for ${ms(quietAt - interruptedAt)}`
-    : stopped;
+    ? because(
+        'talked_over',
+        `${stopped}, but audio already sent played on for ${ms(quietAt - interruptedAt)}`,
+      )
+    : because('slow', stopped);
 }
 
 export const NOT_SPEAKING = 'the agent was not speaking when the line began';
@@ -39,7 +43,7 @@ export const timeToYield: Measure = {
     return bargeIn.quietAt - line.start;
   },
   absent: ({ bargeIn }) => (bargeIn ? 'no yield' : 'no barge-in'),
-  why: (turn) => whyPlayedOn(turn) ?? (turn.bargeIn ? undefined : NOT_SPEAKING),
+  why: (turn) => whyPlayedOn(turn) ?? (turn.bargeIn ? undefined : because('scenario', NOT_SPEAKING)),
 };
 
 export const talkOver: Measure = {
@@ -58,7 +62,7 @@ export const talkOver: Measure = {
     if (!over) return undefined;
     const which = over.turn === 0 ? 'the greeting' : `the reply to turn ${over.turn}`;
     const what = over.turn === line.number ? 'the agent' : which;
-    return `${what} began ${ms(Math.max(0, over.start - line.start))} into the line`;
+    return because('talked_over', `${what} began ${ms(Math.max(0, over.start - line.start))} into the line`);
   },
 };
 
@@ -97,9 +101,11 @@ export const falseInterruptions: Measure = {
     const [at] = falseStops(turn);
     if (at === undefined) return undefined;
     if (turn.bargeIn && at <= turn.bargeIn.quietAt + REACTION)
-      return `the agent stopped for ${describeLine(turn.line)}`;
-    const { echo, preset } = turn.call.timeline.scenario.channel;
-    const echoes = echo ? echo !== 'none' : preset === 'speakerphone';
-    return `the agent stopped while the caller was silent${echoes ? ', on a line that echoes its own voice' : ''}`;
+      return because('interrupted', `the agent stopped for ${describeLine(turn.line)}`);
+    const echoes = turn.call.timeline.notes('line_echoes').length > 0;
+    return because(
+      'interrupted',
+      `the agent stopped while the caller was silent${echoes ? ', on a line that echoes its own voice' : ''}`,
+    );
   },
 };

@@ -1,6 +1,7 @@
 import { fromMs } from '../../clock/samples.ts';
 import type { Span } from '../../trace/notes.ts';
 import type { TurnFacts } from '../facts.ts';
+import { because, type Reason } from '../reason.ts';
 import { whyNoReply, whyUnplayed } from '../replying/explain.ts';
 import { covered, firstIndex, gaps, joined, length, longest, touching } from '../spans.ts';
 import type { Timeline } from '../timeline.ts';
@@ -9,9 +10,9 @@ import { awaitsAnswer } from './endpoint.ts';
 import { latency } from './latency.ts';
 import type { Measure } from './measure.ts';
 
-function toolDuring({ tools }: TurnFacts, silence: Span): string | undefined {
+function toolDuring({ tools }: TurnFacts, silence: Span): Reason | undefined {
   const slow = longest(tools.filter((run) => covered([run], silence) > length(silence) / 2));
-  return slow && `${slow.call.name} took ${ms(length(slow))}`;
+  return slow && because('slow', `${slow.call.name} took ${ms(length(slow))}`);
 }
 
 /** The silence after the agent's last word is the caller's own, unless the agent still owed something. */
@@ -72,9 +73,12 @@ export const replyGap: Measure = {
     const pauser = turns.find(
       ({ bargeIn }) => bargeIn?.outcome === 'resumes' && bargeIn.quietAt === gap.start,
     );
-    if (pauser) return `the agent paused for turn ${pauser.line.number}`;
+    if (pauser) return because('interrupted', `the agent paused for turn ${pauser.line.number}`);
     const lost = touching(timeline.faults('outbound', 'loss'), gap).length > 0;
-    return toolDuring(turn, gap) ?? (lost ? 'the line lost audio on its way to the caller' : undefined);
+    return (
+      toolDuring(turn, gap) ??
+      (lost ? because('loss', 'the line lost audio on its way to the caller') : undefined)
+    );
   },
 };
 
@@ -126,10 +130,11 @@ export const stateMismatch: Measure = {
   why(turn) {
     const worst = worstDisagreement(turn);
     if (!worst) return undefined;
-    if (!worst.silent) return 'the caller could hear the agent while its state was not speaking';
+    if (!worst.silent)
+      return because('wrong_state', 'the caller could hear the agent while its state was not speaking');
     const cause = turn.reply.speeches.some(({ fault }) => fault)
       ? whyUnplayed(turn.reply, turn.call)
       : undefined;
-    return `the state was speaking and no audio came${cause ? `: ${cause}` : ''}`;
+    return because('inaudible', `the state was speaking and no audio came${cause ? `: ${cause.text}` : ''}`);
   },
 };

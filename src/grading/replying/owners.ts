@@ -33,7 +33,7 @@ export function findOwners(timeline: Timeline, { finals, commits }: Hearings): O
       const { note } = entry;
       if (note.note === 'line') {
         latest = note.turn;
-        const script = timeline.scenario.turns[latest - 1];
+        const script = timeline.script[latest - 1];
         const prompts = script?.say !== undefined || script?.play !== undefined || script?.dtmf !== undefined;
         const waited = script?.start.after === 'agent_done' && !script.hangup;
         if (waited || (prompts && !timeline.shows('commits')) || (answering === 0 && !greeted))

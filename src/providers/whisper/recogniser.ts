@@ -1,25 +1,14 @@
-import type { Clock } from '../../clock/clock.ts';
-import type { Streams } from '../../clock/random.ts';
 import { fromMs, type Samples } from '../../clock/samples.ts';
 import type { Recogniser, Vad } from '../../contracts/parts.ts';
 import type { SttSettings } from '../../scenario/schema/stt.ts';
 import { formatNumbers } from '../../text/format.ts';
-import type { Recorder } from '../../trace/recorder.ts';
 import { vendorLatency } from '../../stt-fake/latency.ts';
+import type { RecogniserContext } from '../provider.ts';
 import type { Transcribe } from './engine.ts';
 import { type WhisperContext, WhisperStream } from './stream.ts';
 
 /** A shorter gap would cut inside words, and a longer one would hide a hesitation from the agent. */
 const SILENCE_RANGE = [fromMs(200), fromMs(600)] as const;
-
-export interface RealContext {
-  readonly clock: Clock;
-  readonly trace: Recorder;
-  readonly random: Streams;
-  readonly language: string;
-  /** Ends the call as errored. */
-  readonly fail: (error: unknown) => void;
-}
 
 export interface RealRecogniser {
   readonly recogniser: Recogniser;
@@ -29,7 +18,7 @@ export interface RealRecogniser {
 
 export function whisperRecogniser(
   settings: SttSettings,
-  { clock, trace, random, language, fail }: RealContext,
+  { clock, trace, random, language, fail }: Omit<RecogniserContext, 'dir'>,
   { transcribe, vad }: { transcribe: Transcribe; vad: Vad },
 ): RealRecogniser {
   const { numbers } = settings;

@@ -1,4 +1,5 @@
 import { isTimezone, readNow } from '../now.ts';
+import { planParts } from '../parts.ts';
 import { type Problem, under } from '../problem.ts';
 import { MAX_CALL, PAST_MAX_CALL, type Scenario } from '../schema/scenario.ts';
 import { ACTIONS, type Turn } from '../schema/turn.ts';
@@ -26,7 +27,8 @@ export function inconsistencies(scenario: Scenario): Problem[] {
   ];
 }
 
-function timeProblems({ now, timezone, timeout, endpointing, llm, llm_latency }: Scenario): Problem[] {
+function timeProblems(scenario: Scenario): Problem[] {
+  const { now, timezone, timeout, endpointing, llm_latency } = scenario;
   const problems: Problem[] = [];
   if (!isTimezone(timezone)) {
     problems.push({
@@ -39,7 +41,7 @@ function timeProblems({ now, timezone, timeout, endpointing, llm, llm_latency }:
       message: `must be a date and time such as 2026-06-12T09:00:00Z (got ${now})`,
     });
   }
-  if (llm_latency !== undefined && llm !== 'own') {
+  if (llm_latency !== undefined && planParts(scenario).llm.kind !== 'kept') {
     problems.push({
       path: ['llm_latency'],
       message: 'goes with llm: own. For the scripted model, write llm.think',
@@ -101,12 +103,13 @@ function ignoredKeys(line: Turn, index: number, scenario: Scenario): Problem[] {
   const refuse = (key: keyof Turn, message: string) => {
     if (line[key] !== undefined) problems.push({ path: [key], message });
   };
-  if (scenario.stt === 'own') {
+  const { stt, tts } = planParts(scenario);
+  if (stt.kind === 'kept') {
     for (const key of ['mishear', 'stt', 'phantom', 'end_of_turn'] as const) {
       refuse(key, "needs audiosim's recogniser, but stt is own: remove one of the two");
     }
   }
-  if (scenario.tts === 'own') refuse('tts', "needs audiosim's voice, but tts is own: remove one of the two");
+  if (tts.kind === 'kept') refuse('tts', "needs audiosim's voice, but tts is own: remove one of the two");
   if (scenario.endpointing.turn_detector === undefined) {
     refuse('end_of_turn', 'needs a detector that reads it: set endpointing.turn_detector to scripted');
   }

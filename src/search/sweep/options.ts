@@ -1,6 +1,7 @@
+import { planOf } from '../../call/plan.ts';
 import { toMs } from '../../clock/samples.ts';
 import { turnTakingOf } from '../../endpointing/profiles.ts';
-import type { Scenario } from '../../scenario/schema/scenario.ts';
+import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { tidy, type Value } from './axis.ts';
 
 /** Recommended values as one framework's code states them. */
@@ -28,10 +29,11 @@ const LIVEKIT = [
 /** The frameworks are those that the calls used. For the built-in agent, those that its profile models. */
 export function frameworkOptions(
   values: Values,
-  scenario: Scenario,
+  testCase: Case,
   packages: Readonly<Record<string, string>>,
 ): FrameworkOptions[] {
-  const profile = scenario.agent.module === undefined ? (scenario.endpointing.profile ?? 'livekit') : null;
+  const isBuiltin = planOf(testCase).agent.kind === 'builtin';
+  const profile = isBuiltin ? (scenarioOf(testCase).endpointing.profile ?? 'livekit') : null;
   return [
     ('@livekit/agents' in packages || profile === 'livekit') && livekitNode(values),
     ('livekit-agents' in packages || profile === 'livekit') && livekitPython(values),

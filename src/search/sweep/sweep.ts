@@ -1,4 +1,3 @@
-import { scenarioOf } from '../../scenario/case.ts';
 import type { Calls, StopReason } from '../calls.ts';
 import { byLatency, type Failure, type Measures } from '../figures.ts';
 import type { Load } from '../load.ts';
@@ -64,7 +63,7 @@ export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Pr
   );
   const [best] = points.filter(({ holds }) => holds).sort(byLatency);
   const chosen = best && tried[points.indexOf(best)]!;
-  const scenario = chosen && scenarioOf(grid.casesAt(chosen.place)[0]!);
+  const testCase = chosen && grid.casesAt(chosen.place)[0];
   const isEdge = (axis: number) => edges.some((edge) => edge.axis === axis && edge.holds === chosen);
   const atEnd = axes.filter(
     ({ key, values, resolution }, axis) =>
@@ -73,7 +72,7 @@ export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Pr
   return {
     kind: 'audiosim.sweep.v1',
     recommended: best?.values ?? null,
-    options: best && scenario ? frameworkOptions(best.values, scenario, calls.packages) : [],
+    options: best && testCase ? frameworkOptions(best.values, testCase, calls.packages) : [],
     at_end_of_range: atEnd.map(({ key }) => key),
     unmended: [...(chosen?.figures.stillKnown ?? [])],
     axes,

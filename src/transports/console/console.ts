@@ -4,7 +4,6 @@ import { anyOf, refuse, remoteRefuses, type Stated } from '../remote-refusals.ts
 /** An unmodified LiveKit agent with no room, over the protocol of LiveKit's own console. */
 export const consoleTransport: Transport = {
   clock: 'wall',
-  hostsAgent: () => false,
   refuses: (scenario) => [
     ...(scenario.agent.command
       ? []
@@ -28,8 +27,8 @@ export const consoleTransport: Transport = {
       ),
     ]),
   ],
-  async open(call, _local, remote) {
-    const { openConsole } = await import('./open.ts');
-    return openConsole(call, remote!);
+  reach: {
+    key: 'command',
+    open: async (call, remote) => (await import('./open.ts')).openConsole(call, remote),
   },
 };

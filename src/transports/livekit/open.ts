@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { withPreset } from '../../channel/presets.ts';
 import { atMost } from '../../clock/real.ts';
 import { toMs } from '../../clock/samples.ts';
@@ -47,7 +46,7 @@ export async function openRoom(
       // The server may have removed the empty room during a slow start.
       await temporary.create();
     }
-    const borrowed = await borrowRtc(local && agent.module ? resolve(call.dir, agent.module) : undefined);
+    const borrowed = await borrowRtc(call.plan.agent.kind === 'file' ? call.plan.agent.path : undefined);
     undo.unshift(() => borrowed.giveBack());
     const context = { call, temporary, rtc: borrowed.rtc };
 

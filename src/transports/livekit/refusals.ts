@@ -3,7 +3,7 @@ import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { refuse, remoteRefuses } from '../remote-refusals.ts';
 
 /** Beside a module, a command with no name is there for another transport. */
-export function reachesWorker({ agent }: Scenario): boolean {
+export function reachesWorker({ agent }: Pick<Scenario, 'agent'>): boolean {
   return agent.name !== undefined || (agent.command !== undefined && agent.module === undefined);
 }
 

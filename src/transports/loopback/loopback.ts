@@ -4,11 +4,11 @@ import { linePair } from '../line-pair.ts';
 /** The agent runs in this process, and packets reach it at once. */
 export const loopback: Transport = {
   clock: 'virtual',
-  hostsAgent: () => true,
+  isOffline: true,
   refuses: () => [],
-  async open(call, local) {
+  async host(call, agent) {
     const [line, agentEnd] = linePair();
-    const running = await local!.start(agentEnd, call);
+    const running = await agent.start(agentEnd, call);
     return {
       line,
       takesText: running.takesText,

@@ -4,7 +4,6 @@ import { anyOf, refuse, socketRefuses } from '../remote-refusals.ts';
 /** An unmodified Pipecat bot, over a WebSocket that carries its protobuf frames and RTVI. */
 export const pipecat: Transport = {
   clock: 'wall',
-  hostsAgent: () => false,
   refuses: (scenario) => [
     ...socketRefuses(scenario, 'ws://127.0.0.1:7860/ws-client'),
     ...refuse([
@@ -16,8 +15,5 @@ export const pipecat: Transport = {
       ],
     ]),
   ],
-  async open(call, _local, remote) {
-    const { openPipecat } = await import('./open.ts');
-    return openPipecat(call, remote!);
-  },
+  reach: { key: 'url', open: async (call, remote) => (await import('./open.ts')).openPipecat(call, remote) },
 };

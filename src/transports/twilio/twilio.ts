@@ -4,7 +4,6 @@ import { refuse, socketRefuses } from '../remote-refusals.ts';
 /** Any agent that takes phone calls from Twilio, over a Media Stream. */
 export const twilio: Transport = {
   clock: 'wall',
-  hostsAgent: () => false,
   refuses: (scenario) => [
     ...socketRefuses(scenario, 'ws://127.0.0.1:7860/ws'),
     ...refuse([
@@ -16,8 +15,5 @@ export const twilio: Transport = {
       ['channel.frame_size', scenario.channel.frame_size, 'Twilio always sends frames of 20 ms'],
     ]),
   ],
-  async open(call, _local, remote) {
-    const { openTwilio } = await import('./open.ts');
-    return openTwilio(call, remote!);
-  },
+  reach: { key: 'url', open: async (call, remote) => (await import('./open.ts')).openTwilio(call, remote) },
 };

@@ -1,0 +1,25 @@
+import type { HostedCall } from '../contracts/agent.ts';
+import type { Connection } from '../contracts/transport.ts';
+import type { RenderedTurn } from './script.ts';
+
+/** Decides what the caller does next. It notes each line as `line_planned` once it knows it. */
+export interface CallerPolicy {
+  /** Called once the line is open, before the first frame. */
+  begin?(connection: Connection): void;
+  /**
+   * Asked on each frame in which the caller has no line in hand. `isAnswered`: the agent has finished, or the
+   * caller has given up on it. A line that comes after that starts at once, and any other at its anchor.
+   */
+  next(isAnswered: boolean): RenderedTurn | 'wait' | 'hang_up';
+}
+
+/** `script` is the scenario's `turns`. */
+export type PolicyMaker = (call: HostedCall, script: readonly RenderedTurn[]) => CallerPolicy;
+
+export const followScript: PolicyMaker = ({ trace }, script) => {
+  for (const { turn, line } of script) trace.note({ note: 'line_planned', turn, script: line });
+  let taken = 0;
+  return {
+    next: (isAnswered) => (taken < script.length ? script[taken++]! : isAnswered ? 'hang_up' : 'wait'),
+  };
+};

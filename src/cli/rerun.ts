@@ -1,0 +1,26 @@
+import { secretsInEnvironment, withoutSecrets } from '../files/secrets.ts';
+import { DEFAULT_TRANSPORT } from '../transports/default.ts';
+import { shellWord } from './shell-word.ts';
+
+interface Rerun {
+  readonly command: string;
+  readonly path: string | undefined;
+  readonly flags: { readonly transport: string; readonly clock?: 'wall'; readonly set?: readonly string[] };
+  /** What picks out the one call. */
+  readonly selection?: readonly string[];
+}
+
+/** A command to paste into a shell, which makes a call again as these flags made it. */
+export function rerunCommand({ command, path, flags, selection = [] }: Rerun): string {
+  return [
+    'audiosim',
+    command,
+    ...(path === undefined ? [] : [path.startsWith('-') ? `./${path}` : path]),
+    ...(flags.transport === DEFAULT_TRANSPORT ? [] : ['--transport', flags.transport]),
+    ...(flags.clock ? ['--clock', flags.clock] : []),
+    ...(flags.set ?? []).flatMap((setting) => ['--set', withoutSecrets(setting, secretsInEnvironment())]),
+    ...selection,
+  ]
+    .map(shellWord)
+    .join(' ');
+}

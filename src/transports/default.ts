@@ -1,0 +1,2 @@
+/** Apart from the table, so that `--help` loads no transport. */
+export const DEFAULT_TRANSPORT = 'loopback';
