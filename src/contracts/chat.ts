@@ -36,6 +36,8 @@ export interface ChatRequest {
   readonly signal: AbortSignal;
 }
 
+export type Prompt = Pick<ChatRequest, 'messages' | 'tools'>;
+
 export interface ChatAnswer {
   readonly text: string;
   readonly call?: ToolCall & { readonly id: string };

@@ -10,6 +10,8 @@ import { createLlm, think } from './scripted.ts';
 
 export type DialogueContext = Pick<HostedCall, 'clock' | 'trace'> & { readonly plan: Pick<PartsPlan, 'llm'> };
 
+const isUser = ({ role }: ChatMessage) => role === 'user';
+
 /** The scripted LLM as every adapter and stand-in asks it: finds what a chat is waiting for, and answers that. */
 export class Dialogue {
   readonly #context: DialogueContext;
@@ -34,7 +36,7 @@ export class Dialogue {
     notePrompt(this.#context.trace, request);
     const turn = pendingTurn(request.turns ?? this.#latestTurn(messages));
     if (!turn) return this.#greet();
-    const heard = turn.heard ?? (this.#heardInTurn.get(turn.id) || messages.findLast(isUsers)?.text || '');
+    const heard = turn.heard ?? (this.#heardInTurn.get(turn.id) || messages.findLast(isUser)?.text || '');
     this.#heardInTurn.set(turn.id, heard);
     if (turn.outcomes.includes('running')) return { text: '' };
 
@@ -56,7 +58,7 @@ export class Dialogue {
   }
 
   #latestTurn(messages: readonly ChatMessage[]): CallerTurn[] {
-    const at = messages.findLastIndex(isUsers);
+    const at = messages.findLastIndex(isUser);
     const asked = messages[at];
     if (!asked || asked.spoken === false) return [];
     const { text: heard, id = heard } = asked;
@@ -65,16 +67,10 @@ export class Dialogue {
       message.role === 'tool_result' && this.#turnOfCall.get(message.id ?? '') === id;
     const isClosing = ({ role, spoken, text }: ChatMessage) =>
       role === 'assistant' && spoken === undefined && this.#closingReplies.has(text.trim());
-    const answered =
-      since.some(isClosing) || since.findLastIndex(({ spoken }) => spoken) > since.findLastIndex(isOwnResult);
-    return [
-      { id, heard, answered, outcomes: since.filter(isOwnResult).map(({ outcome }) => outcome ?? 'running') },
-    ];
+    const spokeLast = since.findLastIndex(({ spoken }) => spoken) > since.findLastIndex(isOwnResult);
+    const outcomes = since.filter(isOwnResult).map(({ outcome }) => outcome ?? 'running');
+    return [{ id, heard, outcomes, answered: spokeLast || since.some(isClosing) }];
   }
-}
-
-function isUsers({ role }: ChatMessage): boolean {
-  return role === 'user';
 }
 
 /** The latest turn, or an earlier one whose slow tools have now answered. */

@@ -1,7 +1,5 @@
-import type { ChatRequest } from '../contracts/chat.ts';
+import type { Prompt } from '../contracts/chat.ts';
 import type { Recorder } from '../trace/recorder.ts';
-
-export type Prompt = Pick<ChatRequest, 'messages' | 'tools'>;
 
 /** Notes what the agent hands its LLM, scripted or its own, for the debugger's history. */
 export function notePrompt(trace: Recorder, { messages: chat, tools }: Prompt): void {

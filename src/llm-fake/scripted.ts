@@ -1,16 +1,13 @@
-import { type Clock, sleep } from '../clock/clock.ts';
-import type { Llm, LlmReply, LlmRequest } from '../contracts/parts.ts';
+import { sleep } from '../clock/clock.ts';
+import type { HostedCall } from '../contracts/agent.ts';
+import type { Llm, LlmReply, LlmRequest, ToolOutcome } from '../contracts/parts.ts';
 import type { LlmRule, LlmSettings } from '../scenario/schema/llm.ts';
-import type { Recorder } from '../trace/recorder.ts';
 import { matchPattern, parsePattern } from './pattern.ts';
 import { fillData, fillText } from './template.ts';
 
 const DEFAULT_ON_ERROR = 'Sorry, something went wrong.';
 
-interface Context {
-  readonly clock: Clock;
-  readonly trace: Recorder;
-}
+type Context = Pick<HostedCall, 'clock' | 'trace'>;
 
 /** An LLM that answers by rules, keyed on what was heard. */
 export function createLlm(settings: LlmSettings, context: Context): Llm {
@@ -42,11 +39,7 @@ export async function think(settings: LlmSettings, { clock, trace }: Context, co
   return reply;
 }
 
-function follow(
-  rule: LlmRule,
-  values: Map<string, unknown>,
-  outcomes: NonNullable<LlmRequest['outcomes']>,
-): LlmReply {
+function follow(rule: LlmRule, values: Map<string, unknown>, outcomes: readonly ToolOutcome[]): LlmReply {
   for (const outcome of outcomes) {
     if ('error' in outcome) {
       return { text: fillText(rule.on_error ?? DEFAULT_ON_ERROR, values.set('error', outcome.error)) };

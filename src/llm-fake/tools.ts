@@ -1,12 +1,11 @@
-import { type Clock, sleep } from '../clock/clock.ts';
+import { sleep } from '../clock/clock.ts';
+import type { HostedCall } from '../contracts/agent.ts';
 import type { Tools } from '../contracts/parts.ts';
 import { messageOf } from '../errors/errors.ts';
 import type { ToolMocks } from '../scenario/schema/llm.ts';
-import { asData, type Recorder } from '../trace/recorder.ts';
+import { asData } from '../trace/recorder.ts';
 
-interface ToolContext {
-  readonly clock: Clock;
-  readonly trace: Recorder;
+interface ToolContext extends Pick<HostedCall, 'clock' | 'trace'> {
   readonly endCall: (by: 'agent' | 'transfer') => void;
 }
 

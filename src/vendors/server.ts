@@ -1,12 +1,12 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import http, { type ClientRequest, type IncomingMessage, type ServerResponse } from 'node:http';
+import https from 'node:https';
 import type { AddressInfo, Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
+import { type Duplex, pipeline } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { agentError, messageOf } from '../errors/errors.ts';
+import { agentError, infraError, messageOf } from '../errors/errors.ts';
 import type { Part } from '../scenario/parts.ts';
 import type { VendorCall } from '../trace/events.ts';
-import { forwardRequest, forwardSocket } from './forward.ts';
 import { sendError, sendJson } from './messages.ts';
 import type { Backing, Route, StreamProtocol, Vendor } from './protocol.ts';
 import { VENDORS } from './table.ts';
@@ -16,6 +16,7 @@ const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 /** A close frame holds 123 bytes of reason. */
 const MAX_REASON_LENGTH = 120;
 const POLICY_VIOLATION = 1008;
+const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
 
 /** Whoever runs the stand-ins: a call, or `audiosim serve` between calls. */
 export interface Host extends Omit<Backing, 'onCalled'> {
@@ -26,23 +27,17 @@ export interface Host extends Omit<Backing, 'onCalled'> {
   onProblem(error: unknown): void;
 }
 
-export interface StandIns {
-  readonly port: number;
-  close(): Promise<void>;
-}
-
 /** Every vendor's protocol on one free port of 127.0.0.1. */
-export async function startStandIns(host: Host): Promise<StandIns> {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
+export async function startStandIns(host: Host) {
   const connections = new Set<Socket>();
-  const server = createServer((request, response) => void answer(request, response, host));
+  const server = http.createServer((request, response) => void answer(request, response, host));
   // A client that reuses a connection just as it times out would see a failure that no scenario asked for.
   server.keepAliveTimeout = 0;
   server.on('connection', (connection) => {
     connections.add(connection);
     connection.on('close', () => connections.delete(connection)).on('error', () => {});
   });
-  server.on('upgrade', (request, socket, head) => upgrade(request, socket, head, sockets, host));
+  server.on('upgrade', (request, socket, head) => upgrade(request, socket, head, host));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     port: (server.address() as AddressInfo).port,
@@ -55,8 +50,7 @@ export async function startStandIns(host: Host): Promise<StandIns> {
 }
 
 function locate({ url = '/' }: IncomingMessage, host: Host) {
-  const prefixes = VENDORS.map(({ prefix }) => prefix);
-  const prefix = prefixes.find((each) => each && url.startsWith(each)) ?? '';
+  const prefix = VENDORS.find((each) => each.prefix && url.startsWith(each.prefix))?.prefix ?? '';
   const [, path = '', query = ''] = /^(?:\/v1)?([^?]*)(\?.*)?$/s.exec(url.slice(prefix.length))!;
   const near = VENDORS.filter((each) => each.prefix === prefix);
   const listed = near.find(({ routes }) => Object.hasOwn(routes, path));
@@ -76,7 +70,7 @@ async function answer(request: IncomingMessage, response: ServerResponse, host: 
   try {
     const { backing, route, path, target, missing } = locate(request, host);
     if (isFromWebPage(request)) return sendError(response, 403, 'the stand-ins do not answer web pages');
-    if (target) return forwardRequest(target, request, response, (error) => host.onProblem(error));
+    if (target) return forwardRequest(target, request, response, host);
     // Plugins ask for these to warm their connections.
     if (request.method === 'GET' && /^(\/|\/models)?$/.test(path))
       return sendJson(response, 200, { object: 'list', data: [] });
@@ -102,20 +96,14 @@ async function readBody(request: IncomingMessage): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function upgrade(
-  request: IncomingMessage,
-  socket: Duplex,
-  head: Buffer,
-  sockets: WebSocketServer,
-  host: Host,
-): void {
+function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, host: Host): void {
   const refuse = (status: string, text: string) =>
     void socket.end(
       `HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`,
     );
   const { backing, route, query, target, missing } = locate(request, host);
   if (isFromWebPage(request)) return refuse('403 Forbidden', 'the stand-ins do not answer web pages');
-  if (target) return forwardSocket(target, request, socket, (error) => host.onProblem(error));
+  if (target) return forwardSocket(target, request, socket, host);
   const serve = route.stream;
   if (!serve) return refuse('404 Not Found', missing);
   sockets.handleUpgrade(request, socket, head, (opened) =>
@@ -146,4 +134,55 @@ function attach(socket: WebSocket, open: () => ReturnType<StreamProtocol>, host:
 /** Any page in the user's browser can reach loopback. Some WebSocket clients name the server itself as their origin. */
 function isFromWebPage({ headers: { origin } }: IncomingMessage): boolean {
   return origin !== undefined && !/^\w+:\/\/127\.0\.0\.1(:\d+)?$/.test(origin);
+}
+
+// One address serves several of a vendor's services. Those that the agent keeps are passed on untouched.
+
+function requestTo(target: URL, { method, headers }: IncomingMessage): ClientRequest {
+  const url = new URL(target.href.replace(/^ws/, 'http'));
+  const client = url.protocol === 'https:' ? https : http;
+  return client.request(url, { method, headers: { ...headers, host: url.host } });
+}
+
+function unreachable({ host }: URL, { code, message }: NodeJS.ErrnoException): Error {
+  return infraError(`the agent's own model at ${host} cannot be reached (${code ?? message})`);
+}
+
+function forwardRequest(target: URL, request: IncomingMessage, response: ServerResponse, host: Host): void {
+  const onward = requestTo(target, request);
+  onward.on('response', (answer) => {
+    response.writeHead(answer.statusCode!, answer.headers);
+    pipeline(answer, response, () => {});
+  });
+  onward.on('error', (error) => {
+    if (response.headersSent || response.destroyed) return void response.destroy();
+    const problem = unreachable(target, error);
+    host.onProblem(problem);
+    sendError(response, 502, problem.message);
+  });
+  response.on('close', () => response.writableFinished || onward.destroy());
+  request.pipe(onward);
+}
+
+function forwardSocket(target: URL, request: IncomingMessage, socket: Duplex, host: Host) {
+  const onward = requestTo(target, request);
+  const writeHead = ({ statusCode, statusMessage }: IncomingMessage, raw: readonly string[]) => {
+    const fields = raw.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
+    socket.write(`HTTP/1.1 ${statusCode} ${statusMessage}\r\n${fields.join('')}\r\n`);
+  };
+  onward.on('upgrade', (answer, far, head) => {
+    writeHead(answer, answer.rawHeaders);
+    socket.write(head);
+    pipeline(socket, far, socket, () => far.destroy());
+  });
+  onward.on('response', (answer) => {
+    writeHead(answer, ['Connection', 'close']);
+    pipeline(answer, socket, () => {});
+  });
+  onward.on('error', (error) => {
+    if (!socket.destroyed) host.onProblem(unreachable(target, error));
+    socket.destroy();
+  });
+  socket.on('close', () => onward.destroy());
+  onward.end();
 }

@@ -10,7 +10,3 @@ export async function speechAt(voice: Voice, text: string, rateHz: number) {
   const { pcm, words } = await voice.say(text.trim());
   return { pcm: resample(concat([pcm, new Int16Array(TAIL)]), RATE_HZ, rateHz), words };
 }
-
-export function base64(bytes: Uint8Array): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64');
-}

@@ -1,6 +1,5 @@
 import type { llm } from '@livekit/agents';
-import type { ChatMessage } from '../../contracts/chat.ts';
-import type { Prompt } from '../../llm-fake/prompt.ts';
+import type { ChatMessage, Prompt } from '../../contracts/chat.ts';
 
 /** What the agent hands its LLM, as plain messages. */
 export function promptOf({ chatCtx, toolCtx }: llm.LLMStream): Prompt {

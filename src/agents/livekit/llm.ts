@@ -19,12 +19,8 @@ export function createLlm({ sdk, call }: Rig): llm.LLM {
       this.#toolChoice = toolChoice;
     }
 
-    protected async run(): Promise<void> {
-      try {
-        await this.#reply();
-      } catch (error) {
-        call.fail(error);
-      }
+    protected run(): Promise<void> {
+      return this.#reply().catch((error: unknown) => call.fail(error));
     }
 
     async #reply(): Promise<void> {

@@ -1,6 +1,6 @@
 // What travels between audiosim and python/audiosim/_host, as one JSON object a line. Audio is base64.
 import type { Samples } from '../../clock/samples.ts';
-import type { ChatRequest } from '../../contracts/chat.ts';
+import type { ChatRequest, Prompt } from '../../contracts/chat.ts';
 import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
 import type { ErrorClass } from '../../errors/errors.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
@@ -40,7 +40,7 @@ export interface Ops {
   'llm.answer': Omit<ChatRequest, 'signal'> & { request: number };
   'llm.cancel': { request: number };
   /** What the agent hands an LLM of its own. */
-  'llm.prompt': Pick<ChatRequest, 'messages' | 'tools'>;
+  'llm.prompt': Prompt;
   'tool.mock': ToolCall;
   'tool.begin': ToolCall & { run: number };
   'tool.end': { run: number; outcome: ToolOutcome };

@@ -10,22 +10,18 @@ import type { EventDeduper } from './event-deduper.ts';
 /** The wire's word that a tool has failed travels apart from the request that holds its text. */
 const WIRE_LAG = fromMs(50);
 
-type EventSink = Pick<
-  EventDeduper,
-  'callerHasBegun' | 'wireShows' | 'turnReachedLlm' | 'toolAskedFor' | 'toolAnswered' | 'outcomeOf'
->;
-
 /** Adds to a remote agent's chat what its protocol leaves out, and traces the turns and tools that it shows. */
 export class RemoteChat {
   readonly #clock: Clock;
   readonly #dialogue: Dialogue;
-  readonly #events: EventSink;
+  /** Absent between calls, when there is nothing to trace. */
+  readonly #events: EventDeduper | undefined;
   /** User messages that the agent wrote itself. */
   readonly #prompts = new Set<string>();
   readonly #callIds = new Set<string>();
   #turns: readonly string[] = [];
 
-  constructor(context: DialogueContext, events: EventSink) {
+  constructor(context: DialogueContext, events?: EventDeduper) {
     this.#clock = context.clock;
     this.#dialogue = new Dialogue(context);
     this.#events = events;
@@ -43,27 +39,28 @@ export class RemoteChat {
     const answer = await this.#dialogue.answer({ ...request, messages });
     if (answer.call) {
       this.#callIds.add(answer.call.id);
-      this.#events.toolAskedFor(answer.call.id, answer.call);
+      this.#events?.toolAskedFor(answer.call.id, answer.call);
     }
     return answer;
   }
 
   #noteTurns(messages: readonly ChatMessage[]): void {
     const texts = messages.filter(({ role }) => role === 'user').map(({ text }) => text);
-    if (!this.#events.callerHasBegun) for (const text of texts) this.#prompts.add(text);
+    if (this.#events?.callerHasBegun === false) for (const text of texts) this.#prompts.add(text);
     const turns = texts.filter((text) => !this.#prompts.has(text));
     // An agent may trim the start of its history, so what is new follows the longest overlap.
     const before = this.#turns;
     const from = before.findIndex((_text, start) =>
       before.slice(start).every((text, index) => turns[index] === text),
     );
-    for (const turn of turns.slice(from < 0 ? 0 : before.length - from)) this.#events.turnReachedLlm(turn);
+    for (const turn of turns.slice(from < 0 ? 0 : before.length - from)) this.#events?.turnReachedLlm(turn);
     if (turns.length > 0) this.#turns = turns;
   }
 
   async #readOutcomes(messages: readonly ChatMessage[]): Promise<Map<string, ToolOutcome>> {
     const events = this.#events;
     const written = new Map(messages.flatMap(outcomeIn).filter(([id]) => this.#callIds.has(id)));
+    if (!events) return written;
     if (events.wireShows('tools') && [...written.keys()].some((id) => !events.outcomeOf(id)))
       await sleep(this.#clock, WIRE_LAG);
     for (const [id, outcome] of written) {

@@ -1,7 +1,11 @@
 import type { HostedCall, Running } from '../../contracts/agent.ts';
 import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
-import type { AgentEvent, Evidence } from '../../trace/events.ts';
+import type { AgentEvent, Evidence, SessionEvent } from '../../trace/events.ts';
 import type { StandInUsage } from './stand-in-usage.ts';
+
+function isCallersWords(event: AgentEvent | SessionEvent): boolean {
+  return event.event.startsWith('transcript_') && 'role' in event && event.role === 'user';
+}
 
 /** The agent's wire and the stand-ins each see a part of what it does. This writes each thing to the trace once. */
 export class EventDeduper {
@@ -17,11 +21,7 @@ export class EventDeduper {
     this.#call = call;
     this.#usage = usage;
     call.trace.onEntry((entry) => {
-      const isWord =
-        entry.kind === 'event' &&
-        entry.event.event.startsWith('transcript_') &&
-        'role' in entry.event &&
-        entry.event.role === 'user';
+      const isWord = entry.kind === 'event' && isCallersWords(entry.event);
       const isLine = entry.kind === 'note' && entry.note.note === 'line';
       if (isWord || (isLine && call.plan.stt.kind === 'kept')) this.callerHasBegun = true;
     });
@@ -29,11 +29,9 @@ export class EventDeduper {
 
   get observes(): Evidence[] {
     const { stt, llm } = this.#call.plan;
-    return [
-      ...(this.wire?.observes ?? []),
-      ...(stt.kind === 'kept' ? [] : (['transcripts'] as const)),
-      ...(llm.kind === 'kept' ? [] : (['commits', 'tools'] as const)),
-    ];
+    const seen = [...(this.wire?.observes ?? [])];
+    if (stt.kind !== 'kept') seen.push('transcripts');
+    return llm.kind === 'kept' ? seen : [...seen, 'commits', 'tools'];
   }
 
   wireShows(evidence: Evidence): boolean {
@@ -41,19 +39,16 @@ export class EventDeduper {
   }
 
   fromWire(event: AgentEvent): void {
-    const isWord =
-      event.event === 'transcript_interim' || (event.event === 'transcript_final' && event.role === 'user');
-    if (isWord && this.#call.plan.stt.kind !== 'kept') return this.#usage.require('stt');
+    if (isCallersWords(event) && this.#call.plan.stt.kind !== 'kept') return this.#usage.require('stt');
     if (event.event === 'turn_committed' && !this.callerHasBegun) return;
     if (event.event === 'tool_execution_started' && this.#tools.has(event.call_id))
       return this.#start(event.call_id, event);
-    if (event.event === 'tool_execution_completed' && this.#tools.has(event.call_id))
-      return this.toolAnswered(
-        event.call_id,
-        event.error === undefined ? { result: event.result } : { error: event.error },
-      );
-    // A wire may tell that a tool has ended without ever naming it.
-    if (event.event === 'tool_execution_completed' && event.name === '') return;
+    if (event.event === 'tool_execution_completed') {
+      const { call_id: id, result, error } = event;
+      if (this.#tools.has(id)) return this.toolAnswered(id, error === undefined ? { result } : { error });
+      // A wire may tell that a tool has ended without ever naming it.
+      if (event.name === '') return;
+    }
     this.#call.emit(event);
   }
 

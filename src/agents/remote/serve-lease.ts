@@ -50,11 +50,8 @@ export async function borrowServe(standInPort: number, call: HostedCall, parts: 
   const socket = connect(notice.desk, '127.0.0.1').on('error', () => {});
   const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()));
   let answer: string | undefined;
-  const answered = new Promise((resolve) => {
-    createInterface({ input: socket })
-      .on('error', () => {})
-      .once('line', (line) => resolve((answer = line)));
-  });
+  const lines = createInterface({ input: socket }).on('error', () => {});
+  const answered = new Promise((resolve) => lines.once('line', (line) => resolve((answer = line))));
   socket.write(`${JSON.stringify({ port: standInPort, pass: notice.pass })}\n`);
   await atMost(ANSWER_MS, Promise.race([answered, closed]));
   if (answer !== ('granted' satisfies LeaseAnswer)) {

@@ -65,10 +65,9 @@ export class ConnectionRouter {
     if (answer === 'busy') return void socket.end(`${answer}\n`);
     this.#switchTo(request.port);
     socket.write(`${answer}\n`);
-    let isHeld = true;
     const takeBack = () => {
-      if (isHeld) this.#switchTo(undefined);
-      isHeld = false;
+      socket.off('end', takeBack).off('close', takeBack);
+      this.#switchTo(undefined);
     };
     socket.on('end', takeBack).on('close', takeBack);
   }

@@ -14,17 +14,7 @@ export function idleHost(plan: PartsPlan, upstream: Host['upstream'], tell: (tex
   // Nothing is graded, so nothing is kept.
   trace.close('caller');
   const tts = plan.tts.kind === 'simulated' ? plan.tts.settings : ttsSchema.parse({});
-  const chat = new RemoteChat(
-    { clock, trace, plan },
-    {
-      callerHasBegun: true,
-      wireShows: () => false,
-      turnReachedLlm() {},
-      toolAskedFor() {},
-      toolAnswered() {},
-      outcomeOf: () => undefined,
-    },
-  );
+  const chat = new RemoteChat({ clock, trace, plan });
   return {
     clock,
     stt: {

@@ -16,7 +16,7 @@ import { stt as sttSchema } from '../../scenario/schema/stt.ts';
 import { tts as ttsSchema } from '../../scenario/schema/tts.ts';
 import { TRANSPORT_NAMES } from '../../transports/table.ts';
 import { realAddress, standInVariables } from '../../vendors/addresses.ts';
-import { startStandIns } from '../../vendors/server.ts';
+import { type Host, startStandIns } from '../../vendors/server.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printLine } from '../output.ts';
 import { idleHost } from './idle.ts';
@@ -34,13 +34,9 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
   const env = loadEnvFiles(process.cwd());
   const tell = (text: string) => process.stderr.write(`${text.replace(/\p{Cc}/gu, ' ')}\n`);
   let port: number | undefined;
-  const idle = await startStandIns(
-    idleHost(
-      plan,
-      (vendor, part) => (plan[part].kind === 'kept' ? realAddress(vendor, env, port) : undefined),
-      tell,
-    ),
-  );
+  const upstream: Host['upstream'] = (vendor, part) =>
+    plan[part].kind === 'kept' ? realAddress(vendor, env, port) : undefined;
+  const idle = await startStandIns(idleHost(plan, upstream, tell));
   const router = new ConnectionRouter(idle.port, tell);
   const notice = resolve(SERVE_NOTICE);
   try {

@@ -27,15 +27,10 @@ const control = z.object({ type: z.enum(['KeepAlive', 'Finalize', 'CloseStream']
 
 /** Deepgram's live transcription, `/v1/listen`. */
 export const deepgramListen: StreamProtocol = (peer, query, backing) => {
-  const { clock } = backing;
   const asked = checkMessage(Object.fromEntries(query), settings, WHAT);
-  backing.onCalled({
-    part: 'stt',
-    model: asked.model,
-    language: asked.language,
-    keyterms: [...query.getAll('keyterm'), ...query.getAll('keywords')],
-    options: optionsOf(query),
-  });
+  const keyterms = [...query.getAll('keyterm'), ...query.getAll('keywords')];
+  const { model, language } = asked;
+  backing.onCalled({ part: 'stt', model, language, keyterms, options: optionsOf(query) });
   const read = audioReader(asked.encoding, asked.channels);
   const send = (message: object) => peer.send(JSON.stringify(message));
   const metadata = {
@@ -80,7 +75,8 @@ export const deepgramListen: StreamProtocol = (peer, query, backing) => {
     if (!isFinal || asked.utterance_end_ms === undefined) return;
     const ended = { type: 'UtteranceEnd', channel: [0, 1], last_word_end: times.start + times.duration };
     const quietMs = 1000 * (sampleCount / asked.sample_rate - ended.last_word_end);
-    cancelUtteranceEnd = clock.at(clock.now() + fromMs(asked.utterance_end_ms - quietMs), () => send(ended));
+    const due = backing.clock.now() + fromMs(asked.utterance_end_ms - quietMs);
+    cancelUtteranceEnd = backing.clock.at(due, () => send(ended));
   });
 
   const finalize = async () => {

@@ -5,7 +5,7 @@ import { agentError, messageOf } from '../../errors/errors.ts';
 import { toBytes } from '../../pcm/frames.ts';
 import type { StreamProtocol } from '../protocol.ts';
 import { checkMessage, parseMessage, sampleRate } from '../messages.ts';
-import { base64, speechAt } from '../speech.ts';
+import { speechAt } from '../speech.ts';
 
 const WHAT = "LiveKit Inference's stand-in voice";
 const CHUNK_SECONDS = 0.5;
@@ -37,18 +37,19 @@ export const inferenceTts: StreamProtocol = (peer, _query, backing) => {
       const speech = await making;
       if (typeof speech === 'string') return send('error', { message: speech });
       const secondsAt = (at: number) => replySeconds + toMs(at) / 1000;
+      // The SDKs add the spaces between Cartesia's words, and expect them from the others.
+      const space = session?.model?.startsWith('cartesia') ? '' : ' ';
       const words = speech.words.map(({ text: word, start, end }) => ({
-        word,
+        word: word + space,
         start: secondsAt(start),
         end: secondsAt(end),
       }));
-      // The SDKs add the spaces between Cartesia's words, and expect them from the others.
-      const space = session?.model?.startsWith('cartesia') ? '' : ' ';
-      if (aligns)
-        send('output_alignment', { words: words.map((timed) => ({ ...timed, word: timed.word + space })) });
+      if (aligns) send('output_alignment', { words });
       const step = Math.round(rateHz * CHUNK_SECONDS);
       for (let at = 0; at < speech.pcm.length; at += step)
-        send('output_audio', { audio: base64(toBytes(speech.pcm.subarray(at, at + step))) });
+        send('output_audio', {
+          audio: Buffer.from(toBytes(speech.pcm.subarray(at, at + step))).toString('base64'),
+        });
       replySeconds += speech.pcm.length / rateHz;
     });
   };
@@ -64,11 +65,8 @@ export const inferenceTts: StreamProtocol = (peer, _query, backing) => {
       const { model, voice, language } = { ...session, ...config };
       const options = { ...session.extra, ...now };
       backing.onCalled({ part: 'tts', model, voice, language, options });
-      say(
-        transcript,
-        session.sample_rate,
-        ALIGNMENT_KEYS.some((key) => options[key]),
-      );
+      const aligns = ALIGNMENT_KEYS.some((key) => options[key]);
+      say(transcript, session.sample_rate, aligns);
     } else if (message.type === 'session.flush') {
       inOrder = inOrder.then(() => {
         replySeconds = 0;

@@ -4,14 +4,11 @@ import type { ChatMessage } from '../../contracts/chat.ts';
 import type { PostProtocol } from '../protocol.ts';
 import { parseMessage, sendEvents, sendJson } from '../messages.ts';
 
+const calledTool = z.object({ name: z.string(), arguments: z.string() });
 const message = z.object({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']),
   content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
-  tool_calls: z
-    .array(
-      z.object({ id: z.string().nullish(), function: z.object({ name: z.string(), arguments: z.string() }) }),
-    )
-    .nullish(),
+  tool_calls: z.array(z.object({ id: z.string().nullish(), function: calledTool })).nullish(),
   tool_call_id: z.string().nullish(),
 });
 
@@ -29,11 +26,8 @@ const USAGE = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
 
 /** OpenAI's `/v1/chat/completions`, which LiveKit Inference speaks too. */
 export const chatCompletions: PostProtocol = async ({ body, signal }, response, backing) => {
-  const { model, messages, tools, tool_choice, stream, stream_options, ...options } = parseMessage(
-    body,
-    request,
-    'the stand-in LLM',
-  );
+  const parsed = parseMessage(body, request, 'the stand-in LLM');
+  const { model, messages, tools, tool_choice, stream, stream_options, ...options } = parsed;
   const names = (tools ?? []).flatMap((tool) => tool.function?.name ?? []);
   backing.onCalled({ part: 'llm', model, tools: names, options });
   const asked = { messages: plainMessages(messages), tools: names, toolChoice: tool_choice, signal };
@@ -47,12 +41,8 @@ export const chatCompletions: PostProtocol = async ({ body, signal }, response, 
   };
   const finish_reason = call ? 'tool_calls' : 'stop';
   if (!stream) {
-    const answer = {
-      role: 'assistant',
-      content: call && !text ? null : text,
-      refusal: null,
-      tool_calls: toolCall && [toolCall],
-    };
+    const content = call && !text ? null : text;
+    const answer = { role: 'assistant', content, refusal: null, tool_calls: toolCall && [toolCall] };
     const choices = [{ index: 0, message: answer, logprobs: null, finish_reason }];
     return sendJson(response, 200, { ...head, object: 'chat.completion', choices, usage: USAGE });
   }

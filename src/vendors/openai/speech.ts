@@ -5,7 +5,7 @@ import { toBytes } from '../../pcm/frames.ts';
 import { encodeWav } from '../../pcm/write-wav.ts';
 import type { PostProtocol } from '../protocol.ts';
 import { parseMessage, sendError, sendEvents } from '../messages.ts';
-import { base64, speechAt } from '../speech.ts';
+import { speechAt } from '../speech.ts';
 
 const SPEECH_RATE_HZ = 24_000;
 
@@ -33,11 +33,9 @@ export const audioSpeech: PostProtocol = async ({ body }, response, backing) => 
   const bytes = isRaw ? toBytes(pcm) : encodeWav([pcm], SPEECH_RATE_HZ);
   // Events cannot say that their format is not the one that was asked for.
   if (options.stream_format === 'sse' && (isRaw || options.response_format === 'wav')) {
-    const events = [
-      { type: 'speech.audio.delta', audio: base64(bytes) },
-      { type: 'speech.audio.done', usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 } },
-    ];
-    return sendEvents(response, events, headers);
+    const delta = { type: 'speech.audio.delta', audio: Buffer.from(bytes).toString('base64') };
+    const done = { type: 'speech.audio.done', usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 } };
+    return sendEvents(response, [delta, done], headers);
   }
   response.writeHead(200, { ...headers, 'content-type': isRaw ? 'audio/pcm' : 'audio/wav' });
   response.end(bytes);
