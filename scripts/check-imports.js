@@ -29,7 +29,9 @@ const folderOf = (name) => name.split(sep)[0];
 function* layerFaults() {
   const layerOf = new Map();
   let surface = -1;
-  const [, table] = readFileSync(join(root, 'docs/architecture.md'), 'utf8').split('## Folders');
+  const [, table] = readFileSync(join(root, 'docs/architecture.md'), 'utf8').split(
+    /^## Folders$|^## Adding to it$/m,
+  );
   for (const [, layer, cell] of table.matchAll(/^\|([^|]*)\| (`[^|]+)\|/gm)) {
     if (layer.trim()) surface++;
     for (const [, name] of cell.matchAll(/`([^`/]+)\/?`/g)) layerOf.set(name, surface);

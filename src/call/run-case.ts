@@ -1,7 +1,8 @@
 import type { Callee } from '../agents/kind.ts';
 import type { CaseResult, LogLine } from '../artifact/run.ts';
 import { Awareness } from '../caller/awareness.ts';
-import { followScript, type PolicyMaker } from '../caller/policy.ts';
+import { POLICIES } from '../caller/policies/table.ts';
+import type { CallerPolicy, PolicyKind } from '../caller/policy.ts';
 import type { RenderedTurn } from '../caller/script.ts';
 import { createChannel } from '../channel/channel.ts';
 import type { DrivenClock } from '../clock/clock.ts';
@@ -40,8 +41,8 @@ export interface CaseOptions extends PlanOptions {
   readonly record?: boolean;
   /** Where to write the call as a stereo WAV. */
   readonly audioFile?: string;
-  /** What the caller does next. Default: follow the scenario's script. */
-  readonly policy?: PolicyMaker;
+  /** What the caller does next. Default: what the scenario asks for. */
+  readonly policy?: PolicyKind;
   readonly signal?: AbortSignal;
   readonly onLog?: (line: LogLine) => void;
   readonly onCall?: (call: HostedCall) => void;
@@ -150,7 +151,11 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     log.turn = line.turn;
     fakes.onLine(line);
   };
-  const policy = (options.policy ?? followScript)(call, lines);
+  const kinds = options.policy ? [options.policy] : POLICIES;
+  const policy = kinds.reduce<CallerPolicy | undefined>(
+    (chosen, kind) => chosen ?? kind(call, lines),
+    undefined,
+  )!;
   const { min_delay: minDelay, max_delay: maxDelay } = scenario.endpointing;
   trace.note({ note: 'turn_delays', minDelay, maxDelay });
   const conversation = { call, clock, callee, policy, awareness, onLine, channel, ear, tape, ending };

@@ -13,13 +13,5 @@ export interface CallerPolicy {
   next(isAnswered: boolean): RenderedTurn | 'wait' | 'hang_up';
 }
 
-/** `script` is the scenario's `turns`. */
-export type PolicyMaker = (call: HostedCall, script: readonly RenderedTurn[]) => CallerPolicy;
-
-export const followScript: PolicyMaker = ({ trace }, script) => {
-  for (const { turn, line } of script) trace.note({ note: 'line_planned', turn, script: line });
-  let taken = 0;
-  return {
-    next: (isAnswered) => (taken < script.length ? script[taken++]! : isAnswered ? 'hang_up' : 'wait'),
-  };
-};
+/** `script` is the scenario's `turns`. Gives nothing when the scenario asks for another kind of caller. */
+export type PolicyKind = (call: HostedCall, script: readonly RenderedTurn[]) => CallerPolicy | undefined;

@@ -11,6 +11,7 @@ import { renderFinding, renderHeading, renderTotals } from '../../report/termina
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, terminalStyle } from '../output.ts';
+import { rerunCommand } from '../rerun.ts';
 
 export interface CheckupFlags {
   readonly transport: string;
@@ -20,7 +21,6 @@ export interface CheckupFlags {
   readonly output?: string;
   readonly json?: boolean;
 }
-import { rerunCommand } from '../rerun.ts';
 
 export async function runCheckup(path: string | undefined, flags: CheckupFlags): Promise<number> {
   const screen = terminalStyle();
