@@ -30,3 +30,12 @@ export function agentError(message: string, cause?: unknown): AudiosimError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For work whose failure, whatever its cause, means only that there is nothing. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

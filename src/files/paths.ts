@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
+import { attempt } from '../errors/errors.ts';
 
 /** A relative path that reads the same on every system. */
 export function portablePath(from: string, to: string): string {
@@ -13,9 +14,5 @@ export function packageRootOf(dir: string): string | undefined {
 }
 
 export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(path).isFile()) ?? false;
 }

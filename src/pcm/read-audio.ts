@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
-import { configError } from '../errors/errors.ts';
+import { attempt, configError } from '../errors/errors.ts';
 import { MEGABYTE, readBytes } from '../files/read.ts';
 import { RATE_HZ } from './frames.ts';
 import { clampSample } from './levels.ts';
@@ -91,12 +91,8 @@ export async function readChannels(path: string, shownAs: string): Promise<Int16
 }
 
 function stampOf(path: string): string | undefined {
-  try {
-    const { ino, size, ctimeNs, mtimeNs } = statSync(path, { bigint: true });
-    return `${ino} ${size} ${ctimeNs} ${mtimeNs}`;
-  } catch {
-    return undefined;
-  }
+  const stats = attempt(() => statSync(path, { bigint: true }));
+  return stats && `${stats.ino} ${stats.size} ${stats.ctimeNs} ${stats.mtimeNs}`;
 }
 
 function named(error: unknown, shownAs: string): unknown {

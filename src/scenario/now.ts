@@ -1,3 +1,5 @@
+import { attempt } from '../errors/errors.ts';
+
 const ISO = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?\s*(Z|[+-]\d\d:?\d\d)?)?$/i;
 
 /** Reads an ISO 8601 date and time. One with no offset is a local time in `timezone`. */
@@ -17,12 +19,7 @@ export function readNow(written: string, timezone: string): Date | undefined {
 }
 
 export function isTimezone(name: string): boolean {
-  try {
-    offsetMs(0, name);
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => offsetMs(0, name)) !== undefined;
 }
 
 function offsetMs(atMs: number, timeZone: string): number {

@@ -1,3 +1,5 @@
+import { attempt } from '../errors/errors.ts';
+
 const PYTHON_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|\b(?:True|False|None)\b|,?\s*\)|\(/gs;
 const PYTHON_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|(.))/gs;
 const IN_JSON: Record<string, string> = { True: 'true', False: 'false', None: 'null', '(': '[' };
@@ -32,9 +34,5 @@ function asJson(token: string, single: string | undefined, double: string | unde
 }
 
 function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
+  return attempt((): unknown => JSON.parse(json));
 }

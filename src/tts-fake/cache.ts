@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { attempt } from '../errors/errors.ts';
 import { writeWhole } from '../files/write.ts';
 import { fromBytes, toBytes } from '../pcm/frames.ts';
 import type { Rendering, Span } from './render.ts';
@@ -82,12 +83,4 @@ function decode(key: string, entry: Buffer): Rendering | undefined {
 
 function checksum(key: string, body: Buffer): Buffer {
   return createHash('sha256').update(key).update(body).digest();
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

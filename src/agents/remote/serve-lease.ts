@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { atMost } from '../../clock/real.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
-import { configError, infraError } from '../../errors/errors.ts';
+import { attempt, configError, infraError } from '../../errors/errors.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
 import type { Part } from '../../scenario/parts.ts';
 
@@ -23,11 +23,7 @@ export const leaseRequest = z.object({ port, pass: z.string() });
 export type LeaseAnswer = 'granted' | 'busy';
 
 export function readNotice(file: string): z.output<typeof serveNotice> | undefined {
-  try {
-    return serveNotice.parse(JSON.parse(readText(file, MEGABYTE)));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => serveNotice.parse(JSON.parse(readText(file, MEGABYTE))));
 }
 
 function findNotice(dir: string): string | undefined {

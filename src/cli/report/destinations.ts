@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { configError } from '../../errors/errors.ts';
+import { attempt, configError } from '../../errors/errors.ts';
 import { checkWritable } from '../../files/writable.ts';
 import { REPORTERS, type Reporter } from '../../report/table.ts';
 import { suggest } from '../../scenario/schema/values.ts';
@@ -70,9 +70,5 @@ export function checkOutputs(
 }
 
 function identityOf(file: string): string {
-  try {
-    return realpathSync(file);
-  } catch {
-    return resolve(file);
-  }
+  return attempt(() => realpathSync(file)) ?? resolve(file);
 }

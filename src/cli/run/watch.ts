@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { CaseResult } from '../../artifact/run.ts';
-import { AudiosimError, configError } from '../../errors/errors.ts';
+import { attempt, AudiosimError, configError } from '../../errors/errors.ts';
 import { visible } from '../../report/wording/visible.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
 import { loadCases } from '../../scenario/load.ts';
@@ -111,10 +111,6 @@ function orNone<T>(list: () => T[]): T[] {
 
 /** Starts with the time of the last change. */
 function stampOf(file: string): string {
-  try {
-    const { mtimeMs, size, ino } = statSync(file);
-    return `${mtimeMs} ${size} ${ino}`;
-  } catch {
-    return 'absent';
-  }
+  const stats = attempt(() => statSync(file));
+  return stats ? `${stats.mtimeMs} ${stats.size} ${stats.ino}` : 'absent';
 }

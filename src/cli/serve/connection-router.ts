@@ -4,7 +4,7 @@ import { type AddressInfo, connect, createServer, type Server, type Socket } fro
 import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream';
 import { type LeaseAnswer, leaseRequest } from '../../agents/remote/serve-lease.ts';
-import { configError } from '../../errors/errors.ts';
+import { attempt, configError } from '../../errors/errors.ts';
 
 /** A request for the lease is one short line. */
 const MAX_REQUEST_BYTES = 1024;
@@ -59,7 +59,7 @@ export class ConnectionRouter {
   }
 
   #lend(socket: Socket, line: string): void {
-    const request = readRequest(line);
+    const request = attempt(() => leaseRequest.parse(JSON.parse(line)));
     if (request?.pass !== this.pass) return void socket.destroy();
     const answer: LeaseAnswer = this.#callPort === undefined ? 'granted' : 'busy';
     if (answer === 'busy') return void socket.end(`${answer}\n`);
@@ -83,12 +83,4 @@ export class ConnectionRouter {
 async function listen(server: Server, port: number): Promise<number> {
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return (server.address() as AddressInfo).port;
-}
-
-function readRequest(line: string) {
-  try {
-    return leaseRequest.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
 }

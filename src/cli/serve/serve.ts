@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { readNotice, SERVE_NOTICE } from '../../agents/remote/serve-lease.ts';
-import { configError } from '../../errors/errors.ts';
+import { attempt, configError } from '../../errors/errors.ts';
 import { loadEnvFiles } from '../../files/env.ts';
 import { explainFileError } from '../../files/explain.ts';
 import { ruleProblems } from '../../llm-fake/rule-problems.ts';
@@ -83,9 +83,6 @@ function postNotice(file: string, notice: object): void {
 
 function removeNotice(file: string): void {
   rmSync(file, { force: true });
-  try {
-    rmdirSync(dirname(file));
-  } catch {
-    // It holds other files too.
-  }
+  // It may hold other files too.
+  attempt(() => rmdirSync(dirname(file)));
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { attempt } from '../../errors/errors.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 
 const LIBRARY = '@huggingface/transformers';
@@ -9,12 +10,7 @@ export const NEEDS_LIBRARY = `needs a package: run npm install --save-dev ${LIBR
 
 /** The entry of the user's copy, looked for from `dir`, from the working directory and beside audiosim. */
 export function findLibrary(dir: string): string | undefined {
-  for (const from of [dir, process.cwd(), PACKAGE_ROOT]) {
-    try {
-      return createRequire(join(from, 'module.js')).resolve(LIBRARY);
-    } catch {
-      // On to the next.
-    }
-  }
-  return undefined;
+  return [dir, process.cwd(), PACKAGE_ROOT]
+    .map((from) => attempt(() => createRequire(join(from, 'module.js')).resolve(LIBRARY)))
+    .find(Boolean);
 }

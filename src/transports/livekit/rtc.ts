@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as RtcNode from '@livekit/rtc-node';
 import { atMost } from '../../clock/real.ts';
-import { infraError, messageOf } from '../../errors/errors.ts';
+import { attempt, infraError, messageOf } from '../../errors/errors.ts';
 
 export type Rtc = typeof RtcNode;
 
@@ -37,11 +37,8 @@ export async function borrowRtc(
 
 function entryBeside(modulePath: string | undefined): string | undefined {
   if (modulePath === undefined) return undefined;
-  try {
-    return createRequire(createRequire(modulePath).resolve('@livekit/agents')).resolve('@livekit/rtc-node');
-  } catch {
-    return undefined;
-  }
+  const sdk = attempt(() => createRequire(modulePath).resolve('@livekit/agents'));
+  return sdk && attempt(() => createRequire(sdk).resolve('@livekit/rtc-node'));
 }
 
 function load(entry: string): Rtc {
