@@ -39,3 +39,13 @@ export function attempt<T>(work: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** The same where only a refusal of ours means that. Any other error is a fault, and is thrown. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof AudiosimError) return undefined;
+    throw error;
+  }
+}

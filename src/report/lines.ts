@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CaseResult } from '../artifact/run.ts';
-import { AudiosimError } from '../errors/errors.ts';
+import { AudiosimError, unlessRefused } from '../errors/errors.ts';
 import { MEGABYTE, readText } from '../files/read.ts';
 import { parseSource, type Source } from '../scenario/loading/document.ts';
 import { valueAt } from '../scenario/merge.ts';
@@ -11,7 +11,8 @@ export class ScenarioLines {
 
   /** Undefined where the file or the scenario is no longer there. */
   of({ label, scenario }: CaseResult, file: string): number | undefined {
-    if (this.#last?.file !== file) this.#last = { file, source: sourceOf(file) };
+    if (this.#last?.file !== file)
+      this.#last = { file, source: unlessRefused(() => parseSource(readText(file, 2 * MEGABYTE), '')) };
     const { source } = this.#last;
     if (!source) return undefined;
     const listed = valueAt(source.value, ['scenarios']);
@@ -20,15 +21,6 @@ export class ScenarioLines {
     if (index < 0)
       index = listed.findIndex((each) => isDeepStrictEqual(valueAt(each, ['turns']), scenario.turns));
     return index < 0 ? undefined : lineOf(source.place(['scenarios', index]));
-  }
-}
-
-function sourceOf(file: string): Source | undefined {
-  try {
-    return parseSource(readText(file, 2 * MEGABYTE), '');
-  } catch (error) {
-    if (error instanceof AudiosimError) return undefined;
-    throw error;
   }
 }
 

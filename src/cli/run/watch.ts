@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { CaseResult } from '../../artifact/run.ts';
-import { attempt, AudiosimError, configError } from '../../errors/errors.ts';
+import { attempt, AudiosimError, configError, unlessRefused } from '../../errors/errors.ts';
 import { visible } from '../../report/wording/visible.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
 import { loadCases } from '../../scenario/load.ts';
@@ -23,7 +23,8 @@ const MAX_NAMED = 3;
 export async function watch(request: RunRequest): Promise<number> {
   const { paths, flags, signal } = request;
   refuseMisuse(request);
-  const scenarioFiles = () => orNone(() => findScenarioFiles(paths, process.cwd()));
+  // The run itself reports what is wrong.
+  const scenarioFiles = () => unlessRefused(() => findScenarioFiles(paths, process.cwd())) ?? [];
   // A file stays watched once seen: a call that crashes early does not name all that it would have read.
   const stamps = new Map<string, string>();
   /** A file that was saved after `readFromMs` may have been read before that, so it counts as changed. */
@@ -88,25 +89,14 @@ function refuseMisuse({ paths, flags, destinations }: RunRequest): void {
 
 /** The files that the scenarios name, those that do not exist yet included. */
 function namedFiles({ paths, flags }: RunRequest): string[] {
-  return orNone(() => loadCases(paths, { ...selectionOf(flags), transports: TRANSPORT_NAMES })).flatMap(
-    ({ written, dir }) => fileKeys(written).map(({ file }) => resolve(dir, file)),
-  );
+  const cases = unlessRefused(() => loadCases(paths, { ...selectionOf(flags), transports: TRANSPORT_NAMES }));
+  return (cases ?? []).flatMap(({ written, dir }) => fileKeys(written).map(({ file }) => resolve(dir, file)));
 }
 
 /** A module that does not load has no inputs, but its error starts with the file at fault. */
 function filesOf({ inputs, error }: CaseResult): string[] {
   const blamed = /^([^:\n]+):\d+/.exec(error?.message ?? '')?.[1];
   return [...inputs.map(({ path }) => path), ...(blamed ? [blamed] : [])];
-}
-
-/** The run itself reports what is wrong. */
-function orNone<T>(list: () => T[]): T[] {
-  try {
-    return list();
-  } catch (error) {
-    if (error instanceof AudiosimError) return [];
-    throw error;
-  }
 }
 
 /** Starts with the time of the last change. */

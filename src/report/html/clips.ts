@@ -1,6 +1,6 @@
 import { constants, deflateRawSync } from 'node:zlib';
 import type { CaseResult } from '../../artifact/run.ts';
-import { AudiosimError } from '../../errors/errors.ts';
+import { AudiosimError, unlessRefused } from '../../errors/errors.ts';
 import { MEGABYTE, readBytes } from '../../files/read.ts';
 import { FRAME_SAMPLES, fromBytes, RATE_HZ } from '../../pcm/frames.ts';
 import { encodeMulaw } from '../../pcm/g711.ts';
@@ -80,13 +80,8 @@ export class Clips {
 }
 
 function channelsOf(wavFile: string): [Int16Array, Int16Array] | undefined {
-  let bytes: Buffer;
-  try {
-    bytes = readBytes(wavFile, MAX_WAV_BYTES);
-  } catch (error) {
-    if (error instanceof AudiosimError) return undefined;
-    throw error;
-  }
+  const bytes = unlessRefused(() => readBytes(wavFile, MAX_WAV_BYTES));
+  if (!bytes) return undefined;
   // Two headers of ours differ only in their sizes, which are the second and the last of their four-byte fields.
   const header = encodeWav([new Int16Array(), new Int16Array()]);
   if (!bytes.subarray(8, header.length - 4).equals(header.subarray(8, -4))) return undefined;

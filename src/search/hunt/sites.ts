@@ -1,6 +1,6 @@
 import { checkedCasesFrom } from '../../call/load.ts';
 import { toMs } from '../../clock/samples.ts';
-import { AudiosimError } from '../../errors/errors.ts';
+import { AudiosimError, unlessRefused } from '../../errors/errors.ts';
 import { valueAt } from '../../scenario/merge.ts';
 import type { Turn } from '../../scenario/schema/turn.ts';
 import { pausesAfter, sentText } from '../../scenario/speech.ts';
@@ -67,13 +67,7 @@ export function sitesOf(base: Base, bounds: Bounds, alikes: SoundAlikes): Site[]
 /** An agent's own recogniser cannot be made to mishear, for one, and each transport has keys that it refuses. */
 function loads({ base, change }: Site): boolean {
   const { transport, dir } = base.testCase;
-  try {
-    checkedCasesFrom(perturbed(base, [change]), { transport, dir });
-    return true;
-  } catch (error) {
-    if (error instanceof AudiosimError) return false;
-    throw error;
-  }
+  return unlessRefused(() => checkedCasesFrom(perturbed(base, [change]), { transport, dir })) !== undefined;
 }
 
 /** Whether the author left it to the agent to take this line as one turn, in its own time. */
