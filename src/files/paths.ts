@@ -9,8 +9,12 @@ export function portablePath(from: string, to: string): string {
 
 /** The nearest folder at or above `dir` that holds a package.json. */
 export function packageRootOf(dir: string): string | undefined {
-  if (existsSync(join(dir, 'package.json'))) return dir;
-  return dirname(dir) === dir ? undefined : packageRootOf(dirname(dir));
+  return foldersUpFrom(dir).find((folder) => existsSync(join(folder, 'package.json')));
+}
+
+/** `dir` and every folder above it, nearest first. */
+export function foldersUpFrom(dir: string): string[] {
+  return dirname(dir) === dir ? [dir] : [dir, ...foldersUpFrom(dirname(dir))];
 }
 
 export function isFile(path: string): boolean {

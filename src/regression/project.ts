@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { CaseResult } from '../artifact/run.ts';
-import { packageRootOf } from '../files/paths.ts';
+import { foldersUpFrom, packageRootOf } from '../files/paths.ts';
 import { fileKeys } from '../scenario/file-keys.ts';
 
 /** Where a stored case's paths lead on this machine. */
@@ -16,7 +16,7 @@ export function whereabouts(result: CaseResult, runFile: string, project?: strin
   const cwd = process.cwd();
   const roots =
     project === undefined
-      ? [packageRootOf(cwd) ?? cwd, cwd, ...foldersAbove(resolve(runFile))]
+      ? [packageRootOf(cwd) ?? cwd, cwd, ...foldersUpFrom(dirname(resolve(runFile)))]
       : [resolve(project)];
   const candidates = roots.map((root) => {
     const file = result.source === null ? undefined : join(root, result.source);
@@ -27,8 +27,4 @@ export function whereabouts(result: CaseResult, runFile: string, project?: strin
       existsSync(path),
     ).length;
   return candidates.reduce((best, candidate) => (found(candidate) > found(best) ? candidate : best));
-}
-
-function foldersAbove(path: string): string[] {
-  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { atMost } from '../../clock/real.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import { attempt, configError, infraError } from '../../errors/errors.ts';
+import { foldersUpFrom } from '../../files/paths.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
 import type { Part } from '../../scenario/parts.ts';
 
@@ -26,12 +27,6 @@ export function readNotice(file: string): z.output<typeof serveNotice> | undefin
   return attempt(() => serveNotice.parse(JSON.parse(readText(file, MEGABYTE))));
 }
 
-function findNotice(dir: string): string | undefined {
-  const file = join(dir, SERVE_NOTICE);
-  if (existsSync(file)) return file;
-  return dirname(dir) === dir ? undefined : findNotice(dirname(dir));
-}
-
 export async function borrowServe(standInPort: number, call: HostedCall, parts: readonly Part[]) {
   const absent = configError(
     `the agent must be given the stand-ins' addresses, and nothing here can do that. Do one of these:\n` +
@@ -39,7 +34,10 @@ export async function borrowServe(standInPort: number, call: HostedCall, parts: 
       '  run audiosim serve in this folder, and start the agent with the variables that it prints\n' +
       `  let it keep its own models, with transports: { ${call.transport}: { ${parts.map((part) => `${part}: own`).join(', ')} } }`,
   );
-  const file = findNotice(process.cwd()) ?? findNotice(call.dir);
+  const file = [process.cwd(), call.dir]
+    .flatMap(foldersUpFrom)
+    .map((dir) => join(dir, SERVE_NOTICE))
+    .find(existsSync);
   const notice = file === undefined ? undefined : readNotice(file);
   if (!notice) throw absent;
 
