@@ -3,7 +3,7 @@ import { fromMs, type Samples } from '../../clock/samples.ts';
 import type { AudioPacket } from '../../contracts/line.ts';
 import { FRAME_SAMPLES, RATE_HZ } from '../../pcm/frames.ts';
 import { Resampler } from '../../pcm/resample.ts';
-import { Alarm } from './alarm.ts';
+import { Alarm } from '../../clock/alarm.ts';
 
 /** Frames that stop between sounds are a mute. Frames that stop inside one are more likely to be late. */
 const MUTE_AFTER = fromMs(500);

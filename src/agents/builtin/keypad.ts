@@ -1,7 +1,7 @@
 import { fromMs } from '../../clock/samples.ts';
 import type { Call } from '../../contracts/agent.ts';
 import { FRAME_SAMPLES } from '../../pcm/frames.ts';
-import { Alarm } from './alarm.ts';
+import { Alarm } from '../../clock/alarm.ts';
 import { keyIn } from './key-tones.ts';
 
 /** An entry ends this long after its last key. */

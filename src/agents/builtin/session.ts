@@ -9,7 +9,7 @@ import { turnTakingOf } from '../../endpointing/profiles.ts';
 import { FRAME_SAMPLES } from '../../pcm/frames.ts';
 import { joinWords } from '../../text/words.ts';
 import type { AgentState, CommitReason } from '../../trace/events.ts';
-import { Alarm } from './alarm.ts';
+import { Alarm } from '../../clock/alarm.ts';
 import { Inbound } from './inbound.ts';
 import { Keypad } from './keypad.ts';
 import { Recognition, type Transcript } from './recognition.ts';

@@ -1,3 +1,4 @@
+import { Alarm } from '../../clock/alarm.ts';
 import type { Cancel, Clock } from '../../clock/clock.ts';
 import { nextTurn } from '../../clock/real.ts';
 import type { Samples } from '../../clock/samples.ts';
@@ -23,13 +24,14 @@ export class Lockstep {
   #outbox: Message[] = [];
   #isRunning = false;
   #stepEnded: (() => void) | undefined;
-  #alarm: { at: Samples; cancel: Cancel } | undefined;
+  readonly #alarm: Alarm;
   #closedBy: Error | undefined;
 
   constructor(clock: Clock, send: (envelope: ToPython) => void, fail: (error: unknown) => void) {
     this.#clock = clock;
     this.#send = send;
     this.#fail = fail;
+    this.#alarm = new Alarm(clock, () => this.#wake());
   }
 
   /** Whether Python may be running. On the virtual clock it runs only during a step. */
@@ -56,14 +58,14 @@ export class Lockstep {
       if (this.#closedBy) return;
       this.#handle(message);
     }
-    this.#setAlarm(next ?? undefined);
+    this.#alarm.set(next ?? undefined);
     this.#endStep();
   }
 
   /** Python will say no more. */
   close(why: Error): void {
     this.#closedBy ??= why;
-    this.#setAlarm(undefined);
+    this.#alarm.set(undefined);
     this.#endStep();
     for (const question of this.#questions.values()) question.reject(why);
     this.#questions.clear();
@@ -91,16 +93,6 @@ export class Lockstep {
       if (this.#outbox.length === 0) break;
     }
     this.#isRunning = false;
-  }
-
-  #setAlarm(at: Samples | undefined): void {
-    if (at === this.#alarm?.at) return;
-    this.#alarm?.cancel();
-    const ring = () => {
-      this.#alarm = undefined;
-      this.#wake();
-    };
-    this.#alarm = at === undefined ? undefined : { at, cancel: this.#clock.at(at, ring) };
   }
 
   #handle(message: Message): void {

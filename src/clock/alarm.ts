@@ -1,5 +1,5 @@
-import type { Cancel, Clock } from '../../clock/clock.ts';
-import type { Samples } from '../../clock/samples.ts';
+import type { Cancel, Clock } from './clock.ts';
+import type { Samples } from './samples.ts';
 
 /** One timer that can be moved. */
 export class Alarm {
