@@ -1,7 +1,7 @@
 import type { Finding } from '../artifact/comparison.ts';
 import type { CaseResult } from '../artifact/run.ts';
+import { holds } from '../artifact/status.ts';
 import { comparisonsByCase, goneCases, INTERRUPTED, isRegression, type Report } from './report.ts';
-import { isBroken } from './status.ts';
 import { tellingChecks } from './wording/checks.ts';
 
 /** The run as `agent-learning.run.v1`. That format's metrics are all better when higher, so no time is among them. */
@@ -15,7 +15,7 @@ export function* renderAgentLearning({ run, comparison }: Report): Iterable<stri
   for (const result of run.cases) {
     suites.add(result.id.split('/')[0]!);
     const regressions = compared.get(result.id)?.findings.filter(isRegression) ?? [];
-    add(result.id, !isBroken(result) && regressions.length === 0, [
+    add(result.id, holds(result) && regressions.length === 0, [
       ...findingsOf(result),
       ...regressions.map(fromBaseline),
     ]);

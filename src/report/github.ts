@@ -1,4 +1,5 @@
 import type { CaseResult } from '../artifact/run.ts';
+import { holds } from '../artifact/status.ts';
 import { portablePath } from '../files/paths.ts';
 import { ScenarioLines } from './lines.ts';
 import {
@@ -9,7 +10,6 @@ import {
   isRegression,
   type Report,
 } from './report.ts';
-import { isBroken } from './status.ts';
 import { describeFailures } from './wording/checks.ts';
 import { visible } from './wording/visible.ts';
 
@@ -29,7 +29,7 @@ export function* renderAnnotations(report: Report): Iterable<string> {
 
   for (const result of report.run.cases) {
     const findings = compared.get(result.id)?.findings ?? [];
-    const broken = isBroken(result);
+    const broken = !holds(result);
     if (!broken && findings.length === 0) continue;
     const fails = broken || findings.some(isRegression);
     yield command(fails ? 'error' : 'notice', { ...placeOf(result), title: result.id }, [

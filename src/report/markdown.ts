@@ -1,7 +1,7 @@
 import type { Comparison } from '../artifact/comparison.ts';
 import type { Run } from '../artifact/run.ts';
+import { holds } from '../artifact/status.ts';
 import { caveatsOf, describeFinding, type Report, verdictOf } from './report.ts';
-import { isBroken } from './status.ts';
 import { plainCaseText } from './text.ts';
 import { describeDuration } from './wording/amounts.ts';
 import { knownFailureReason } from './wording/checks.ts';
@@ -17,13 +17,13 @@ export function* renderMarkdown(report: Report): Iterable<string> {
   const failures = new Bounded(MAX_LENGTH.failures);
   const known = new Bounded(MAX_LENGTH.known);
   for (const result of run.cases) {
-    if (isBroken(result)) failures.add(() => `${codeBlock(plainCaseText(result, report))}\n`);
+    if (!holds(result)) failures.add(() => `${codeBlock(plainCaseText(result, report))}\n`);
     if (result.status === 'known_failure')
       known.add(() => `- ${code(result.id)}: ${code(knownFailureReason(result) ?? 'no reason given')}`);
   }
-  const { holds, headline } = verdictOf(report);
+  const verdict = verdictOf(report);
   const blocks = [
-    `## ${holds ? '✅' : '❌'} audiosim: ${headline}`,
+    `## ${verdict.holds ? '✅' : '❌'} audiosim: ${verdict.headline}`,
     `${describeDuration(run.summary.simulated_ms)} of calls in ${describeDuration(run.environment.wall_ms)}`,
     ...[...caveatsOf(run), describeUnobserved(run.summary)].map((caveat) => caveat && `> ${escaped(caveat)}`),
     comparison && `### Against the baseline\n\n${findingList(comparison)}`,

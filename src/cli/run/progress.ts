@@ -1,8 +1,8 @@
 import { fstatSync } from 'node:fs';
 import type { SingleBar } from 'cli-progress';
 import type { CaseResult } from '../../artifact/run.ts';
+import { holds } from '../../artifact/status.ts';
 import { real } from '../../clock/real.ts';
-import { isBroken } from '../../report/status.ts';
 import { describeDuration } from '../../report/wording/amounts.ts';
 
 /** A run that ends sooner needs no bar. */
@@ -49,7 +49,7 @@ export class Progress {
 
   count(result: CaseResult, { regressed }: { regressed: boolean }): void {
     this.#done++;
-    if (regressed || isBroken(result)) this.#failing++;
+    if (regressed || !holds(result)) this.#failing++;
     if (real.nowMs() - this.#startMs >= QUIET_MS) this.#show();
   }
 

@@ -1,12 +1,12 @@
 import { constants, deflateRawSync } from 'node:zlib';
 import type { CaseResult } from '../../artifact/run.ts';
+import { holds } from '../../artifact/status.ts';
 import { AudiosimError, unlessRefused } from '../../errors/errors.ts';
 import { MEGABYTE, readBytes } from '../../files/read.ts';
 import { FRAME_SAMPLES, fromBytes, RATE_HZ } from '../../pcm/frames.ts';
 import { encodeMulaw } from '../../pcm/g711.ts';
 import { FULL_SCALE } from '../../pcm/levels.ts';
 import { encodeWav } from '../../pcm/write-wav.ts';
-import { isBroken } from '../status.ts';
 import type { Waves } from './page/data.ts';
 
 /** Before Base64, which adds a third. */
@@ -44,7 +44,7 @@ export class Clips {
       agent: peaksOf(agent, step),
     });
 
-    const rank = regressed || isBroken(result) ? 0 : result.status === 'known_failure' ? 1 : 2;
+    const rank = regressed || !holds(result) ? 0 : result.status === 'known_failure' ? 1 : 2;
     if (rank >= this.#fullFromRank) return;
     // Runs of one byte are all that there is to find in mu-law: they are the silences.
     const bytes = deflateRawSync(Buffer.concat(channels.map(encodeMulaw)), { strategy: constants.Z_RLE });
