@@ -14,8 +14,6 @@ const ACROSS_TRANSPORTS_TOLERANCE_MS = 700;
 
 export interface CompareOptions {
   readonly toleranceMs?: number;
-  /** The run left cases out on purpose, so a missing one is no finding. */
-  readonly partial?: boolean;
 }
 
 export function compare(baseline: Baseline, current: Baseline, options: CompareOptions = {}): Comparison {
@@ -26,33 +24,14 @@ export function compare(baseline: Baseline, current: Baseline, options: CompareO
     const was = before.get(now.id);
     before.delete(now.id);
     if (!was) {
-      const message = `is new, with the status ${now.status}`;
-      findings.push(
-        finding(now, null, {
-          type: 'case_added',
-          baseline: null,
-          current: now.status,
-          regression: !holds(now),
-          message,
-        }),
-      );
+      findings.push(statusFinding('case_added', undefined, now, `is new, with the status ${now.status}`));
       continue;
     }
     findings.push(...caseFindings(was, now, options));
     if (was.transport !== now.transport || was.clock !== now.clock) drift.push(...driftOf(was, now));
   }
-  for (const was of options.partial ? [] : before.values()) {
-    const message = 'is in the baseline, but did not run';
-    findings.push(
-      finding(was, null, {
-        type: 'case_gone',
-        baseline: was.status,
-        current: null,
-        regression: true,
-        message,
-      }),
-    );
-  }
+  for (const was of before.values())
+    findings.push(statusFinding('case_gone', was, undefined, 'is in the baseline, but did not run'));
   return { findings, drift };
 }
 
@@ -108,16 +87,18 @@ function newlyFailed(was: BaselineCase, now: BaselineCase): Finding[] {
 
 function statusFindings(was: BaselineCase, now: BaselineCase): Finding[] {
   if (was.status === now.status) return [];
-  const message = `the status is ${now.status}, and was ${was.status}`;
-  return [
-    finding(now, null, {
-      type: 'status',
-      baseline: was.status,
-      current: now.status,
-      regression: !holds(now),
-      message,
-    }),
-  ];
+  return [statusFinding('status', was, now, `the status is ${now.status}, and was ${was.status}`)];
+}
+
+/** Either side is absent where the case itself is. */
+function statusFinding(
+  type: Change['type'],
+  was: BaselineCase | undefined,
+  now: BaselineCase | undefined,
+  message: string,
+): Finding {
+  const [baseline, current] = [was?.status ?? null, now?.status ?? null];
+  return finding((now ?? was)!, null, { type, baseline, current, regression: !now || !holds(now), message });
 }
 
 function callChanges(was: BaselineCase, now: BaselineCase): Change[] {
