@@ -75,15 +75,6 @@ export async function decodeAudio(bytes: Buffer, shownAs: string): Promise<Audio
   }
 }
 
-/** Reads a file as 16 kHz mono. `channels` and `sha256` are those of the whole file. */
-export async function readAudio(
-  path: string,
-  options: ReadOptions,
-): Promise<{ pcm: Int16Array; channels: number; sha256: string }> {
-  const file = await decodeAudio(readBytes(path, MAX_FILE_BYTES, options.shownAs), options.shownAs);
-  return { pcm: file.read(options), channels: file.channels, sha256: file.sha256 };
-}
-
 /** Reads each channel of a file at 16 kHz. */
 export async function readChannels(path: string, shownAs: string): Promise<Int16Array[]> {
   const file = await decodeAudio(readBytes(path, MAX_FILE_BYTES, shownAs), shownAs);

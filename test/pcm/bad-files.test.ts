@@ -2,8 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readAudio } from '../../src/pcm/read-audio.ts';
 import { encodeWav } from '../../src/pcm/write-wav.ts';
+import { readAudio } from '../support/read-audio.ts';
 import { scratchFolder, sine } from './rig.ts';
 
 const folder = scratchFolder();

@@ -3,9 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readAudio } from '../../src/pcm/read-audio.ts';
 import { resample } from '../../src/pcm/resample.ts';
 import { encodeWav } from '../../src/pcm/write-wav.ts';
+import { readAudio } from '../support/read-audio.ts';
 import { largestDifference, scratchFolder, sine } from './rig.ts';
 
 const path = join(scratchFolder(), 'call.wav');

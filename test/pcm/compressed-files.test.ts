@@ -2,10 +2,11 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type TestContext, test, vi } from 'vitest';
 import { fromBytes } from '../../src/pcm/frames.ts';
-import { readAudio, readChannels } from '../../src/pcm/read-audio.ts';
+import { readChannels } from '../../src/pcm/read-audio.ts';
 import { resample } from '../../src/pcm/resample.ts';
 import { encodeWav } from '../../src/pcm/write-wav.ts';
 import { needsProgram } from '../support/needs.ts';
+import { readAudio } from '../support/read-audio.ts';
 import { ffmpeg, largestDifference, scratchFolder, sine } from './rig.ts';
 
 const folder = scratchFolder();
