@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { Selection } from '../scenario/load.ts';
 import { DEFAULT_TRANSPORT } from '../transports/default.ts';
 
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
@@ -15,11 +16,7 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (value:
   };
 }
 
-export interface SelectionFlags {
-  readonly transport: string;
-  readonly set?: string[];
-  readonly seed?: number;
-  readonly filter?: string;
+export interface SelectionFlags extends Omit<Selection, 'tags' | 'cwd'> {
   readonly tag?: string[];
 }
 

@@ -1,14 +1,11 @@
 import type { CaseResult, LogLine } from '../artifact/run.ts';
 import type { ErrorClass } from '../errors/errors.ts';
+import type { Selection } from '../scenario/load.ts';
 import type { PromptMessage } from '../trace/notes.ts';
 
-export interface SessionOptions {
+export interface SessionOptions extends Selection {
   readonly cwd: string;
   readonly path?: string;
-  readonly transport: string;
-  readonly set?: readonly string[];
-  readonly seed?: number;
-  readonly filter?: string;
   readonly clock?: 'wall';
   readonly text: boolean;
   readonly idle: string;

@@ -9,14 +9,12 @@ import { writeWhole } from '../../files/write.ts';
 import { renderCase } from '../../report/terminal/case.ts';
 import { renderFinding, renderHeading, renderTotals } from '../../report/terminal/checkup.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
+import type { SelectionFlags } from '../flags.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, terminalStyle } from '../output.ts';
 import { rerunCommand } from '../rerun.ts';
 
-export interface CheckupFlags {
-  readonly transport: string;
-  readonly set?: string[];
-  readonly filter?: string;
+export interface CheckupFlags extends Pick<SelectionFlags, 'transport' | 'set' | 'filter'> {
   readonly clock?: 'wall';
   readonly output?: string;
   readonly json?: boolean;

@@ -3,7 +3,7 @@ import { configError } from '../../errors/errors.ts';
 import { renderProbe } from '../../report/search/probe-terminal.ts';
 import { findScenarioFiles } from '../../scenario/loading/find.ts';
 import { writeScenarioFile } from '../../scenario/write.ts';
-import { readCandidates } from '../../search/probe/candidates.ts';
+import { type CandidateSources, readCandidates } from '../../search/probe/candidates.ts';
 import { erroredCalls, probe } from '../../search/probe/probe.ts';
 import { suiteOf } from '../../search/probe/suite.ts';
 import { EXIT } from '../exit.ts';
@@ -12,10 +12,7 @@ import type { SearchFlags } from '../search-flags.ts';
 import { shellWord } from '../shell-word.ts';
 import { loaderOf, searching } from '../search.ts';
 
-export interface ProbeFlags extends SearchFlags {
-  readonly agent?: string[];
-  readonly candidate?: string[];
-  readonly candidates?: string;
+export interface ProbeFlags extends SearchFlags, CandidateSources {
   readonly output?: string;
 }
 
