@@ -13,7 +13,7 @@ export type FindingType =
   | 'case_gone';
 
 /** One difference between a baseline and a run. */
-export interface Finding {
+export type Finding = {
   readonly type: FindingType;
   /** The case's id. */
   readonly case: string;
@@ -25,15 +25,15 @@ export interface Finding {
   readonly regression: boolean;
   /** A sentence with both values. */
   readonly message: string;
-}
+};
 
 /** How much later, in ms, a turn came than in the baseline. */
-export interface Drift {
+export type Drift = {
   readonly case: string;
   readonly turn: number;
   readonly endpoint_ms: number | null;
   readonly latency_ms: number | null;
-}
+};
 
 export interface Comparison {
   readonly findings: readonly Finding[];

@@ -15,7 +15,7 @@ export function statusOfCase({ status, error }: Pick<CaseResult, 'status' | 'err
   return status === 'failed' ? EXIT.failed : EXIT.held;
 }
 
-function statusOfError(errorClass: ErrorClass): number {
+export function statusOfError(errorClass: ErrorClass): number {
   return errorClass === 'config' ? EXIT.misuse : EXIT.couldNotRun;
 }
 

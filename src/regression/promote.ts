@@ -8,18 +8,11 @@ import type { Scenario } from '../scenario/schema/scenario.ts';
 import { DEFAULT_TRANSPORT } from '../transports/default.ts';
 import { mishearingOf } from './pin.ts';
 
-export interface Promoted {
-  /** Its paths are still relative to the stored case's folder. */
-  readonly scenario: Mapping;
-  /** What was changed, or is left for the author to do. */
-  readonly remarks: readonly string[];
-}
-
 /** Keys that a live transport overrides only because the fakes cannot reach its agent. */
 const WORLD_KEYS = ['agent', 'llm', 'tools', 'expect', 'tts'];
 
 /** A scenario that makes this call again on loopback, with what was heard pinned and what failed stated. */
-export function promote(result: CaseResult): Promoted {
+export function promote(result: CaseResult): Pick<Draft, 'scenario' | 'remarks'> {
   const ran = scenarioOf({ written: result.scenario, transport: result.transport });
   const plan = planOf({ written: result.scenario, transport: result.transport, dir: '.' });
   const draft = new Draft({
@@ -44,8 +37,10 @@ export function promote(result: CaseResult): Promoted {
   return draft;
 }
 
-class Draft implements Promoted {
+class Draft {
+  /** What was changed, or is left for the author to do. */
   readonly remarks: string[] = [];
+  /** Its paths are still relative to the stored case's folder. */
   scenario: Mapping;
 
   constructor(scenario: Mapping) {

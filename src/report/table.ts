@@ -41,8 +41,4 @@ export const REPORTERS: ReadonlyMap<string, Reporter> = new Map<string, Reporter
 ]);
 
 const renderJson: Render = ({ run, comparison }) =>
-  runAsJson({
-    ...run,
-    findings: comparison?.findings.map((finding) => ({ ...finding })),
-    drift: comparison?.drift.map((drift) => ({ ...drift })),
-  });
+  runAsJson({ ...run, findings: comparison?.findings.slice(), drift: comparison?.drift.slice() });

@@ -6,7 +6,7 @@ import { fileKeys } from '../../scenario/file-keys.ts';
 import { plural } from '../../text/amounts.ts';
 import { livekit } from '../../transports/livekit/livekit.ts';
 import { transportNamed } from '../../transports/table.ts';
-import { statusOfCase, worst } from '../exit.ts';
+import { statusOfCase, statusOfError, worst } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkLiveKit } from './livekit.ts';
@@ -43,11 +43,7 @@ export async function doctor(paths: readonly string[], { transport, json }: Doct
   const problems = checks.filter(({ status }) => status === 'problem');
   if (json) printJson({ ok: problems.length === 0, checks });
   else printLine(renderDiagnoses(checks, terminalStyle()));
-  return worst(
-    ...problems.map((each) =>
-      statusOfCase({ status: 'errored', error: { class: each.class ?? 'infra', message: each.detail } }),
-    ),
-  );
+  return worst(...problems.map((each) => statusOfError(each.class ?? 'infra')));
 }
 
 function needsWebAudio(testCase: Case): boolean {

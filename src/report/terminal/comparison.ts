@@ -1,16 +1,14 @@
 import type { Comparison, Drift, Finding } from '../../artifact/comparison.ts';
 import { plural } from '../../text/amounts.ts';
+import { comparisonsByCase } from '../report.ts';
 import { hang, paint, type Screen, styled } from './layout.ts';
 
 /** Findings under their cases, regressions marked, then any drift and the counts. Ends in a newline. */
 export function renderComparison({ findings, drift }: Comparison, screen: Screen): string {
-  const ids = new Set([...findings, ...drift].map((each) => each.case));
-  const blocks = [...ids].flatMap((id) => [
+  const blocks = [...comparisonsByCase({ findings, drift })].flatMap(([id, own]) => [
     paint([styled(id, 'bold')], screen),
-    ...findings.filter((each) => each.case === id).flatMap((finding) => findingLines(finding, screen)),
-    ...drift
-      .filter((each) => each.case === id)
-      .map((turn) => paint([styled(driftLine(turn), 'dim')], screen)),
+    ...own.findings.flatMap((finding) => findingLines(finding, screen)),
+    ...own.drift.map((turn) => paint([styled(driftLine(turn), 'dim')], screen)),
     '',
   ]);
   const regressions = findings.filter(({ regression }) => regression).length;
