@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CaseResult } from '../artifact/run.ts';
-import { AudiosimError, unlessRefused } from '../errors/errors.ts';
+import { unlessRefused } from '../errors/errors.ts';
 import { MEGABYTE, readText } from '../files/read.ts';
 import { parseSource, type Source } from '../scenario/loading/document.ts';
 import { valueAt } from '../scenario/merge.ts';

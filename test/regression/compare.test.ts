@@ -61,10 +61,9 @@ test('a lost tool call is one finding', async () => {
   ]);
 });
 
-test('a deleted case is a regression unless the run was partial, and an added one is not', async () => {
+test('a deleted case is a regression, and an added one is not', async () => {
   const cases = [await play(ORDER)];
   expect(between(cases, []).findings).toMatchObject([{ type: 'case_gone', regression: true }]);
-
   expect(between([], cases).findings).toMatchObject([{ type: 'case_added', regression: false }]);
 });
 

@@ -1,7 +1,6 @@
 import { Alarm } from '../../clock/alarm.ts';
-import type { Cancel, Clock } from '../../clock/clock.ts';
+import type { Clock } from '../../clock/clock.ts';
 import { nextTurn } from '../../clock/real.ts';
-import type { Samples } from '../../clock/samples.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
 import type { Handlers, Message, Step, ToPython } from './protocol.ts';
 

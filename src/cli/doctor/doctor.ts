@@ -6,7 +6,7 @@ import { fileKeys } from '../../scenario/file-keys.ts';
 import { plural } from '../../text/amounts.ts';
 import { livekit } from '../../transports/livekit/livekit.ts';
 import { transportNamed } from '../../transports/table.ts';
-import { statusOfCase, statusOfError, worst } from '../exit.ts';
+import { statusOfError, worst } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { checkLiveKit } from './livekit.ts';

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { CaseResult } from '../../artifact/run.ts';
-import { attempt, AudiosimError, configError, unlessRefused } from '../../errors/errors.ts';
+import { attempt, configError, unlessRefused } from '../../errors/errors.ts';
 import { visible } from '../../report/wording/visible.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
 import { loadCases } from '../../scenario/load.ts';

@@ -1,7 +1,7 @@
 import { constants, deflateRawSync } from 'node:zlib';
 import type { CaseResult } from '../../artifact/run.ts';
 import { holds } from '../../artifact/status.ts';
-import { AudiosimError, unlessRefused } from '../../errors/errors.ts';
+import { unlessRefused } from '../../errors/errors.ts';
 import { MEGABYTE, readBytes } from '../../files/read.ts';
 import { FRAME_SAMPLES, fromBytes, RATE_HZ } from '../../pcm/frames.ts';
 import { encodeMulaw } from '../../pcm/g711.ts';

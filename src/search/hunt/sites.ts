@@ -1,6 +1,6 @@
 import { checkedCasesFrom } from '../../call/load.ts';
 import { toMs } from '../../clock/samples.ts';
-import { AudiosimError, unlessRefused } from '../../errors/errors.ts';
+import { unlessRefused } from '../../errors/errors.ts';
 import { valueAt } from '../../scenario/merge.ts';
 import type { Turn } from '../../scenario/schema/turn.ts';
 import { pausesAfter, sentText } from '../../scenario/speech.ts';
