@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, type Stats, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
+import { isFile } from '../../files/paths.ts';
 import { MEGABYTE } from '../../files/read.ts';
 
 /** A larger file, such as a model, is known by its size and date. */
@@ -12,21 +13,12 @@ export function findProgram(program: string, dir: string): string | undefined {
   const endings = process.platform === 'win32' ? ['', '.exe', '.com'] : [''];
   return folders
     .flatMap((folder) => endings.map((ending) => resolve(dir, folder, program + ending)))
-    .find(fileStats);
-}
-
-export function fileStats(path: string): Stats | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats : undefined;
-  } catch {
-    return undefined;
-  }
+    .find(isFile);
 }
 
 /** Changes when the file does. */
 export function fingerprint(path: string): string {
-  const { size = Infinity, mtimeMs } = fileStats(path) ?? {};
+  const { size = Infinity, mtimeMs } = isFile(path) ? statSync(path) : {};
   try {
     if (size <= MAX_HASHED_BYTES) return createHash('sha256').update(readFileSync(path)).digest('hex');
   } catch {

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { real } from '../../clock/real.ts';
 import { configError, infraError } from '../../errors/errors.ts';
 import { explainFileError } from '../../files/explain.ts';
+import { isFile } from '../../files/paths.ts';
 import { MEGABYTE, readBytes } from '../../files/read.ts';
 import { secretsInEnvironment, withoutSecrets } from '../../files/secrets.ts';
 import { Child } from '../../processes/child.ts';
 import { OUTPUT, TEXT } from '../../scenario/schema/voice-command.ts';
-import { fileStats } from './files.ts';
 
 const LIMIT_MS = 120_000;
 const MAX_WAV_BYTES = 256 * MEGABYTE;
@@ -36,8 +36,8 @@ export async function runVoice(
   const args = written.map((arg) => (arg === TEXT ? asArgument : arg === OUTPUT ? output! : arg));
   try {
     const { stdout, said } = await run(program, args, written.includes(TEXT) ? '' : `${text}\n`, context);
-    const wav = output ? fileStats(output) && readBytes(output, MAX_WAV_BYTES, context.shownAs) : stdout;
-    if (wav?.length) return wav;
+    const wav = output ? isFile(output) && readBytes(output, MAX_WAV_BYTES, context.shownAs) : stdout;
+    if (wav && wav.length > 0) return wav;
     const fix = output
       ? `nothing at ${OUTPUT}: put ${OUTPUT} where the program takes its output file`
       : `nothing to standard output: if the program writes a file, put ${OUTPUT} where it takes the name`;

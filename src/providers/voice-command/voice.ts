@@ -1,6 +1,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { SpeechPart, Utterance } from '../../contracts/speech.ts';
 import { configError } from '../../errors/errors.ts';
+import { isFile } from '../../files/paths.ts';
 import { FRAME_SAMPLES } from '../../pcm/frames.ts';
 import { rmsDbfs } from '../../pcm/levels.ts';
 import { decodeAudio } from '../../pcm/read-audio.ts';
@@ -9,7 +10,7 @@ import { storedRendering, storeRendering } from '../../tts-fake/cache.ts';
 import { levelled, type Rendering } from '../../tts-fake/render.ts';
 import { trimToVoiced } from '../../tts-fake/trim.ts';
 import { joinSpeech } from '../../tts-fake/voice.ts';
-import { fileStats, findProgram, fingerprint } from './files.ts';
+import { findProgram, fingerprint } from './files.ts';
 import { type RunContext, runVoice } from './run.ts';
 
 /** Part of the cache's key: raise it with any change to the levelling, the trimming or the alignment. */
@@ -36,7 +37,7 @@ export class CommandVoice {
     this.#context = context;
     const [program = '', ...args] = command;
     const words = [...(/[\\/]/.test(program) ? [program] : []), ...args.map(valueOf)];
-    const named = words.filter((word) => fileStats(resolve(context.dir, word)));
+    const named = words.filter((word) => isFile(resolve(context.dir, word)));
     this.projectFiles = named.filter((word) => !isAbsolute(word)).map((word) => resolve(context.dir, word));
     this.#fingerprints = [findProgram(program, context.dir) ?? program, ...named].map((file) =>
       fingerprint(resolve(context.dir, file)),
