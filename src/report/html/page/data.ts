@@ -1,5 +1,8 @@
 // What the page is given. Everything is worded beforehand, so the page only lays it out.
 
+import type { Piece } from '../../wording/marks.ts';
+import type { MetricRow } from '../../wording/summary.ts';
+
 export type Standing = 'errored' | 'failed' | 'regression' | 'known_failure' | 'passed';
 
 export interface RunView {
@@ -7,7 +10,7 @@ export interface RunView {
   readonly headline: string;
   readonly facts: string;
   readonly caveats: readonly string[];
-  readonly metrics: readonly { label: string; part: boolean; median: string; p95: string; turns: number }[];
+  readonly metrics: readonly MetricRow[];
   /** The median of each part of the latency. */
   readonly wait: readonly WaitPart[];
   /** Null without a baseline. */
@@ -49,22 +52,17 @@ export interface CallView {
   readonly timeline: TimelineView | null;
 }
 
-export interface Words {
-  readonly kind: 'same' | 'differs' | 'pause' | 'unplayed';
-  readonly text: string;
-}
-
 export interface TurnView {
   readonly startMs: number | null;
   readonly verdict: 'exact' | 'formatting' | 'mismatch' | null;
   readonly aside: string;
-  readonly sent: readonly Words[];
-  readonly heard: readonly (readonly Words[])[];
+  readonly sent: readonly Piece[];
+  readonly heard: readonly (readonly Piece[])[];
   /** Stands for `heard` where that is empty. */
   readonly unheard: string | null;
   readonly edits: readonly string[];
   readonly tools: readonly string[];
-  readonly reply: readonly Words[];
+  readonly reply: readonly Piece[];
   readonly timing: readonly string[];
   readonly wait: readonly WaitPart[];
   readonly checks: readonly CheckView[];

@@ -1,4 +1,4 @@
-import type { CheckView, TurnView, WaitPart, Words } from './data.ts';
+import type { CheckView, TurnView, WaitPart } from './data.ts';
 import { button, type Child, h, seconds } from './dom.ts';
 
 const WORD_TAGS = { same: 'span', pause: 'span.pause', unplayed: 's' };
@@ -58,7 +58,7 @@ export function factList(facts: readonly [name: string, lines: readonly Child[]]
   );
 }
 
-function words(runs: readonly Words[], differs: string, after?: Child): HTMLElement {
+function words(runs: TurnView['sent'], differs: string, after?: Child): HTMLElement {
   const spans = runs.flatMap(({ kind, text }) => {
     const title = kind === 'pause' ? 'a pause' : kind === 'unplayed' ? 'never reached the caller' : null;
     return [h(kind === 'differs' ? differs : WORD_TAGS[kind], title === null ? null : { title }, text), ' '];
