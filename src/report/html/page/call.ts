@@ -36,13 +36,7 @@ export function callPane({ key, id, standing }: Entry): Pane {
     panel?.element,
     call.greeting !== null && h('section.card.turn', null, factList([['agent', [call.greeting]]])),
     ...call.turns.map((turn, index) => turnCard(turn, index + 1, playFrom)),
-    call.checks.length > 0 &&
-      h(
-        'section.card.turn',
-        null,
-        h('header', null, h('h3', null, 'The whole call')),
-        checkList(call.checks),
-      ),
+    call.checks.length > 0 && card('The whole call', checkList(call.checks)),
     timeline && fold('Every event', () => eventTable(timeline.lanes)),
     call.state !== null && fold('State at the end', () => h('pre', null, call.state)),
     call.logs !== '' && fold("The agent's log", () => h('pre', null, call.logs)),
@@ -53,6 +47,10 @@ export function callPane({ key, id, standing }: Entry): Pane {
 
 export function notice(tone: string, ...content: readonly Child[]): HTMLElement {
   return h('p.notice', { 'data-tone': tone }, ...content);
+}
+
+export function card(title: string, content: Child): HTMLElement {
+  return h('section.card.turn', null, h('header', null, h('h3', null, title)), content);
 }
 
 function fold(title: string, fill: () => HTMLElement): HTMLElement {

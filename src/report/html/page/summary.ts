@@ -1,4 +1,4 @@
-import { notice, type Pane } from './call.ts';
+import { card, notice, type Pane } from './call.ts';
 import type { RunView } from './data.ts';
 import { h } from './dom.ts';
 import { factList, waitBar } from './turn.ts';
@@ -12,8 +12,6 @@ const SHORTCUTS: readonly [string, string][] = [
 ];
 
 export function summaryPane(run: RunView): Pane {
-  const card = (title: string, content: HTMLElement) =>
-    h('section.card.turn', null, h('header', null, h('h3', null, title)), content);
   const rows = run.metrics.map(({ label, part, median, p95, turns }) =>
     h(
       part ? 'tr.part' : 'tr',
