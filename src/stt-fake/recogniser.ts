@@ -8,7 +8,7 @@ import type { Turn } from '../scenario/schema/turn.ts';
 import { formatNumbers } from '../text/format.ts';
 import { joinWords } from '../text/words.ts';
 import type { Recorder } from '../trace/recorder.ts';
-import { firstGuess, loadSoundAlike } from './error-rate.ts';
+import { loadSoundAlike } from './error-rate.ts';
 import type { WordVerdict } from '../listening/listener.ts';
 import { PrimedLine } from './primed-line.ts';
 import { OpenStream, type StreamContext } from './recogniser-stream.ts';
@@ -42,7 +42,6 @@ export async function createRecogniser(
     clock,
     trace,
     language,
-    firstGuess,
     writesTimes: settings.numbers === 'times',
     write(words) {
       const text = joinWords(words);

@@ -2,6 +2,7 @@ import type { Cancel, Clock } from '../clock/clock.ts';
 import { fromMs, type Samples } from '../clock/samples.ts';
 import type { RecogniserEvent } from '../contracts/parts.ts';
 import type { Recorder } from '../trace/recorder.ts';
+import { firstGuess } from './error-rate.ts';
 import { falseTimes } from './false-times.ts';
 import type { WordVerdict } from '../listening/listener.ts';
 import { Outbox } from './outbox.ts';
@@ -17,8 +18,6 @@ export interface TranscriberContext {
   write(words: readonly string[]): string;
   /** Whether that style takes some digits for a time. */
   readonly writesTimes: boolean;
-  /** What a word is taken for until more has been heard. */
-  firstGuess(word: string): string;
 }
 
 /** The words that the next final will stand for. */
@@ -140,7 +139,7 @@ export class Transcriber {
     if (interims === 'none' || stall > 0) return undefined;
     const { words } = line.mishearing.render(from, to, this.#heardOf(line));
     if (words.length === 0) return undefined;
-    if (interims === 'revised') words.push(this.#context.firstGuess(words.pop()!));
+    if (interims === 'revised') words.push(firstGuess(words.pop()!));
     return () => this.#send('interim', this.#context.write(words), first!.start, last!.end);
   }
 
