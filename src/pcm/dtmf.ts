@@ -3,9 +3,9 @@ import { RATE_HZ } from './frames.ts';
 import { FULL_SCALE, gainFromDb } from './levels.ts';
 
 // ITU-T Q.23: a key sounds the tone of its row and the tone of its column.
-const KEYPAD = '123A456B789C*0#D';
-const ROWS_HZ = [697, 770, 852, 941];
-const COLUMNS_HZ = [1209, 1336, 1477, 1633];
+export const KEYPAD = '123A456B789C*0#D';
+export const ROWS_HZ = [697, 770, 852, 941];
+export const COLUMNS_HZ = [1209, 1336, 1477, 1633];
 /** The upper tone is sent 2 dB louder, as telephones do, because a line weakens it more. */
 const ROW_PEAK = FULL_SCALE * gainFromDb(-14);
 const COLUMN_PEAK = FULL_SCALE * gainFromDb(-12);

@@ -1,10 +1,9 @@
+import { COLUMNS_HZ, KEYPAD, ROWS_HZ } from '../../pcm/dtmf.ts';
 import { FRAME_SAMPLES, RATE_HZ } from '../../pcm/frames.ts';
 
-// ITU-T Q.23.
-const KEYS = ['123A', '456B', '789C', '*0#D'];
 const coefficient = (hz: number) => 2 * Math.cos((2 * Math.PI * hz) / RATE_HZ);
-const ROWS = [697, 770, 852, 941].map(coefficient);
-const COLUMNS = [1209, 1336, 1477, 1633].map(coefficient);
+const ROWS = ROWS_HZ.map(coefficient);
+const COLUMNS = COLUMNS_HZ.map(coefficient);
 /** −50 dBFS. */
 const LEAST_ENERGY = FRAME_SAMPLES * 104 ** 2;
 const LEAST_SHARE_EACH = 0.18;
@@ -19,7 +18,7 @@ export function keyIn(frame: Int16Array): string | undefined {
   if (column.share < LEAST_SHARE_EACH) return undefined;
   const row = strongest(frame, ROWS, energy);
   const isKey = row.share >= LEAST_SHARE_EACH && row.share + column.share >= LEAST_SHARE_BOTH;
-  return isKey ? KEYS[row.index]![column.index] : undefined;
+  return isKey ? KEYPAD[4 * row.index + column.index] : undefined;
 }
 
 /** Goertzel's algorithm: which of four frequencies holds the largest share of the energy. */
