@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Secret, withoutSecrets } from '../files/secrets.ts';
+import { isMapping } from '../scenario/merge.ts';
 
 /** A POST to a model, as any HTTP client can give it. */
 export interface ModelRequest {
@@ -76,8 +77,6 @@ export function replyOf(stored: Exchange['reply']): ModelReply {
 /** Equal for requests that differ only in the order of their keys. */
 export function keyOf(request: Exchange['request']): string {
   return JSON.stringify(request, (_key, value: unknown) =>
-    typeof value === 'object' && value !== null && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
+    isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
   );
 }

@@ -1,4 +1,5 @@
 import { attempt } from '../errors/errors.ts';
+import { isMapping } from '../scenario/merge.ts';
 
 const PYTHON_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|\b(?:True|False|None)\b|,?\s*\)|\(/gs;
 const PYTHON_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|(.))/gs;
@@ -8,8 +9,7 @@ const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 /** A model may write arguments that are not an object. They are kept, under `raw`. */
 export function toolArguments(json: string): Record<string, unknown> {
   const value = json.trim() === '' ? {} : parsed(json);
-  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isObject ? (value as Record<string, unknown>) : { raw: json };
+  return isMapping(value) ? value : { raw: json };
 }
 
 /** The Node SDK sends a result as JSON, and the Python SDK as `str()` of it. Anything else stays text. */
