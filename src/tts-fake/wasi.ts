@@ -1,5 +1,7 @@
-// Just enough of WASI preview 1 to run a command in memory: arguments in, standard output and one file out.
+// Runs a WASI command in memory: arguments in, standard output and one file out.
 // `node:wasi` is experimental, needs a real folder and crashes after some runs.
+import { createRequire } from 'node:module';
+import type * as Shim from '@bjorn3/browser_wasi_shim';
 
 /** Node has WebAssembly, but its types come only with the DOM's. */
 declare const WebAssembly: {
@@ -16,25 +18,10 @@ export interface CommandOutput {
   readonly file: Buffer;
 }
 
-const OK = 0;
-const BAD_DESCRIPTOR = 8;
-const NOT_SUPPORTED = 58;
-const STDOUT = 1;
-const FOLDER = 3;
-const FILE = 4;
-
-class Exit extends Error {
-  readonly status: number;
-
-  constructor(status: number) {
-    super(`exited with status ${status}`);
-    this.status = status;
-  }
-}
-
 /** Memory never shrinks, so an instance that has grown past this is let go. */
 const MAX_KEPT_BYTES = 96 * 1024 * 1024;
 
+/** The arguments must be ASCII: the shim counts their characters for bytes. */
 type Command = (args: readonly string[]) => CommandOutput;
 
 /**
@@ -54,74 +41,33 @@ export function compileCommand(wasm: Uint8Array): Command {
 }
 
 function instantiate(module: object): { run: Command; isReusable(): boolean } {
-  let encoded: Buffer[] = [];
-  let stdout: Buffer[] = [];
-  let file: Buffer[] = [];
-  let exited = false;
+  // Loaded here, since a run whose speech is all in the cache needs none of it.
+  const shim = createRequire(import.meta.url)('@bjorn3/browser_wasi_shim') as typeof Shim;
+  const { File, OpenFile, PreopenDirectory, WASI } = shim;
+  const wasi = new WASI([], [], [], { debug: false });
+  // The clock may be the agent's, and nothing in the output depends on it.
+  const calls = { ...wasi.wasiImport, clock_time_get: () => 0 };
+  const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: calls });
   // Growing the memory replaces its buffer.
   const memory = (): Buffer => Buffer.from(instance.exports.memory.buffer);
-  const store = (at: number, ...words: number[]): number => {
-    words.forEach((word, i) => memory().writeUInt32LE(word, at + 4 * i));
-    return OK;
-  };
-
-  const calls = {
-    args_sizes_get(countAt: number, bytesAt: number) {
-      store(countAt, encoded.length);
-      return store(bytesAt, Buffer.concat(encoded).length);
-    },
-    args_get(pointersAt: number, textAt: number) {
-      let at = textAt;
-      encoded.forEach((arg, i) => {
-        store(pointersAt + 4 * i, at);
-        at += arg.copy(memory(), at);
-      });
-      return OK;
-    },
-    clock_time_get: (_clock: number, _precision: bigint, at: number) => store(at, 0, 0),
-    fd_prestat_get: (fd: number, at: number) => (fd === FOLDER ? store(at, 0, 1) : BAD_DESCRIPTOR),
-    fd_prestat_dir_name(_fd: number, at: number) {
-      memory().write('.', at);
-      return OK;
-    },
-    // An unknown file type, no flags, and every right.
-    fd_fdstat_get: (_fd: number, at: number) => store(at, 0, 0, ...Array<number>(4).fill(0xffff_ffff)),
-    fd_fdstat_set_flags: () => OK,
-    path_open: (...parameters: number[]) => store(parameters[8]!, FILE),
-    fd_write(fd: number, vectorsAt: number, count: number, writtenAt: number) {
-      const bytes = memory();
-      let written = 0;
-      for (let i = 0; i < count; i++) {
-        const start = bytes.readUInt32LE(vectorsAt + 8 * i);
-        const chunk = Buffer.from(bytes.subarray(start, start + bytes.readUInt32LE(vectorsAt + 8 * i + 4)));
-        if (fd === STDOUT) stdout.push(chunk);
-        if (fd === FILE) file.push(chunk);
-        written += chunk.length;
-      }
-      return store(writtenAt, written);
-    },
-    fd_read: () => NOT_SUPPORTED,
-    fd_seek: () => NOT_SUPPORTED,
-    fd_close: () => OK,
-    proc_exit(status: number): never {
-      throw new Exit(status);
-    },
-  };
-
-  const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: calls });
   const image = Buffer.from(memory());
+  let exited = false;
 
   const run: Command = (args) => {
-    encoded = args.map((arg) => Buffer.from(`${arg}\0`));
-    [stdout, file] = [[], []];
+    const [stdin, stdout, stderr] = [new File([]), new File([]), new File([])];
+    const folder = new PreopenDirectory('.', new Map());
+    wasi.args = [...args];
+    wasi.fds = [new OpenFile(stdin), new OpenFile(stdout), new OpenFile(stderr), folder];
     image.copy(memory().fill(0, image.length));
-    try {
-      instance.exports._start();
-    } catch (error) {
-      if (!(error instanceof Exit) || error.status !== 0) throw error;
+    const _start = () => {
       exited = true;
-    }
-    return { stdout: Buffer.concat(stdout).toString(), file: Buffer.concat(file) };
+      instance.exports._start();
+      exited = false;
+    };
+    const status = wasi.start({ exports: { ...instance.exports, _start } } as never);
+    if (status !== 0) throw new Error(`exited with status ${status}`);
+    const [file] = folder.dir.contents.values() as Iterable<Shim.File>;
+    return { stdout: Buffer.from(stdout.data).toString(), file: Buffer.from(file?.data ?? []) };
   };
   // An exit leaves the stack pointer where it was, and that is not in the memory.
   return { run, isReusable: () => !exited && memory().length <= MAX_KEPT_BYTES };
