@@ -13,6 +13,9 @@ const sessionEvent = z.looseObject({ event: z.string(), timestamp_ms: z.number()
 
 const status = z.enum(['passed', 'failed', 'errored', 'known_failure']);
 
+/** Something of the agent's that did not run, what stood in for it, and why where that is not plain. */
+const replacement = z.object({ what: z.string(), by: z.string(), why: z.string().optional() });
+
 const caseResult = z.object({
   id: z.string(),
   label: z.string(),
@@ -34,6 +37,9 @@ const caseResult = z.object({
   state: z.unknown(),
   ended_by: z.enum(['caller', 'agent', 'transfer']).nullable(),
   error: z.object({ class: z.enum(['config', 'infra', 'agent']), message: z.string() }).nullable(),
+  replaced: z.array(replacement).optional(),
+  /** What is doubtful, and fails nothing. */
+  warnings: z.array(z.string()).optional(),
   audio: z.string().optional(),
   /** With `--repeat`. The rest of the case is the first attempt that had the case's outcome. */
   repeats: z

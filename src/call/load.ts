@@ -7,7 +7,6 @@ import { recogniserFor, voiceFor } from '../providers/table.ts';
 import type { Case } from '../scenario/case.ts';
 import { fileKeys } from '../scenario/file-keys.ts';
 import { casesFrom, loadCases, type Origin, type Selection } from '../scenario/load.ts';
-import { withValueAt } from '../scenario/merge.ts';
 import { type Problem, under } from '../scenario/problem.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import { sentText } from '../scenario/speech.ts';
@@ -77,11 +76,11 @@ function providerProblems(scenario: Scenario, { stt, tts }: Plan, dir: string): 
 }
 
 function missingFiles(scenario: Scenario, { agent }: Plan, dir: string): Problem[] {
-  const used = withValueAt(
-    { ...scenario, transports: undefined },
-    ['agent', 'module'],
-    agent.kind === 'remote' ? undefined : scenario.agent.module,
-  );
+  const used = {
+    ...scenario,
+    transports: undefined,
+    ...(agent.kind === 'remote' && { agent: { python: scenario.agent.python } }),
+  };
   return fileKeys(used)
     .filter(({ path, file }) => path.at(-1) !== 'model' && !isFile(resolve(dir, file)))
     .map(({ path, file }) => ({

@@ -42,6 +42,22 @@ export function storedError(error: AudiosimError): NonNullable<CaseResult['error
   return { class: error.class, message: error.message };
 }
 
+/** What the reader should know of a call beside its verdict. A field with nothing in it is left out. */
+export function storedRemarks(entries: readonly Entry[]): Pick<CaseResult, 'replaced' | 'warnings'> {
+  const replaced = new Map<string, NonNullable<CaseResult['replaced']>[number]>();
+  const warnings = new Set<string>();
+  for (const entry of entries) {
+    const note = entry.kind === 'note' ? entry.note : undefined;
+    if (note?.note === 'warning') warnings.add(note.text);
+    if (note?.note === 'replaced')
+      replaced.set(note.what, { what: note.what, by: note.by, ...(note.why && { why: note.why }) });
+  }
+  return {
+    ...(replaced.size > 0 && { replaced: [...replaced.values()] }),
+    ...(warnings.size > 0 && { warnings: [...warnings] }),
+  };
+}
+
 export function storedTrace(entries: readonly Entry[]): Pick<CaseResult, 'frames' | 'session_events'> {
   const frames: CaseResult['frames'] = [];
   const events: CaseResult['session_events'] = [];

@@ -31,7 +31,7 @@ import { CallLog } from './log.ts';
 import { createParts } from './parts.ts';
 import { type PlanOptions, planCall } from './plan.ts';
 import { renderLine } from './render.ts';
-import { type CaseOutcome, emptyResult, storedError, storedTrace } from './result.ts';
+import { type CaseOutcome, emptyResult, storedError, storedRemarks, storedTrace } from './result.ts';
 import { holdsSecret, Scrubber } from '../artifact/scrub.ts';
 import { Tape } from './tape.ts';
 
@@ -181,6 +181,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     ...emptyResult(testCase, plan),
     ...graded,
     ...storedTrace(trace.entries),
+    ...storedRemarks(trace.entries),
     status: ending.error ? 'errored' : status,
     inputs: inputs.list(),
     simulated_ms: simulatedMs,

@@ -5,8 +5,13 @@ export type AgentPlan = { readonly name: string } & (
   | { readonly kind: 'builtin' }
   /** Handed in through the API. */
   | { readonly kind: 'inline' }
-  /** A file of the user's, which audiosim runs on the call's clock. `path` is absolute. */
-  | { readonly kind: 'file'; readonly path: string; readonly language: 'node' | 'python' }
+  /** A file of the user's, which audiosim runs on the call's clock. `key` names it under `agent`; `path` is absolute. */
+  | {
+      readonly kind: 'file';
+      readonly key: 'module' | 'entry';
+      readonly path: string;
+      readonly language: 'node' | 'python';
+    }
   /** In a process of its own, behind a wire. */
   | { readonly kind: 'remote' }
 );

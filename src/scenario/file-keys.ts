@@ -1,6 +1,6 @@
 import { isMapping, type Path, withValueAt } from './merge.ts';
 
-const PATH_KEYS = new Set(['file', 'play', 'module']);
+const PATH_KEYS = new Set(['file', 'play', 'module', 'entry']);
 const DATA_KEYS = new Set(['userdata', 'args', 'returns', 'metadata', 'attributes', 'expect']);
 
 /** Every place in a scenario that names a file. `prefix` is where `value` stands in the scenario. */

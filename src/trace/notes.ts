@@ -33,6 +33,11 @@ export type Note =
   | { note: 'turn_delays'; minDelay?: Samples | undefined; maxDelay?: Samples | undefined }
   /** At the hang-up the agent was still waiting for I/O that the virtual clock cannot see. */
   | { note: 'io_pending'; what: string }
+  /** `what` is the agent's, such as `STT deepgram.STT`, and `by` stood in for it. Each is listed once in the result. */
+  | { note: 'replaced'; what: string; by: string; why?: string }
+  | { note: 'warning'; text: string }
+  /** Tools that some agent of the call has. */
+  | { note: 'tools_known'; names: readonly string[] }
   // The caller.
   /** A line that the caller means to say, with its checks. The call may end before it. */
   | { note: 'line_planned'; turn: number; script: Turn }

@@ -69,6 +69,10 @@ class Call:
         if self._listeners.pop(stream, None):
             self.post("close", stream=stream)
 
+    def note(self, note: str, **fields: Any) -> None:
+        """Tells the trace a fact that is graded but not stored, as src/trace/notes.ts lists them."""
+        self.post("note", note={"note": note, **fields})
+
     def emit(self, event: str, **fields: Any) -> None:
         self.post("emit", event={"event": event, **fields})
 

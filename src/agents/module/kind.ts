@@ -6,5 +6,5 @@ export const moduleKind: AgentKind = ({ agent: { module }, dir, transport }) => 
   if (module === undefined) return undefined;
   const path = resolve(dir, module);
   const load = async () => hosted(transport, (await import('./module-agent.ts')).moduleAgent(path));
-  return { kind: 'file', name: module, path, language: 'node', load };
+  return { kind: 'file', key: 'module', name: module, path, language: 'node', load };
 };

@@ -6,6 +6,7 @@ import type { ErrorClass } from '../../errors/errors.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
 import type { AgentEvent } from '../../trace/events.ts';
 import type { Frame } from '../../trace/frames.ts';
+import type { Note } from '../../trace/notes.ts';
 
 /** With an `id` it is a question, which the other side answers. */
 export interface Message {
@@ -22,6 +23,7 @@ export interface Ops {
   settle: object;
   emit: { event: AgentEvent };
   frame: { frame: Frame };
+  note: { note: Note };
   packet: {
     packet:
       | { kind: 'audio'; pcm: string; rateHz: number }

@@ -97,7 +97,7 @@ class PythonCall {
     };
   }
 
-  #ownHandlers(): Handlers<'fail' | 'uses' | 'settle' | 'emit' | 'frame' | 'packet' | 'listen'> {
+  #ownHandlers(): Handlers<'fail' | 'uses' | 'settle' | 'emit' | 'frame' | 'note' | 'packet' | 'listen'> {
     const call = this.#call;
     return {
       fail: ({ who, message }) => this.#fail(new AudiosimError(who, message)),
@@ -108,6 +108,7 @@ class PythonCall {
       settle() {},
       emit: ({ event }) => call.emit(event),
       frame: ({ frame }) => call.trace.frame(frame),
+      note: ({ note }) => call.trace.note(note),
       packet: ({ packet }) =>
         this.#line.send(packet.kind === 'audio' ? { ...packet, pcm: decodePcm(packet.pcm) } : packet),
       listen: ({ rateHz }) => {

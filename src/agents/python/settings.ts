@@ -11,6 +11,7 @@ export function settingsFor(call: HostedCall, module: string, model: OwnModel | 
   const placeholders = Object.entries(model?.placeholders() ?? {}).filter(([name]) => !process.env[name]);
   return {
     module,
+    isEntry: scenario.agent.entry !== undefined,
     cwd: process.cwd(),
     environment: { ...process.env, ...Object.fromEntries(placeholders), ORT_DISABLE_TELEMETRY: '1' },
     keptLiveKitNames: call.plan.isOffline ? scenario.required_env : null,

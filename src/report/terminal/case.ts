@@ -28,9 +28,11 @@ const LABEL_COLUMNS = 'heard  '.length;
 /** Ends in a newline, and a case that is shown turn by turn in a blank line too. */
 export function renderCase(result: CaseResult, options: CaseOptions): string {
   const head = heading(result, options);
-  if (result.status === 'passed' && !options.verbose) return `${head.join('\n')}\n`;
+  if (result.status === 'passed' && !options.verbose && !result.warnings) return `${head.join('\n')}\n`;
 
   const sections = [...sectionsOf(result, options.logs, false)];
+  if (result.warnings)
+    sections.push(['note:', result.warnings.map((text) => ({ body: [styled(text, 'yellow')] }))]);
   const reason = knownFailureReason(result);
   if (reason !== undefined) sections.push(['known:', [{ body: [styled(reason, 'yellow')] }]]);
   if (options.again !== null && (result.status === 'failed' || result.status === 'errored')) {

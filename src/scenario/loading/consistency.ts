@@ -19,11 +19,22 @@ const NEEDS_ACTION: Partial<Record<keyof Turn, readonly (typeof ACTIONS)[number]
 /** Faults that lie between keys, where the schema sees each key alone. */
 export function inconsistencies(scenario: Scenario): Problem[] {
   return [
+    ...agentProblems(scenario),
     ...timeProblems(scenario),
     ...lengthProblems(scenario),
     ...scenario.turns.flatMap((line, index) =>
       under(['turns', index], [...lineProblems(line), ...ignoredKeys(line, index, scenario)]),
     ),
+  ];
+}
+
+function agentProblems({ agent }: Scenario): Problem[] {
+  if (agent.entry === undefined || agent.module === undefined) return [];
+  return [
+    {
+      path: ['agent', 'entry'],
+      message: 'and agent.module both name the agent: keep one, and set the other to null',
+    },
   ];
 }
 

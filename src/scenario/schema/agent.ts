@@ -20,6 +20,11 @@ const url = z.string().refine((written) => {
 }, 'must be the address of a WebSocket, such as ws://127.0.0.1:7860/ws');
 
 export const agent = keys({
+  entry: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The agent's own entry file, as it is deployed: a LiveKit worker or a Pipecat bot"),
   module: z
     .string()
     .optional()

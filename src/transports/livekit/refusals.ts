@@ -4,7 +4,9 @@ import { refuse, remoteRefuses } from '../remote-refusals.ts';
 
 /** Beside a module, a command with no name is there for another transport. */
 export function reachesWorker({ agent }: Pick<Scenario, 'agent'>): boolean {
-  return agent.name !== undefined || (agent.command !== undefined && agent.module === undefined);
+  return (
+    agent.name !== undefined || (agent.command !== undefined && (agent.module ?? agent.entry) === undefined)
+  );
 }
 
 export function roomRefuses(scenario: Scenario): Refusal[] {
