@@ -38,6 +38,10 @@ class InfraError(AudiosimError):
     who = "infra"
 
 
+class UnsetVariable(KeyError):
+    """From `os.environ[name]` in an entry, which may catch it as it would the plain one."""
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     if close := difflib.get_close_matches(str(name), names, n=1):
@@ -81,6 +85,9 @@ def explain(error: BaseException, package: str | None) -> tuple[AudiosimError, s
         return ConfigError(prefix + _NO_JOB), stack
     if isinstance(error, ValueError) and "LIVEKIT_API_KEY" in str(error):
         return ConfigError(prefix + _NO_CLOUD), stack
+    if isinstance(error, UnsetVariable):
+        unset = f"the agent reads {error.args[0]}, which is not set: export it, or put it in the agent's .env"
+        return ConfigError(prefix + unset), stack
     summary = traceback.format_exception_only(error)[0].strip()
     return AudiosimError(f"the agent crashed{f' at {place}' if place else ''}: {summary}"), stack
 

@@ -69,26 +69,40 @@ def after_import(name: str, callback: Callable[[Any], None]) -> None:
 
 class Loader:
     def __init__(self, path: str) -> None:
-        self._path = Path(path)
+        self.path = Path(path)
         self._search_path = list(sys.path)
         self._loaded_before = set(sys.modules)
-
-    def load(self) -> AgentDefinition:
-        importlib.invalidate_caches()
-        linecache.clearcache()
-        top, packages = self._path.parent, list[str]()
+        top, packages = self.path.parent, list[str]()
         while (top / "__init__.py").is_file() and top.name.isidentifier():
             top, packages = top.parent, [top.name, *packages]
-        sys.path[1:1] = dict.fromkeys(map(str, [top, self._path.parent, *self._project_folders()]))
+        self._name = ".".join([*packages, self.path.stem.replace(".", "_")])
+        project = self._project_folders()
+        self.root = project[0] if project else top
+        """Where the project is started from."""
+        self.folders = list(dict.fromkeys([top, self.path.parent, *project]))
+        """Where its own imports are looked for."""
 
-        name = ".".join([*packages, self._path.stem.replace(".", "_")])
-        if name in sys.modules or name in _FRAMEWORKS:
-            raise ConfigError(f"{self._path}  hides the package {name}: rename it, say to agent_sim.py")
-        spec = importlib.util.spec_from_file_location(name, self._path)
+    def load_definition(self) -> AgentDefinition:
+        if self._is_name_taken():
+            raise ConfigError(f"{self.path}  hides the package {self._name}: rename it, say to agent_sim.py")
+        return self._definition_in(self._run(self._name))
+
+    def load_entry(self) -> ModuleType:
+        """Deployed, it is `__main__`, so its file may have any name."""
+        return self._run(f"{self._name}_entry" if self._is_name_taken() else self._name)
+
+    def _is_name_taken(self) -> bool:
+        return self._name in sys.modules or self._name in _FRAMEWORKS
+
+    def _run(self, name: str) -> ModuleType:
+        importlib.invalidate_caches()
+        linecache.clearcache()
+        sys.path[1:1] = map(str, self.folders)
+        spec = importlib.util.spec_from_file_location(name, self.path)
         assert spec and spec.loader
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
-        return self._definition_in(module)
+        return module
 
     def files(self) -> list[str]:
         paths = (vars(module).get("__file__") for module in self._users_modules().values())
@@ -100,7 +114,7 @@ class Loader:
         sys.path[:] = self._search_path
 
     def _project_folders(self) -> list[Path]:
-        for folder in self._path.parents:
+        for folder in self.path.parents:
             if any((folder / name).is_file() for name in _PROJECT_FILES):
                 return [folder, *filter(Path.is_dir, [folder / "src"])]
         return []
@@ -109,11 +123,11 @@ class Loader:
         found = {id(value): name for name, value in vars(module).items() if type(value) is AgentDefinition}
         if not found:
             raise ConfigError(
-                f"{self._path}  defines no agent: put {_DECORATORS} on the function that builds it"
+                f"{self.path}  defines no agent: put {_DECORATORS} on the function that builds it"
             )
         if len(found) > 1:
             names = " and ".join(found.values())
-            raise ConfigError(f"{self._path}  defines the agents {names}: give each a module of its own")
+            raise ConfigError(f"{self.path}  defines the agents {names}: give each a module of its own")
         definition: AgentDefinition = getattr(module, *found.values())
         return definition
 

@@ -13,21 +13,26 @@ import signal
 import sys
 import threading
 import time
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from .call import Call
 from .clock import clock, patch_time, real_sleep
 from .data import plain
 from .definition import Running
+from .entry import entry_definition
 from .errors import version_of
 from .http import patch_clients
 from .imports import Loader, cache_only_installed_bytecode
+from .keys import stand_in_for_keys
 from .link import Link, Message
 from .loop import CallLoop, CallOver, VirtualLoop, WallLoop
 from .output import Output
 from .places import place_of_frame
 from .randomness import patch_uuids, seed
 from .watchdog import start_watchdog
+
+_Loaded = TypeVar("_Loaded")
 
 _CLEAN_UP_S = 1
 # After this many new imports the heap is mostly library, which the collector need not walk again.
@@ -106,20 +111,30 @@ class _Case:
             for name in [name for name in os.environ if name.startswith("LIVEKIT_") and name not in kept]:
                 del os.environ[name]
 
-    async def _start(self, _question: Message) -> None:
-        call = self._call
-        modules = len(sys.modules)
-        self._hide_cloud()
+    def _load(self, load: Callable[[], _Loaded]) -> _Loaded:
         seed(self._settings["seed"])
         try:
-            definition = self._loader.load()
+            loaded = load()
         finally:
-            call.post("uses", files=self._loader.files(), packages={"python": platform.python_version()})
+            packages = {"python": platform.python_version()}
+            self._call.post("uses", files=self._loader.files(), packages=packages)
         # A package such as dotenv may have brought the variables back.
         self._share()
         self._hide_cloud()
         # Again, since only an interpreter's first call imports the libraries, which may draw numbers.
         seed(self._settings["seed"])
+        return loaded
+
+    async def _start(self, _question: Message) -> None:
+        call, loader = self._call, self._loader
+        modules = len(sys.modules)
+        self._hide_cloud()
+        if self._settings["isEntry"]:
+            os.chdir(loader.root)
+            stand_in_for_keys(call)
+            definition = entry_definition(loader, lambda: self._load(loader.load_entry))
+        else:
+            definition = self._load(loader.load_definition)
         call.package = definition.package
         self._running = await definition.start(call)
         call.loop.is_talking = True

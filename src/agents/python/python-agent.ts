@@ -26,7 +26,8 @@ export function pythonAgent(path: string): HostedAgent {
     pending: () => current?.pending ?? [],
     async start(line, call) {
       if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
-        throw configError(`${path}  is not a file: agent.module is relative to the scenario's file`);
+        const key = call.scenario.agent.entry === undefined ? 'module' : 'entry';
+        throw configError(`${path}  is not a file: agent.${key} is relative to the scenario's file`);
       }
       const module = realpathSync(path);
       const model = OwnModel.of(call);
