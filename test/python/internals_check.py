@@ -78,7 +78,7 @@ def strays(path):
 SUFFIXES = {"_delay", "_endpointing_", "_error", "_frame"}
 files = [path for path in Path(internals.__file__).parent.glob("[a-z]*.py") if path.stem != "internals"]
 outside = sorted({f"{path.name} {name}" for path in files for name in strays(path) if is_private(name)})
-scripted = getattr(internals, "SCRIPTED", None)
-renamed = [refusal(each, scripted.check) for each in scripted.names] if scripted else []
+optional = [getattr(internals, name) for name in ("SCRIPTED", "ENTRY") if hasattr(internals, name)]
+renamed = [refusal(each, listed.check) for listed in optional for each in listed.names]
 renamed += [refusal(each, lambda: importlib.reload(internals)) for each in internals.SDK.names]
 print(json.dumps({"outside": outside, "renamed": renamed}))

@@ -15,6 +15,13 @@ from typing import Any
 _MAX_DEPTH = 50
 
 
+def fields_of(value: Any) -> Any:
+    """For state that was not written to be graded: an object of a plain class shows its public attributes."""
+    if plain(value) != f"<{type(value).__name__}>":
+        return value
+    return {name: field for name, field in getattr(value, "__dict__", {}).items() if name[0] != "_"}
+
+
 def plain(value: Any, _parents: tuple[int, ...] = ()) -> Any:
     if isinstance(value, enum.Enum):
         return plain(value.value)

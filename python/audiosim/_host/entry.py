@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import asyncio
+import contextlib
 import importlib
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -40,6 +42,18 @@ def entry_definition(loader: Loader, load: Callable[[], ModuleType]) -> AgentDef
         return running
 
     return AgentDefinition(start, package)
+
+
+@contextlib.contextmanager
+def outside_loop() -> Iterator[None]:
+    """For code that is deployed with no event loop running, and so may call `asyncio.run`."""
+    loop = asyncio.get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        yield
+    finally:
+        asyncio.set_event_loop(loop)
+        asyncio._set_running_loop(loop)
 
 
 def _framework_of(loader: Loader) -> tuple[str, str]:

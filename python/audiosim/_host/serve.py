@@ -111,6 +111,19 @@ class _Case:
             for name in [name for name in os.environ if name.startswith("LIVEKIT_") and name not in kept]:
                 del os.environ[name]
 
+    def _keep_cloud_hidden(self) -> None:
+        """An entry may read its `.env` at any time, and Google's clients look for a metadata server."""
+        kept, environ = self._settings["keptLiveKitNames"], type(os.environ)
+        store: Any = environ.__setitem__
+
+        def store_unless_hidden(variables: Any, name: str, value: str) -> None:
+            if kept is None or name in kept or not str(name).startswith("LIVEKIT_"):
+                store(variables, name, value)
+
+        self._call.patch(environ, "__setitem__", store_unless_hidden)
+        if not self._settings["own"]:
+            os.environ["NO_GCE_CHECK"] = "true"
+
     def _load(self, load: Callable[[], _Loaded]) -> _Loaded:
         seed(self._settings["seed"])
         try:
@@ -132,6 +145,7 @@ class _Case:
         if self._settings["isEntry"]:
             os.chdir(loader.root)
             stand_in_for_keys(call)
+            self._keep_cloud_hidden()
             definition = entry_definition(loader, lambda: self._load(loader.load_entry))
         else:
             definition = self._load(loader.load_definition)

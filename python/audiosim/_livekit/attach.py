@@ -20,7 +20,6 @@ from .audio import LineInput, LineOutput
 from .handoffs import Handoffs
 from .logs import capture_logs
 from .models import Models
-from .stt import STT
 from .tools import ToolRouter
 from .trace import SessionTrace
 from .turn_taking import TurnTaking, refuse_other_profiles
@@ -55,7 +54,8 @@ class AttachedSession:
         self._input = LineInput()
         self._output = LineOutput(call, self._on_output_detached)
         self._turn_taking = TurnTaking(call, session)
-        self._trace = SessionTrace(call, session)
+        self._trace = SessionTrace(call, session, models)
+        self._is_listening: Callable[[], bool] = lambda: False
         self._activities: list[Any] = []
         self._closed: asyncio.Future[None] | None = None
         # The session's work belongs in the context that it was built in.
@@ -65,8 +65,13 @@ class AttachedSession:
         Handoffs(call, session, self._prepare, self._attach)
         session.on("agent_false_interruption", self._on_false_interruption)
         session.on("close", lambda _event: call.hang_up())
-        session.input.audio = self._input
-        session.output.audio = self._output
+
+    def connect_input(self, is_listening: Callable[[], bool] = lambda: True) -> None:
+        self._is_listening = is_listening
+        self._session.input.audio = self._input
+
+    def connect_output(self) -> None:
+        self._session.output.audio = self._output
 
     def on_packet(self, packet: Message) -> None:
         kind = packet["kind"]
@@ -75,9 +80,10 @@ class AttachedSession:
         elif self._call.ending:
             return
         elif kind == "audio":
-            self._input.push(to_bytes(packet["pcm"]))
+            if self._is_listening():
+                self._input.push(to_bytes(packet["pcm"]))
         elif kind == "hangup":
-            self._close()
+            self.close()
         elif kind == "text":
             self.launch(self._answer_text, packet["text"])
         elif kind == "dtmf":
@@ -86,10 +92,8 @@ class AttachedSession:
                 self.launch(on_dtmf, packet["digit"])
 
     async def stop(self) -> Any:
-        others = [agent.tools for agent in self._extras.get("agents") or ()]
-        for tools in (*map(sdk.ACTIVITY_TOOLS.of, self._activities), *others):
-            self._tools.learn(llm.ToolContext(tools).function_tools)
-        await self._close()
+        await self.close()
+        await self._context.run(self._call.launch, sdk.CLOSE_HTTP.value())
         self._tools.require_mocked_tools_exist(
             "\nIf it belongs to an agent that only some calls reach, return that agent in `agents`."
         )
@@ -132,12 +136,13 @@ class AttachedSession:
 
         self._context.run(self._call.launch, run())
 
-    def _close(self) -> asyncio.Future[None]:
+    def close(self) -> asyncio.Future[None]:
         async def close() -> None:
-            if isinstance(self._models.stt, STT):
-                self._models.stt.flush_streams()
+            others = [agent.tools for agent in self._extras.get("agents") or ()]
+            for tools in (*map(sdk.ACTIVITY_TOOLS.of, self._activities), *others):
+                self._tools.learn(llm.ToolContext(tools).function_tools)
+            self._models.flush_streams()
             await self._session.aclose()
-            await sdk.CLOSE_HTTP.value()
 
         self._call.ending = True
         self._closed = self._closed or self._context.run(self._call.launch, close())

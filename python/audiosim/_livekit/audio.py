@@ -16,8 +16,8 @@ from .._host.clock import RATE_HZ
 from .._host.link import to_text
 
 
-def frame_of(pcm: bytes) -> rtc.AudioFrame:
-    return rtc.AudioFrame(pcm, RATE_HZ, 1, len(pcm) // 2)
+def frame_of(pcm: bytes, rate_hz: int = RATE_HZ) -> rtc.AudioFrame:
+    return rtc.AudioFrame(pcm, rate_hz, 1, len(pcm) // 2)
 
 
 def mono_text(frame: rtc.AudioFrame) -> str:

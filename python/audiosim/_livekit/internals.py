@@ -24,6 +24,7 @@ USING_DEFAULT_VAD = SDK.member(_SESSION, "_using_default_vad")
 _AGENT = "livekit.agents:Agent"
 AGENT_VAD = SDK.member(_AGENT, "_vad")
 AGENT_TURN_HANDLING = SDK.member(_AGENT, "_turn_handling")
+AGENT_INTERRUPTION_DETECTION = SDK.member(_AGENT, "_interruption_detection")
 AGENT_TURN_DETECTION = SDK.member(_AGENT, "_turn_detection")
 
 # One agent's time in charge of a session.
@@ -96,6 +97,41 @@ SDK.members(
 )
 
 SDK.check()
+
+# What only an entry needs, and is checked when one runs.
+ENTRY = Internals("livekit-agents")
+
+_SERVER = "livekit.agents:AgentServer"
+ENTRYPOINT = ENTRY.member(_SERVER, "_entrypoint_fnc")
+ON_REQUEST = ENTRY.member(_SERVER, "_request_fnc")
+ON_SESSION_END = ENTRY.member(_SERVER, "_session_end_fnc")
+ON_SIMULATION_END = ENTRY.member(_SERVER, "_simulation_end_fnc")
+AGENT_NAME = ENTRY.member(_SERVER, "_agent_name")
+RUN_APP = ENTRY.member("livekit.agents.cli.cli", "run_app")
+
+CURRENT_JOB = ENTRY.member("livekit.agents.job", "_JobContextVar")
+SHUTDOWN_CALLBACKS = ENTRY.member("livekit.agents:JobContext", "_shutdown_callbacks")
+JOB_FOLDER = ENTRY.member("livekit.agents:JobContext", "_tempdir")
+BEGIN_VERDICT = ENTRY.member("livekit.agents.simulation:SimulationContext", "_begin_finalize")
+INFERENCE_RUNNERS = ENTRY.member("livekit.agents.inference_runner:_InferenceRunner", "registered_runners")
+
+USERDATA = ENTRY.member(_SESSION, "_userdata")
+ON_LINKED = ENTRY.member(_SESSION, "_on_room_io_participant_linked")
+IO_OPTIONS = ENTRY.member("livekit.agents:RoomIO", "_options")
+IO_SESSION = ENTRY.member("livekit.agents:RoomIO", "_agent_session")
+IO_PARTICIPANT = ENTRY.member("livekit.agents:RoomIO", "_participant_identity")
+MARK_PLAYED = ENTRY.member("livekit.agents:PlayHandle", "_mark_playout_done")
+
+RECOGNIZE = ENTRY.member("livekit.agents.stt:STT", "_recognize_impl")
+UPDATE_KEYTERMS = ENTRY.member("livekit.agents.stt:STT", "_update_session_keyterms")
+PUSH_ITEM = ENTRY.member("livekit.agents.stt:STT", "_push_conversation_item")
+TTS_RATE = ENTRY.member("livekit.agents.tts:TTS", "_sample_rate")
+
+ROOM_INFO = ENTRY.member("livekit.rtc:Room", "_info")
+PARTICIPANT_INFO = ENTRY.member("livekit.rtc:Participant", "_info")
+OWNED_PARTICIPANT = ENTRY.member("livekit.rtc._proto.participant_pb2", "OwnedParticipant")
+# Every method of the server API goes through here.
+API_REQUEST = ENTRY.member("livekit.api.twirp_client:TwirpClient", "request")
 
 
 class STT(stt.STT[Any]):

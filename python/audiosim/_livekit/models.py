@@ -17,6 +17,7 @@ from .llm import LLM
 from .stt import STT
 from .tts import TTS
 from .vad import VAD
+from .vendors import name_of
 
 _KINDS = ("stt", "llm", "tts")
 
@@ -28,11 +29,36 @@ class Models:
         self.llm = NOT_GIVEN if call.keeps_own("llm") else LLM(call, tools)
         self.tts = NOT_GIVEN if call.keeps_own("tts") else TTS(call)
         self.vad = VAD(call)
+        self.is_script_over = False
+        self._tools = tools
+        # By the vendor's model's id. The model is kept too, so that its id is not used again.
+        self._swapped: dict[int, tuple[object, STT | LLM | TTS]] = {}
         if call.keeps_own("llm"):
             self._overhear_llm()
         else:
             # A session warms its LLM's connection up as it is constructed, before it could be refused.
             call.patch(llm.LLM, "prewarm", lambda *_args, **_options: None)
+
+    def swap(self, kind: str, model: Any) -> STT | LLM | TTS:
+        """Makes the part that works behind a vendor's model, within what that model declares."""
+        stand_in: STT | LLM | TTS
+        if kind == "stt":
+            stand_in = STT(self._call, like=model)
+        else:
+            stand_in = TTS(self._call, like=model) if kind == "tts" else LLM(self._call, self._tools)
+        self._swapped[id(model)] = model, stand_in
+        return stand_in
+
+    def stand_in_of(self, model: object) -> STT | LLM | TTS | None:
+        return self._swapped[id(model)][1] if id(model) in self._swapped else None
+
+    def is_simulated_stt(self, model: object) -> bool:
+        return isinstance(self.stand_in_of(model) or model, STT)
+
+    def flush_streams(self) -> None:
+        for part in (self.stt, *(stand_in for _, stand_in in self._swapped.values())):
+            if isinstance(part, STT):
+                part.flush_streams()
 
     def prepare(self, session: AgentSession[Any], agent: Agent) -> None:
         """Runs before the agent takes over, and so before any of its models is used."""
@@ -58,12 +84,14 @@ class Models:
             on_agent = is_given(getattr(agent, kind))
             model = getattr(agent if on_agent else session, kind)
             holder = f"the agent {agent.id}" if on_agent else "the session"
-            if not self._call.keeps_own(kind) and model and not _is_simulated(model):
+            if self._call.settings["isEntry"]:
+                self._check_entrys(kind, model, holder)
+            elif not self._call.keeps_own(kind) and model and not _is_simulated(model):
                 raise ConfigError(
                     f"{holder} has its own {kind.upper()} ({model.label}), which could reach the cloud. "
                     f"Give it parts.{kind}, or say {kind}: own in the scenario."
                 )
-            if self._call.keeps_own(kind) and not model:
+            elif self._call.keeps_own(kind) and not model:
                 raise ConfigError(
                     f"the scenario says {kind}: own, so parts.{kind} is not given, and the session has none. "
                     f"In agent.module write {kind}=parts.{kind} or your_model."
@@ -72,6 +100,14 @@ class Models:
                 raise ConfigError(
                     "a realtime model streams audio in real time. Run this scenario with --clock wall."
                 )
+
+    def _check_entrys(self, kind: str, model: Any, holder: str) -> None:
+        """Every other model was swapped as it was made."""
+        if isinstance(model, llm.RealtimeModel) and not self._call.keeps_own(kind):
+            raise ConfigError(
+                f"{holder} has a realtime model ({name_of(type(model))}), which audiosim does not simulate. "
+                "To call the real one, say llm: own in the scenario and run with --clock wall."
+            )
 
     def _overhear_llm(self) -> None:
         """The scripted LLM records what it says. The agent's own has to be overheard."""

@@ -32,6 +32,8 @@ async def run_session(build: Callable[..., Any], call: Call) -> AttachedSession:
             "and put what follows the start in on_start"
         )
     attached = AttachedSession(call, session, models, tools, setup)
+    attached.connect_input()
+    attached.connect_output()
     await session.start(setup["agent"], record=False)
     if on_start := setup.get("on_start"):
         attached.launch(on_start)

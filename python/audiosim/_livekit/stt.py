@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from typing import Any
 
 from livekit import rtc
 from livekit.agents import (
@@ -37,8 +38,9 @@ def _speech_event(transcript: Message, offset_s: float) -> stt.SpeechEvent:
 
 
 class STT(sdk.STT):
-    def __init__(self, call: Call) -> None:
-        super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=True))
+    def __init__(self, call: Call, like: stt.STT[Any] | None = None) -> None:
+        interims = like.capabilities.interim_results if like else True
+        super().__init__(capabilities=stt.STTCapabilities(streaming=True, interim_results=interims))
         self.call = call
         self.connections: list[int] = []
 
@@ -47,6 +49,7 @@ class STT(sdk.STT):
         *,
         language: NotGivenOr[str] = NOT_GIVEN,
         conn_options: APIConnectOptions = DEFAULT_API_CONNECT_OPTIONS,
+        **_vendors_options: Any,
     ) -> stt.RecognizeStream:
         return _Stream(self, conn_options)
 
@@ -118,7 +121,8 @@ class _Stream(sdk.RecognizeStream):
         send = sdk.STT_EVENTS.of(self).send_nowait
         if not self._in_speech:
             send(stt.SpeechEvent(type=stt.SpeechEventType.START_OF_SPEECH))
-        send(_speech_event(transcript, self.start_time_offset))
         self._in_speech = transcript["kind"] == "interim"
+        if self._model.capabilities.interim_results or not self._in_speech:
+            send(_speech_event(transcript, self.start_time_offset))
         if not self._in_speech:
             send(stt.SpeechEvent(type=stt.SpeechEventType.END_OF_SPEECH))

@@ -11,14 +11,15 @@ from livekit.agents import llm
 
 from .._host.call import Call
 from . import internals as sdk
-from .stt import STT
+from .models import Models
 
 # On the wall clock a commit that waited for a final comes a moment after it.
 _AT_ONCE_S = 0.015
 
 
 class SessionTrace:
-    def __init__(self, call: Call, session: agents.AgentSession[Any]) -> None:
+    def __init__(self, call: Call, session: agents.AgentSession[Any], models: Models) -> None:
+        self._models = models
         self._call = call
         self._session = session
         self._user_speaking = False
@@ -95,7 +96,7 @@ class SessionTrace:
 
     def _on_error(self, event: agents.ErrorEvent) -> None:
         # The simulated recogniser records its own.
-        if isinstance(event.source, STT):
+        if self._models.is_simulated_stt(event.source):
             return
         cause = getattr(event.error, "error", event.error)
         source = getattr(event.error, "type", "session").removesuffix("_error")

@@ -10,8 +10,13 @@ from livekit.agents.utils import is_given
 from .._host.call import Call
 from .._host.errors import ConfigError, InfraError
 from . import internals as sdk
+from .vendors import CLOUD_ONLY, name_of
 
 WITHOUT_DETECTOR = "set endpointing.turn_detector to none or scripted"
+# Marks a detector of the plugin's whose model has not been downloaded.
+LACKS_MODEL = "audiosim_lacks_model"
+# The SDK's local detector refuses a VAD that reports silence sooner.
+_LEAST_SILENCE_S = 0.25
 
 
 def refuse_other_profiles(call: Call) -> None:
@@ -51,9 +56,11 @@ class TurnTaking:
         self._session = session
         endpointing, interruption = call.settings["endpointing"], dict(call.settings["interruption"])
         self._delays = cast(Any, {key: value for key, value in endpointing.items() if key.endswith("_delay")})
-        session.update_options(
-            endpointing_opts=self._delays, turn_detection=self._replacement(session.turn_detection)
-        )
+        replacement = self._replacement(session.turn_detection)
+        if getattr(session.turn_detection, LACKS_MODEL, False):
+            # Its stand-in would bring shorter default delays.
+            session.update_options(endpointing_opts=session.options.endpointing)
+        session.update_options(endpointing_opts=self._delays, turn_detection=replacement)
         self._keep_delays()
         if "false_timeout" in interruption:
             timeout_s = interruption.pop("false_timeout")
@@ -61,11 +68,14 @@ class TurnTaking:
         # The SDK reads these from the session alone.
         session.options.interruption.update(interruption)  # type: ignore[typeddict-item]
         if session.interruption_detection == "adaptive":
-            call.log("adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead")
+            self._note_adaptive()
         sdk.INTERRUPTION_DETECTION.patch(call, session, "vad")
 
     def prepare(self, agent: Agent) -> None:
         """Runs before the agent takes over."""
+        if agent.interruption_detection == "adaptive":
+            self._note_adaptive()
+            sdk.AGENT_INTERRUPTION_DETECTION.patch(self._call, agent, "vad")
         handling = sdk.AGENT_TURN_HANDLING.of(agent)
         if own := handling.get("endpointing"):
             handling = {**handling, "endpointing": {**own, **self._delays}}
@@ -79,6 +89,16 @@ class TurnTaking:
                 f"Set endpointing.turn_detector: own for the SDK's local model, or {WITHOUT_DETECTOR}."
             )
 
+    def _note_adaptive(self) -> None:
+        if self._call.settings["isEntry"]:
+            self._call.note(
+                "replaced", what="adaptive interruption", by="interruption by VAD", why=CLOUD_ONLY
+            )
+        else:
+            self._call.log(
+                "adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead"
+            )
+
     def _keep_delays(self) -> None:
         """A stated delay also wins over one that the agent sets in the middle of the call."""
         update = self._session.update_options
@@ -86,6 +106,8 @@ class TurnTaking:
         def update_options(**options: Any) -> None:
             if options.get("endpointing_opts"):
                 options["endpointing_opts"] = {**options["endpointing_opts"], **self._delays}
+            if stand_in := self._stand_in(options.get("turn_detection")):
+                options["turn_detection"] = stand_in
             for key, delay_s in self._delays.items():
                 if (deprecated := key.replace("_", "_endpointing_")) in options:
                     options[deprecated] = delay_s
@@ -101,7 +123,21 @@ class TurnTaking:
                 return _ScriptedDetector(self._call)
             case "own" if current is None or isinstance(current, str) or _runs_in_cloud(current):
                 return inference.TurnDetector(version="v1-mini")
-        return NOT_GIVEN
+        return self._stand_in(current)
+
+    def _stand_in(self, detector: Any) -> Any:
+        """For an entry's detector that cannot run here."""
+        if getattr(detector, LACKS_MODEL, False):
+            name, why = name_of(type(detector)), "its model is not downloaded: run the agent's download-files"
+        elif self._call.settings["isEntry"] and _runs_in_cloud(detector):
+            name, why = detector.model, CLOUD_ONLY
+        else:
+            return NOT_GIVEN
+        vad = self._session.vad
+        can_run = vad and getattr(vad, "min_silence_duration", _LEAST_SILENCE_S) >= _LEAST_SILENCE_S
+        by = "LiveKit's local v1-mini" if can_run else "the scripted detector"
+        self._call.note("replaced", what=f"turn detector {name}", by=by, why=why)
+        return inference.TurnDetector(version="v1-mini") if can_run else _ScriptedDetector(self._call)
 
 
 def _runs_in_cloud(detection: object) -> bool:

@@ -38,7 +38,8 @@ export interface Ops {
   'stt.flush': { stream: number };
   'vad.open': { stream: number; onset: Samples; silence: Samples; measures: boolean };
   'vad.push': { stream: number; pcm: string; rateHz: number };
-  'tts.say': { text: string };
+  /** The audio comes at `rateHz`. The words' times stay in the call's samples. */
+  'tts.say': { text: string; rateHz?: number };
   'llm.answer': Omit<ChatRequest, 'signal'> & { request: number };
   'llm.cancel': { request: number };
   /** What the agent hands an LLM of its own. */

@@ -5,6 +5,7 @@ import { Dialogue } from '../../llm-fake/dialogue.ts';
 import { notePrompt } from '../../llm-fake/prompt.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { rateConverter } from '../../pcm/rate-converter.ts';
+import { resample } from '../../pcm/resample.ts';
 import type { Lockstep } from './lockstep.ts';
 import { decodePcm, encodePcm, type Handlers, type Ops } from './protocol.ts';
 
@@ -57,9 +58,9 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
     },
     'vad.push': ({ stream, pcm, rateHz }) => detectors.get(stream)?.(decodePcm(pcm), rateHz),
 
-    async 'tts.say'({ text }) {
+    async 'tts.say'({ text, rateHz = RATE_HZ }) {
       const { pcm, words } = await parts.tts.say(text);
-      return { pcm: encodePcm(pcm), words };
+      return { pcm: encodePcm(resample(pcm, RATE_HZ, rateHz)), words };
     },
 
     'llm.answer'({ request, ...asked }) {

@@ -8,10 +8,13 @@ import { keptParts } from '../../scenario/parts.ts';
 export function settingsFor(call: HostedCall, module: string, model: OwnModel | undefined): object {
   const { scenario, clock, userdata, timezone, caller } = call;
   const { endpointing, interruption } = scenario;
+  const { metadata } = scenario.agent;
   const placeholders = Object.entries(model?.placeholders() ?? {}).filter(([name]) => !process.env[name]);
   return {
     module,
     isEntry: scenario.agent.entry !== undefined,
+    jobMetadata: typeof metadata === 'object' ? JSON.stringify(metadata) : (metadata ?? ''),
+    label: scenario.label ?? call.id,
     cwd: process.cwd(),
     environment: { ...process.env, ...Object.fromEntries(placeholders), ORT_DISABLE_TELEMETRY: '1' },
     keptLiveKitNames: call.plan.isOffline ? scenario.required_env : null,
