@@ -3,8 +3,8 @@ import { chooseAgent } from '../agents/table.ts';
 import type { HostedAgent } from '../contracts/agent.ts';
 import type { Plan } from '../contracts/plan.ts';
 import { type Case, withTransportOverrides } from '../scenario/case.ts';
-import { planParts } from '../scenario/parts.ts';
-import { scenario as schema } from '../scenario/schema/scenario.ts';
+import { OWN, planParts } from '../scenario/parts.ts';
+import { type Scenario, scenario as schema } from '../scenario/schema/scenario.ts';
 import { transportNamed } from '../transports/table.ts';
 
 export interface PlanOptions {
@@ -26,6 +26,12 @@ export function planOf(
   return planCall(scenario, testCase, options);
 }
 
+/** An entry was not written for a scripted LLM: when it asks for a greeting, it gets one. */
+function withEntryGreeting({ agent, llm }: Pick<Scenario, 'agent' | 'llm'>): Scenario['llm'] {
+  if (agent.entry === undefined || llm === OWN) return llm;
+  return { ...llm, greeting: llm.greeting ?? 'Hello, how can I help?' };
+}
+
 export function planCall(
   scenario: ReturnType<typeof planned.parse>,
   where: Pick<Case, 'transport' | 'dir'>,
@@ -33,7 +39,7 @@ export function planCall(
 ): CallPlan {
   const transport = transportNamed(where.transport);
   const request = { agent: scenario.agent, dir: where.dir, transport };
-  const parts = planParts(scenario);
+  const parts = planParts({ ...scenario, llm: withEntryGreeting(scenario) });
   const named = chooseAgent({ ...request, inline: undefined });
   // A file's own STT or TTS streams in real time.
   const streams = named.kind === 'file' && (parts.stt.kind === 'kept' || parts.tts.kind === 'kept');

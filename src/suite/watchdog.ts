@@ -7,6 +7,10 @@ import { WHISPER_HOLD } from '../providers/whisper/messages.ts';
 import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT } from './limit.ts';
 
 const BEAT_MS = 100;
+/** A library's first import may have to compile all of it, on a cold disk. */
+const IMPORT_LIMIT_MS = 300_000;
+/** As python/audiosim/_host/watchdog.py words the wait for a library. */
+const IMPORTING = /^(the import at |an import$)/;
 
 /** Shared with the thread: a count that rises while the event loop turns, then the limit in force. */
 let pulse: Int32Array | undefined;
@@ -38,7 +42,12 @@ export function watch(call: HostedCall, limitMs: number): void {
 
   const { clock } = call;
   let moved = { to: clock.now(), atMs: real.nowMs() };
+  let importedMs = 0;
   const timer = real.setInterval(() => {
+    if (clock instanceof VirtualClock && clock.holds.some((why) => IMPORTING.test(why))) {
+      importedMs += BEAT_MS;
+      if (importedMs < IMPORT_LIMIT_MS) moved.atMs = real.nowMs();
+    }
     const inForceMs = Atomics.load(shared, 1);
     // A large model may be slow, but it ends, and it is not the agent.
     const isListening = clock instanceof VirtualClock && clock.holds.includes(WHISPER_HOLD);
