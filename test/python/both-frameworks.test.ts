@@ -11,9 +11,9 @@ import { livekitProject, paused, pipecatProject, RULES, TICKETS } from './rig.ts
 needsPython();
 
 describe.for([
-  ['LiveKit', livekitProject, LIVEKIT_PYTHON_MODULE],
-  ['Pipecat', pipecatProject, PIPECAT_MODULE],
-] as const)('on %s', { timeout: 90_000 }, ([, project, template]) => {
+  ['LiveKit', livekitProject, LIVEKIT_PYTHON_MODULE, 'Yes, that works.'],
+  ['Pipecat', pipecatProject, PIPECAT_MODULE, 'What is my balance?'],
+] as const)('on %s', { timeout: 90_000 }, ([, project, template, finishedLine]) => {
   test('the module that init writes greets and answers, with nothing in the log', async () => {
     const llm = { greeting: 'Hello there. How can I help?', otherwise: 'You said {heard}.' };
     const notes: string[] = [];
@@ -110,13 +110,16 @@ describe.for([
 
   test("the framework's own turn detector runs, the same way twice", async () => {
     const { play } = project();
+    // Smart Turn is quantised, and a middling score moves by 0.3 or more with the kernels that run it.
+    // Its two lines score 0.99 and 0.01 with its kernels fused or not, and with a bit of dither.
     const scenario = {
       endpointing: { turn_detector: 'own' },
-      turns: [{ say: 'Yes, that works.' }, { say: 'I would like to, um' }],
+      turns: [{ say: finishedLine }, { say: 'I would like to, um' }],
     };
     const [first, second] = [await play(scenario), await play(scenario)];
     expect([first.error, first.failed]).toEqual([null, []]);
     expect(first.turns[0]!.timing.endpoint_ms).toBeLessThan(450);
+    expect(first.turns[1]!.timing.endpoint_ms).toBeGreaterThan(2000);
     expect(second.session_events).toEqual(first.session_events);
   });
 
