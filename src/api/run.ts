@@ -7,20 +7,20 @@ import { type Case, scenarioOf } from '../scenario/case.ts';
 import type { ScenarioInput } from '../scenario/schema/scenario.ts';
 import { suggest } from '../scenario/schema/values.ts';
 import { runSuite as runLoaded } from '../suite/run.ts';
-import { DEFAULT_TRANSPORT } from '../transports/default.ts';
+import { chosenTransport } from '../transports/default.ts';
 import { logsOf } from './logs.ts';
 
 export interface ScenarioOptions {
   /** Takes the place of the scenario's agent. It runs in this process, and no global is replaced. */
   readonly agent?: Agent;
-  /** Default: `loopback`. */
+  /** Default: `loopback`, unless only another transport can reach the agent, which is refused. */
   readonly transport?: string;
   readonly clock?: 'wall';
   readonly seed?: number;
   /** Overrides by dotted key, such as `{ 'endpointing.min_delay': '800ms' }`. */
   readonly set?: Readonly<Record<string, unknown>>;
-  /** Part of a case's id. */
-  readonly filter?: string;
+  /** Part of a case's id. Of a list, any one will do. */
+  readonly filter?: string | readonly string[];
   /** A case runs if it has any of these. */
   readonly tags?: readonly string[];
   /** With `llm: own`, asks the real model and keeps its replies. */
@@ -75,12 +75,12 @@ export async function runSuite(
 
 function load(source: unknown, options: SuiteOptions): Case[] {
   checkOptions(options);
-  const { transport = DEFAULT_TRANSPORT, seed, filter, tags, agent } = options;
+  const { transport, seed, filter, tags, agent } = options;
   const cwd = resolve(options.cwd ?? '.');
   const set = Object.entries(options.set ?? {})
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-  const selection = { transport, seed, filter, tags, set, cwd, agent };
+  const selection = { ...chosenTransport(transport), seed, filter, tags, set, cwd, agent };
   const cases =
     typeof source === 'string' || Array.isArray(source)
       ? loadCheckedCases([source].flat() as string[], selection)

@@ -68,6 +68,10 @@ export const run = z.object({
     simulated_ms: z.number(),
     metrics: z.record(z.string(), spread),
   }),
+  /** Who took the calls. */
+  agents: z.array(z.string()).optional(),
+  /** The first of the cases' warnings, each once. */
+  warnings: z.array(z.string()).optional(),
   environment: z.object({
     audiosim: z.string(),
     packages: z.record(z.string(), z.string()),

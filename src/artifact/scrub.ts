@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PACKAGE_ROOT } from '../files/package.ts';
-import { type Secret, secretsInEnvironment, withoutSecrets } from '../files/secrets.ts';
+import { knownSecrets, linesOf, rememberSecrets, type Secret, withoutSecrets } from '../files/secrets.ts';
 import { isMapping } from '../scenario/merge.ts';
 
 const WEB_TOKEN = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g;
@@ -39,8 +39,9 @@ export class Scrubber {
   }
 
   /** An agent may load more secrets into the environment as it starts. */
-  readEnvironment(env: NodeJS.ProcessEnv = process.env): void {
-    const all = new Map([...this.#secrets, ...secretsInEnvironment(env)].map((each) => [each.value, each]));
+  readEnvironment(env?: NodeJS.ProcessEnv): void {
+    if (env) rememberSecrets(env);
+    const all = new Map([...this.#secrets, ...knownSecrets()].map((each) => [each.value, each]));
     this.#secrets = [...all.values()].sort((a, b) => b.value.length - a.value.length);
   }
 
@@ -55,14 +56,23 @@ export class Scrubber {
     return clean;
   }
 
+  /** A line of a log. It may be one line of a secret, too short to be found by itself. */
+  line(text: string): string {
+    const bare = text.trim();
+    const owner =
+      /\w/.test(bare) &&
+      this.#secrets.find(({ value }) => value.includes(bare) && linesOf(value).includes(bare));
+    return owner ? `[${owner.name}]` : this.text(text);
+  }
+
   data<T>(value: T): T {
-    // A long call repeats the same few keys many times.
-    const keys = new Map<string, string>();
-    const cleanKey = (key: string) => keys.get(key) ?? keys.set(key, this.text(key)).get(key)!;
+    // A long call repeats the same few keys and names many times.
+    const seen = new Map<string, string>();
+    const clean = (text: string) => seen.get(text) ?? seen.set(text, this.text(text)).get(text)!;
     const json = JSON.stringify(value, (_key, field: unknown) => {
-      if (typeof field === 'string') return this.text(field);
-      if (!isMapping(field) || Object.keys(field).every((key) => cleanKey(key) === key)) return field;
-      return Object.fromEntries(Object.entries(field).map(([key, inner]) => [cleanKey(key), inner]));
+      if (typeof field === 'string') return clean(field);
+      if (!isMapping(field) || Object.keys(field).every((key) => clean(key) === key)) return field;
+      return Object.fromEntries(Object.entries(field).map(([key, inner]) => [clean(key), inner]));
     });
     return JSON.parse(json) as T;
   }
@@ -71,5 +81,5 @@ export class Scrubber {
 /** Whether the value holds one of the environment's secrets, as one given to `--set` does. */
 export function holdsSecret(value: unknown): boolean {
   const json = JSON.stringify(value);
-  return withoutSecrets(json, secretsInEnvironment()) !== json;
+  return withoutSecrets(json) !== json;
 }

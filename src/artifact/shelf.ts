@@ -1,8 +1,8 @@
-import { appendFileSync, closeSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, closeSync, openSync, readSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { infraError } from '../errors/errors.ts';
 import { explainFileError } from '../files/explain.ts';
+import { makeTemporaryFolder } from '../files/leftovers.ts';
 import { MEGABYTE } from '../files/read.ts';
 import type { CaseResult } from './run.ts';
 
@@ -48,7 +48,7 @@ export class Shelf implements Iterable<CaseResult> {
 
   get #file(): number {
     if (!this.#disk) {
-      const dir = mkdtempSync(join(tmpdir(), 'audiosim-'));
+      const dir = makeTemporaryFolder();
       this.#disk = { dir, file: openSync(join(dir, 'cases'), 'a+') };
     }
     return this.#disk.file;

@@ -12,6 +12,7 @@ import type { Scenario } from '../scenario/schema/scenario.ts';
 import { sentText } from '../scenario/speech.ts';
 import { mishearProblems } from '../stt-fake/mishear-problems.ts';
 import { TRANSPORT_NAMES, transportNamed } from '../transports/table.ts';
+import { passedOver } from './passed-over.ts';
 import { type PlanOptions, planCall } from './plan.ts';
 import { voiceOf } from './render.ts';
 
@@ -34,6 +35,7 @@ function withRules<Options extends LoadOptions>(options: Options) {
     const refusals = [...transport.refuses(scenario), ...(plan.agent.refuses?.(scenario) ?? [])];
     return [
       ...refusals.map((refusal) => refusalProblem(refusal, options.transport)),
+      ...passedOver(scenario, plan.agent, options),
       ...scriptProblems(scenario, plan),
       ...providerProblems(scenario, plan, dir),
       ...missingFiles(scenario, plan, dir),

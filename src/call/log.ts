@@ -22,7 +22,7 @@ export class CallLog {
   add(text: string): void {
     const scrubber = this.#scrubber();
     scrubber.readEnvironment();
-    this.keep({ turn: this.turn, text: scrubber.text(text).slice(0, MAX_LINE_LENGTH) });
+    this.keep({ turn: this.turn, text: scrubber.line(text).slice(0, MAX_LINE_LENGTH) });
   }
 
   /** A line that another log has scrubbed. */

@@ -35,17 +35,24 @@ export function emptyResult(testCase: Case, plan: Plan): CaseResult {
     state: null,
     ended_by: null,
     error: null,
+    ...(testCase.warnings && { warnings: [...testCase.warnings] }),
   };
 }
+
+/** Begins the warning on a case whose WAV could not be written. */
+export const NO_AUDIO_KEPT = 'no audio was kept: ';
 
 export function storedError(error: AudiosimError): NonNullable<CaseResult['error']> {
   return { class: error.class, message: error.message };
 }
 
 /** What the reader should know of a call beside its verdict. A field with nothing in it is left out. */
-export function storedRemarks(entries: readonly Entry[]): Pick<CaseResult, 'replaced' | 'warnings'> {
+export function storedRemarks(
+  entries: readonly Entry[],
+  onLoading: readonly string[] = [],
+): Pick<CaseResult, 'replaced' | 'warnings'> {
   const replaced = new Map<string, NonNullable<CaseResult['replaced']>[number]>();
-  const warnings = new Set<string>();
+  const warnings = new Set(onLoading);
   for (const entry of entries) {
     const note = entry.kind === 'note' ? entry.note : undefined;
     if (note?.note === 'warning') warnings.add(note.text);

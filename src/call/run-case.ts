@@ -31,7 +31,14 @@ import { CallLog } from './log.ts';
 import { createParts } from './parts.ts';
 import { type PlanOptions, planCall } from './plan.ts';
 import { renderLine } from './render.ts';
-import { type CaseOutcome, emptyResult, storedError, storedRemarks, storedTrace } from './result.ts';
+import {
+  type CaseOutcome,
+  emptyResult,
+  NO_AUDIO_KEPT,
+  storedError,
+  storedRemarks,
+  storedTrace,
+} from './result.ts';
 import { holdsSecret, Scrubber } from '../artifact/scrub.ts';
 import { Tape } from './tape.ts';
 
@@ -181,7 +188,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     ...emptyResult(testCase, plan),
     ...graded,
     ...storedTrace(trace.entries),
-    ...storedRemarks(trace.entries),
+    ...storedRemarks(trace.entries, testCase.warnings),
     status: ending.error ? 'errored' : status,
     inputs: inputs.list(),
     simulated_ms: simulatedMs,
@@ -189,10 +196,22 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     ended_by: endedBy,
     error: ending.error ? storedError(ending.error) : null,
   };
-  if (tape && options.audioFile !== undefined) {
-    writeWhole(options.audioFile, encodeWav(tape.channels()));
-    result.audio = portablePath(process.cwd(), options.audioFile);
-  }
+  if (tape && options.audioFile !== undefined) keepAudio(result, tape, options.audioFile);
   scrubber?.readEnvironment();
   return { result: scrubber ? scrubber.data(result) : result, logs: log.lines, packages };
+}
+
+/** A disk that is full costs the call its audio, and not its verdict. */
+function keepAudio(result: CaseResult, tape: Tape, file: string): void {
+  const shownAs = portablePath(process.cwd(), file);
+  try {
+    writeWhole(file, encodeWav(tape.channels()));
+    result.audio = shownAs;
+  } catch (error) {
+    if (!(error instanceof AudiosimError)) throw error;
+    result.warnings = [
+      ...(result.warnings ?? []),
+      NO_AUDIO_KEPT + error.message.replace(file, () => shownAs),
+    ];
+  }
 }

@@ -4,7 +4,7 @@ import type { CaseOutcome } from '../call/run-case.ts';
 import { configError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
 import type { Case } from '../scenario/case.ts';
-import { matchingFilter } from '../scenario/filter.ts';
+import { type Filter, matchingFilter } from '../scenario/filter.ts';
 import type { Selection } from '../scenario/load.ts';
 import { runSuite } from '../suite/run.ts';
 import { type Finding, findingOf, notRun } from './finding.ts';
@@ -20,7 +20,8 @@ export interface Heading {
   readonly transport: string;
 }
 
-export interface CheckupOptions extends Pick<Selection, 'transport' | 'set' | 'filter' | 'cwd'> {
+export interface CheckupOptions
+  extends Pick<Selection, 'transport' | 'isTransportAssumed' | 'set' | 'filter' | 'cwd'> {
   readonly clock?: 'wall';
   readonly signal?: AbortSignal;
   readonly onStart?: (heading: Heading) => void;
@@ -35,10 +36,10 @@ export interface Checkup extends Heading {
 
 /** Puts the kinds that need no knowledge of the dialogue to the agent that `path` leads to. */
 export async function checkup(path: string | undefined, options: CheckupOptions): Promise<Checkup> {
-  const { transport, set = [], cwd = process.cwd() } = options;
+  const { transport, isTransportAssumed, set = [], cwd = process.cwd() } = options;
   const isNamed = set.some((setting) => /^\s*agent\b/.test(setting));
   const subject = findSubject(path, { transport, cwd, isNamed });
-  const planned = plan(chosenKinds(options.filter), subject, { transport, set, cwd });
+  const planned = plan(chosenKinds(options.filter), subject, { transport, isTransportAssumed, set, cwd });
   const cases = planned.flatMap((entry) => ('testCase' in entry ? [entry.testCase] : []));
   const heading = { agent: agentOf(cases[0]!, cwd), source: subject.source ?? null, transport };
   options.onStart?.(heading);
@@ -67,18 +68,21 @@ export async function checkup(path: string | undefined, options: CheckupOptions)
   return { ...heading, findings, run };
 }
 
-function chosenKinds(filter: string | undefined): Kind[] {
+function chosenKinds(filter: Filter = []): Kind[] {
   const kinds = checkupKinds();
-  const byNumber = filter !== undefined && /^\d+$/.test(filter);
-  const chosen = byNumber
+  const chosen = [filter].flat().flatMap((text) => kindsMatching(kinds, text));
+  const isPlain = ({ number }: Kind) => number === PLAIN_CALL;
+  const others = kinds.filter((kind) => !isPlain(kind) && (chosen.length === 0 || chosen.includes(kind)));
+  return [kinds.find(isPlain)!, ...others];
+}
+
+function kindsMatching(kinds: readonly Kind[], filter: string): Kind[] {
+  const chosen = /^\d+$/.test(filter)
     ? kinds.filter(({ number }) => number === Number(filter))
     : matchingFilter(kinds, ({ name, label }) => `${name}/${label}`, filter);
-  if (chosen.length === 0) {
-    const names = kinds.map(({ name }) => name).join(', ');
-    throw configError(`no kind matches --filter ${filter}. The checkup has ${names}`);
-  }
-  const isPlain = ({ number }: Kind) => number === PLAIN_CALL;
-  return [kinds.find(isPlain)!, ...chosen.filter((kind) => !isPlain(kind))];
+  if (chosen.length > 0) return chosen;
+  const names = kinds.map(({ name }) => name).join(', ');
+  throw configError(`no kind matches --filter ${filter}. The checkup has ${names}`);
 }
 
 function agentOf(testCase: Case, cwd: string): string | null {

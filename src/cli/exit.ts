@@ -1,9 +1,10 @@
 import type { CaseResult } from '../artifact/run.ts';
 import { AudiosimError, type ErrorClass, messageOf } from '../errors/errors.ts';
+import { withoutSecrets } from '../files/secrets.ts';
 
 export const EXIT = { held: 0, failed: 1, misuse: 2, couldNotRun: 3, interrupted: 130 } as const;
 
-const BY_RANK: readonly number[] = [EXIT.misuse, EXIT.couldNotRun, EXIT.failed];
+const BY_RANK: readonly number[] = [EXIT.interrupted, EXIT.misuse, EXIT.couldNotRun, EXIT.failed];
 
 /** The status that outranks the others. */
 export function worst(...statuses: readonly number[]): number {
@@ -22,11 +23,14 @@ export function statusOfError(errorClass: ErrorClass): number {
 /** Prints what stopped a command, and returns its exit status. Only a fault of our own shows a stack. */
 export function reportError(error: unknown, { json }: { json: boolean }): number {
   const known = error instanceof AudiosimError;
-  const shown = { class: known ? error.class : ('infra' as const), message: messageOf(error) };
+  const shown = {
+    class: known ? error.class : ('infra' as const),
+    message: withoutSecrets(messageOf(error)),
+  };
   const text =
     known || !(error instanceof Error)
       ? shown.message
-      : `audiosim failed; please report this:\n${error.stack}`;
+      : `audiosim failed; please report this:\n${withoutSecrets(error.stack ?? '')}`;
   // Messages quote the user's files, which must not be able to drive the terminal.
   process.stderr.write(`${text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')}\n`);
   if (json) process.stdout.write(`${JSON.stringify({ error: shown })}\n`);

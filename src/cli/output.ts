@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { secretsReplacer, withoutSecrets } from '../files/secrets.ts';
 
 /** How to draw on standard output. */
 export function terminalStyle(): { color: boolean; width: number } {
@@ -9,11 +10,11 @@ export function terminalStyle(): { color: boolean; width: number } {
 }
 
 export function printLine(text = ''): void {
-  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  process.stdout.write(withoutSecrets(text.endsWith('\n') ? text : `${text}\n`));
 }
 
 export function printJson(value: unknown): void {
-  printLine(JSON.stringify(value, null, 2));
+  process.stdout.write(`${JSON.stringify(value, secretsReplacer(), 2)}\n`);
 }
 
 /** Waits for a slow reader, so that a long output never piles up in memory. */

@@ -1,11 +1,10 @@
-import { secretsInEnvironment, withoutSecrets } from '../files/secrets.ts';
-import { DEFAULT_TRANSPORT } from '../transports/default.ts';
+import { withoutSecrets } from '../files/secrets.ts';
 import { shellWord } from './shell-word.ts';
 
 interface Rerun {
   readonly command: string;
   readonly path: string | undefined;
-  readonly flags: { readonly transport: string; readonly clock?: 'wall'; readonly set?: readonly string[] };
+  readonly flags: { readonly transport?: string; readonly clock?: 'wall'; readonly set?: readonly string[] };
   /** What picks out the one call. */
   readonly selection?: readonly string[];
 }
@@ -16,11 +15,11 @@ export function rerunCommand({ command, path, flags, selection = [] }: Rerun): s
     'audiosim',
     command,
     ...(path === undefined ? [] : [path.startsWith('-') ? `./${path}` : path]),
-    ...(flags.transport === DEFAULT_TRANSPORT ? [] : ['--transport', flags.transport]),
+    ...(flags.transport === undefined ? [] : ['--transport', flags.transport]),
     ...(flags.clock ? ['--clock', flags.clock] : []),
-    ...(flags.set ?? []).flatMap((setting) => ['--set', withoutSecrets(setting, secretsInEnvironment())]),
+    ...(flags.set ?? []).flatMap((setting) => ['--set', setting]),
     ...selection,
   ]
-    .map(shellWord)
+    .map((word) => shellWord(withoutSecrets(word)))
     .join(' ');
 }

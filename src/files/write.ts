@@ -10,9 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { threadId } from 'node:worker_threads';
 import { configError } from '../errors/errors.ts';
 import { explainFileError } from './explain.ts';
+import { draftOf, removeStaleDrafts } from './leftovers.ts';
 
 type Chunk = string | Uint8Array;
 
@@ -26,9 +26,10 @@ export function writeWhole(path: string, content: Chunk | Iterable<Chunk>): void
     if (existing && !existing.isFile()) return writeChunks(path, chunks, { durable: false });
     const target = existing ? realpathSync(path) : path;
     mkdirSync(dirname(target), { recursive: true });
-    draft = `${target}.${process.pid}-${threadId}.tmp`;
+    draft = draftOf(target);
     writeChunks(draft, chunks, { durable: true, mode: existing?.mode });
     renameSync(draft, target);
+    removeStaleDrafts(target);
   } catch (error) {
     if (draft) rmSync(draft, { force: true });
     if (!(error instanceof Error && 'syscall' in error)) throw error;

@@ -1,4 +1,5 @@
 import { type Samples, toMs } from '../clock/samples.ts';
+import { withoutSecrets } from '../files/secrets.ts';
 
 const MAX_QUOTED = 160;
 
@@ -6,7 +7,9 @@ export function ms(samples: Samples): string {
   return `${toMs(samples)} ms`;
 }
 
-export function shortened(text: string): string {
+export function shortened(whole: string): string {
+  // Once it is cut, a secret can no longer be found whole.
+  const text = whole.length > MAX_QUOTED ? withoutSecrets(whole) : whole;
   const characters = Array.from(text.slice(0, 2 * MAX_QUOTED + 1));
   return characters.length > MAX_QUOTED ? `${characters.slice(0, MAX_QUOTED).join('')}…` : text;
 }

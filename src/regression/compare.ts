@@ -12,6 +12,9 @@ const WALL_TOLERANCE_MS = 350;
 /** A room alone adds a median of 325 ms to a turn's latency, and 536 ms at the 95th percentile. */
 const ACROSS_TRANSPORTS_TOLERANCE_MS = 700;
 
+/** What is bound to differ once a failing case is mended. */
+const FOLLOWS_FIX: readonly Change['type'][] = ['tool_calls', 'state', 'ended_by', 'script'];
+
 export interface CompareOptions {
   readonly toleranceMs?: number;
 }
@@ -48,21 +51,37 @@ function caseFindings(was: BaselineCase, now: BaselineCase, options: CompareOpti
   if (was.status === 'errored' || now.status === 'errored') return statusFindings(was, now);
 
   const toleranceMs = options.toleranceMs ?? defaultToleranceMs(was, now);
-  const gotFixed = was.status !== 'passed' && now.status === 'passed';
+  // Until `known_failure` is taken out of its file, a case that was mended fails that check alone.
+  const isStale = ({ name }: { name: string }) => was.status === 'known_failure' && name === 'known_failure';
+  const gotFixed =
+    was.status !== 'passed' &&
+    (now.status === 'passed' || (now.failed_checks.length > 0 && now.failed_checks.every(isStale)));
+  const excused = (change: Change): Change =>
+    gotFixed && FOLLOWS_FIX.includes(change.type) ? { ...change, regression: false } : change;
   const findings = [
-    ...pairTurns(was, now).flatMap(({ before, after, turn }) =>
-      turnChanges(before, after, toleranceMs).map((change) => finding(now, turn, change)),
-    ),
-    ...callChanges(was, now).map((change) => finding(now, null, change)),
-  ].map((found) => {
-    const followsFix = gotFixed && ['tool_calls', 'state', 'ended_by'].includes(found.type);
-    return followsFix ? { ...found, regression: false } : found;
-  });
+    ...pairTurns(was, now).flatMap(({ before, after, turn }) => {
+      const isLoss = after?.skipped && before?.tool_calls.some(({ name }) => !callsTool(now, name));
+      return turnChanges(before, after, toleranceMs).map((change) =>
+        finding(now, turn, isLoss ? change : excused(change)),
+      );
+    }),
+    ...callChanges(was, now).map((change) => finding(now, null, excused(change))),
+  ];
   // A check or a status is a finding only when nothing above accounts for it.
   if (findings.some(({ regression }) => regression)) return findings;
-  const broken = holds(now) ? [] : newlyFailed(was, now);
+  const broken = holds(now)
+    ? []
+    : newlyFailed(was, { ...now, failed_checks: now.failed_checks.filter((check) => !isStale(check)) });
   if (broken.length > 0) return [...findings, ...broken];
+  if (now.failed_checks.some(isStale)) {
+    const message = 'a check that was known to fail no longer does: take it out of known_failure';
+    return [...findings, { ...statusFinding('status', was, now, message), regression: false }];
+  }
   return findings.length > 0 && holds(now) ? findings : [...findings, ...statusFindings(was, now)];
+}
+
+function callsTool({ turns }: BaselineCase, name: string): boolean {
+  return turns.some(({ tool_calls }) => tool_calls.some((call) => call.name === name));
 }
 
 function defaultToleranceMs(was: BaselineCase, now: BaselineCase): number {

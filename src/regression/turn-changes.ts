@@ -16,7 +16,8 @@ export function turnChanges(
   if (was.skipped !== now.skipped) {
     const [baseline, current] = now.skipped ? ['spoken', 'skipped'] : ['skipped', 'spoken'];
     const message = `the line "${now.sent}" is ${current}, and was ${baseline}`;
-    return [{ type: 'script', baseline, current, regression: !now.skipped, message }];
+    const lost = now.skipped ? toolCalls(was, now) : [];
+    return [{ type: 'script', baseline, current, regression: !now.skipped, message }, ...lost];
   }
   const changes = [...misheard(was, now), ...turnCount(was, now), ...toolCalls(was, now)];
   // A split turn or a lost tool call moves the timing too, which is no second finding.

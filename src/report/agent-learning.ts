@@ -28,7 +28,7 @@ export function* renderAgentLearning({ run, comparison }: Report): Iterable<stri
   const exported = {
     kind: 'agent-learning.run.v1',
     name: suites.size === 1 ? [...suites][0] : 'audiosim',
-    status: passed === cases.length ? 'passed' : 'failed',
+    status: passed === cases.length && !run.partial?.includes('interrupted') ? 'passed' : 'failed',
     summary: { case_count: cases.length, evaluation_score: cases.length > 0 ? passed / cases.length : 1 },
     evaluation: { cases },
   };

@@ -11,6 +11,7 @@ import {
   type Report,
 } from './report.ts';
 import { describeFailures } from './wording/checks.ts';
+import { describeAgents } from './wording/remarks.ts';
 import { visible } from './wording/visible.ts';
 
 /** One workflow command for each case that failed or differs from the baseline. */
@@ -35,13 +36,17 @@ export function* renderAnnotations(report: Report): Iterable<string> {
     yield command(fails ? 'error' : 'notice', { ...placeOf(result), title: result.id }, [
       ...(broken ? describeFailures(result) : []),
       ...findings.map((finding) => `against the baseline, ${describeFinding(finding)}`),
+      ...(report.namesAgents && result.agent ? [`agent: ${result.agent}`] : []),
       ...(fails ? [`again: ${report.again(result)}`] : []),
     ]);
   }
   for (const finding of goneCases(report.comparison))
     yield command('error', { title: finding.case }, [`${finding.case} ${finding.message}`]);
   if (report.run.partial?.includes('interrupted'))
-    yield command('warning', { title: 'audiosim' }, [INTERRUPTED]);
+    yield command('error', { title: 'audiosim' }, [INTERRUPTED]);
+  for (const warning of report.run.warnings ?? []) yield command('warning', { title: 'audiosim' }, [warning]);
+  const agents = describeAgents(report.run);
+  if (agents !== undefined) yield command('notice', { title: 'audiosim' }, [agents]);
 }
 
 function command(

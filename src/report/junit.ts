@@ -10,6 +10,7 @@ import {
 } from './report.ts';
 import { plainCaseText } from './text.ts';
 import { describeFailures } from './wording/checks.ts';
+import { describeWarnings } from './wording/remarks.ts';
 import { visible } from './wording/visible.ts';
 
 /** Stands for `]]>` while the XML is built, since the builder splits only the first in a section. `visible` removes it. */
@@ -30,11 +31,15 @@ export function* renderJunit(report: Report): Iterable<string> {
   for (const result of report.run.cases) {
     const test = add(result.id).time(result.simulated_ms / 1000);
     if (result.source !== null) test.file(visible(result.source));
+    if (result.agent !== undefined) test.property('agent', visible(result.agent));
     const findings = compared.get(result.id)?.findings ?? [];
     const regressions = findings.filter(isRegression).map(describeFinding);
     const against = findings.map((finding) => `against the baseline, ${visible(describeFinding(finding))}`);
     const quiet = result.status === 'passed' && regressions.length === 0;
-    const body = [...(quiet ? [] : [plainCaseText(result, report)]), ...against]
+    const body = [
+      ...(quiet ? describeWarnings(result).map(visible) : [plainCaseText(result, report)]),
+      ...against,
+    ]
       .join('\n')
       .replaceAll(']]>', CDATA_END);
     const [failure = 'failed'] = describeFailures(result);

@@ -5,11 +5,12 @@ import { caveatsOf, describeFinding, type Report, verdictOf } from './report.ts'
 import { plainCaseText } from './text.ts';
 import { describeDuration } from './wording/amounts.ts';
 import { knownFailureReason } from './wording/checks.ts';
+import { describeAgents } from './wording/remarks.ts';
 import { describeUnobserved, metricRows } from './wording/summary.ts';
 import { visible } from './wording/visible.ts';
 
 /** Together these stay under the 65,536 characters of a comment on GitHub. */
-const MAX_LENGTH = { findings: 20_000, failures: 35_000, known: 5000 };
+const MAX_LENGTH = { findings: 20_000, failures: 32_000, known: 5000, warnings: 4000 };
 
 /** Users' text appears only as code, where it can be neither markup, a link nor a mention. */
 export function* renderMarkdown(report: Report): Iterable<string> {
@@ -21,11 +22,15 @@ export function* renderMarkdown(report: Report): Iterable<string> {
     if (result.status === 'known_failure')
       known.add(() => `- ${code(result.id)}: ${code(knownFailureReason(result) ?? 'no reason given')}`);
   }
+  const warnings = new Bounded(MAX_LENGTH.warnings);
+  for (const warning of run.warnings ?? []) warnings.add(() => `- ⚠️ ${code(warning)}`);
   const verdict = verdictOf(report);
   const blocks = [
     `## ${verdict.holds ? '✅' : '❌'} audiosim: ${verdict.headline}`,
     `${describeDuration(run.summary.simulated_ms)} of calls in ${describeDuration(run.environment.wall_ms)}`,
+    run.agents && describeAgents({ agents: run.agents.map(code) }),
     ...[...caveatsOf(run), describeUnobserved(run.summary)].map((caveat) => caveat && `> ${escaped(caveat)}`),
+    warnings.count > 0 && `### Warnings\n\n${warnings.text()}`,
     comparison && `### Against the baseline\n\n${findingList(comparison)}`,
     failures.count > 0 && `### Failures\n\n${failures.text()}`,
     known.count > 0 && `### Known failures\n\n${known.text()}`,

@@ -1,6 +1,7 @@
 import type { Baseline } from '../artifact/baseline.ts';
 import type { Comparison, Finding } from '../artifact/comparison.ts';
 import type { CaseResult, Run, StoredRun } from '../artifact/run.ts';
+import { statusOfRun } from '../artifact/status.ts';
 import { describeUntested } from '../files/tested-versions.ts';
 import { plural } from '../text/amounts.ts';
 import type { Clips } from './html/clips.ts';
@@ -17,6 +18,8 @@ export interface Report {
   readonly screen: Screen;
   /** Whether a case that passed is shown turn by turn. */
   readonly verbose: boolean;
+  /** Whether each case names its agent, as it must where they differ. */
+  readonly namesAgents?: boolean;
   /** The command that makes the call again. */
   again(result: CaseResult): string;
   /** The scenario's file on this machine, as an absolute path. */
@@ -64,8 +67,9 @@ export function caveatsOf({ partial, shard, environment }: Omit<Run, 'cases'>): 
 export function verdictOf({ run, comparison }: Report): { holds: boolean; headline: string } {
   const regressions = comparison?.findings.filter(isRegression).length ?? 0;
   const counts = describeCounts(run.summary).map(({ text }) => text);
+  if (run.partial?.includes('interrupted')) counts.unshift('interrupted');
   return {
-    holds: run.status === 'passed' && regressions === 0 && !run.partial?.includes('interrupted'),
+    holds: statusOfRun(run) === 'passed' && regressions === 0,
     headline:
       [...(regressions > 0 ? [plural(regressions, 'regression')] : []), ...counts].join(', ') || 'no cases',
   };

@@ -21,10 +21,10 @@ export function logsOf({ run }: Report, { id }: CaseResult): readonly LogLine[] 
 export function caseText(
   result: CaseResult,
   logs: readonly LogLine[],
-  report: Pick<Report, 'screen' | 'verbose' | 'again'>,
+  report: Pick<Report, 'screen' | 'verbose' | 'namesAgents' | 'again'>,
 ): string {
-  const { screen, verbose } = report;
-  return inert(renderCase(result, { ...screen, logs, verbose, again: report.again(result) }));
+  const { screen, verbose, namesAgents } = report;
+  return inert(renderCase(result, { ...screen, logs, verbose, namesAgents, again: report.again(result) }));
 }
 
 /** A case turn by turn, for another reporter to quote. */

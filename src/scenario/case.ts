@@ -17,6 +17,8 @@ export interface Case {
   readonly file?: string;
   /** `file:line:column` of the scenario (under '') and of the keys that name other files, by dotted path. */
   readonly places: Readonly<Record<string, string>>;
+  /** What loading found doubtful, each with its place. */
+  readonly warnings?: readonly string[];
 }
 
 export function withTransportOverrides(written: Mapping, transport: string): Mapping {

@@ -1,26 +1,32 @@
 import { basename, dirname, extname, relative } from 'node:path';
 import { AudiosimError, configError } from '../errors/errors.ts';
-import { packageRootOf } from '../files/paths.ts';
+import { packageRootOf, portablePath } from '../files/paths.ts';
 import { MEGABYTE, readText } from '../files/read.ts';
-import type { Case } from './case.ts';
-import { matchingFilter } from './filter.ts';
+import { knownSecrets } from '../files/secrets.ts';
+import { type Case, withTransportOverrides } from './case.ts';
+import { type Filter, matchingFilter } from './filter.ts';
 import { faultsOf, type Rules } from './loading/check.ts';
 import { parseSource, type Source } from './loading/document.ts';
+import { emptyChecks } from './loading/doubts.ts';
 import { findScenarioFiles } from './loading/find.ts';
 import { withObviousRepairs } from './loading/leniency.ts';
+import { Room } from './loading/room.ts';
 import { parseSetting } from './loading/settings.ts';
 import { type Draft, draftCases } from './loading/suite.ts';
+import { describeProblem } from './problem.ts';
 
 const MAX_FILE_BYTES = 2 * MEGABYTE;
 const MAX_FAULTS_SHOWN = 20;
 
 export interface Selection {
   readonly transport: string;
+  /** Nobody named the transport, so it is no reason to pass an agent over. */
+  readonly isTransportAssumed?: boolean;
   /** `KEY=VALUE`, as `--set` takes them. */
   readonly set?: readonly string[];
   readonly seed?: number;
-  /** A whole id, or any part of one in any letter case. */
-  readonly filter?: string;
+  /** A whole id, or any part of one in any letter case. A case runs if it matches any. */
+  readonly filter?: Filter;
   /** A case runs if it has any of these. */
   readonly tags?: readonly string[];
   readonly cwd?: string;
@@ -30,11 +36,16 @@ export interface Selection {
 export function loadCases(paths: readonly string[], options: Selection & Rules): Case[] {
   const cwd = options.cwd ?? process.cwd();
   const faults: string[] = [];
+  const room = new Room();
   const drafts = findScenarioFiles(paths, cwd).flatMap((file) => {
     const shownAs = relative(cwd, file).startsWith('..') ? file : relative(cwd, file);
     try {
       const source = parseSource(readText(file, MAX_FILE_BYTES, shownAs), shownAs);
-      return draftsOf(source, { dir: dirname(file), file, name: basename(file, extname(file)) }, options);
+      return draftsOf(
+        source,
+        { dir: dirname(file), file, name: basename(file, extname(file)), room },
+        options,
+      );
     } catch (error) {
       if (!(error instanceof AudiosimError)) throw error;
       faults.push(error.message);
@@ -54,12 +65,16 @@ export interface Origin {
 /** The same for a suite or scenario given as an object. */
 export function casesFrom(value: unknown, options: Selection & Rules & Origin): Case[] {
   const source: Source = { value, place: () => options.shownAs ?? 'scenario' };
-  return checked(draftsOf(source, { dir: options.dir, name: 'scenario' }, options), options, []);
+  return checked(
+    draftsOf(source, { dir: options.dir, name: 'scenario', room: new Room() }, options),
+    options,
+    [],
+  );
 }
 
 function draftsOf(
   source: Source,
-  from: { dir: string; file?: string; name: string },
+  from: { dir: string; file?: string; name: string; room: Room },
   options: Selection,
 ): Draft[] {
   const cwd = options.cwd ?? process.cwd();
@@ -72,6 +87,8 @@ function draftsOf(
     transport: options.transport,
     set: (options.set ?? []).map(parseSetting),
     seed: options.seed,
+    room: from.room,
+    secrets: knownSecrets(),
   });
 }
 
@@ -82,7 +99,8 @@ function checked(drafts: readonly Draft[], options: Selection & Rules, earlier: 
     if (chosen.has(draft))
       return draft.misfit === undefined ? faultsAfterRepairs(draft, options) : [draft.misfit];
     const rules = { transports: options.transports };
-    if (faultsAfterRepairs(draft, rules).length === 0) return [];
+    const found = faultsAfterRepairs(draft, rules);
+    if (found.length === 0 || !options.set?.length) return found;
     return faultsAfterRepairs({ ...draft, testCase: { ...draft.testCase, written: draft.beforeSet } }, rules);
   });
   const all = [...new Set([...earlier, ...faults, ...duplicates(drafts)])];
@@ -91,27 +109,57 @@ function checked(drafts: readonly Draft[], options: Selection & Rules, earlier: 
   if (all.length > 0) throw configError(all.join('\n'));
   if (chosen.size === 0) {
     const asked = [
-      options.filter && `--filter ${options.filter}`,
+      ...[options.filter ?? []].flat().map((filter) => `--filter ${filter}`),
       ...(options.tags ?? []).map((tag) => `--tag ${tag}`),
     ];
     const some = drafts.slice(0, 3).map((draft) => draft.testCase.id);
     throw configError(
-      `no case matches ${asked.filter(Boolean).join(' ')}. There are ${drafts.length}, such as:\n  ${some.join('\n  ')}`,
+      `no case matches ${asked.join(' ')}. There are ${drafts.length}, such as:\n  ${some.join('\n  ')}`,
     );
   }
-  return [...chosen].map((draft) => draft.testCase);
+  const idle = idleSelectors(drafts, options);
+  return [...chosen].map((draft, index) => withWarnings(draft, index === 0 ? idle : []));
+}
+
+function withWarnings(draft: Draft, ofRun: readonly string[]): Case {
+  const { testCase } = draft;
+  const empty = emptyChecks(withTransportOverrides(testCase.written, testCase.transport)).map(
+    (problem) => `${draft.place(problem.path, 'key')}  ${describeProblem(problem)}`,
+  );
+  // An artifact holds no absolute path.
+  const { file, root } = testCase;
+  const warnings = [...ofRun, ...draft.warnings, ...empty].map((text) =>
+    file !== undefined && text.startsWith(file) ? portablePath(root, file) + text.slice(file.length) : text,
+  );
+  return warnings.length > 0 ? { ...testCase, warnings } : testCase;
 }
 
 function faultsAfterRepairs(draft: Draft, rules: Rules): string[] {
-  if (faultsOf(draft, rules).length === 0) return [];
-  draft.testCase = { ...draft.testCase, written: withObviousRepairs(draft.testCase.written) };
+  const faults = faultsOf(draft, rules);
+  if (faults.length === 0) return faults;
+  const written = withObviousRepairs(draft.testCase.written);
+  if (written === draft.testCase.written) return faults;
+  draft.testCase = { ...draft.testCase, written };
   return faultsOf(draft, rules);
 }
 
-function select(drafts: readonly Draft[], { filter, tags = [] }: Selection): Set<Draft> {
+function select(
+  drafts: readonly Draft[],
+  { filter, tags = [] }: Pick<Selection, 'filter' | 'tags'>,
+): Set<Draft> {
   const named = matchingFilter(drafts, ({ testCase }) => testCase.id, filter);
   const isTagged = ({ testCase }: Draft) => tags.some((tag) => [testCase.written.tags].flat().includes(tag));
   return new Set(tags.length > 0 ? named.filter(isTagged) : named);
+}
+
+/** Beside one that matches, a misspelt tag or filter would drop its cases unseen. */
+function idleSelectors(drafts: readonly Draft[], { filter = [], tags = [] }: Selection): string[] {
+  return [
+    ...[filter]
+      .flat()
+      .flatMap((text) => (select(drafts, { filter: text }).size > 0 ? [] : `--filter ${text}`)),
+    ...tags.flatMap((tag) => (select(drafts, { tags: [tag] }).size > 0 ? [] : `--tag ${tag}`)),
+  ].map((flag) => `${flag}  matches NO CASE: check its spelling, or leave it out`);
 }
 
 function duplicates(drafts: readonly Draft[]): string[] {

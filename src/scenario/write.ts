@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { Document, isCollection, isPair, isScalar, visit } from 'yaml';
 import { portablePath } from '../files/paths.ts';
+import { secretsReplacer, withoutSecrets } from '../files/secrets.ts';
 import { writeWhole } from '../files/write.ts';
 import { mapFiles } from './file-keys.ts';
 import type { Mapping } from './merge.ts';
@@ -24,7 +25,9 @@ export function writeScenarioFile(file: string, content: Mapping, comments: read
   const scenarios = Array.isArray(content.scenarios) && {
     scenarios: (content.scenarios as Mapping[]).map(inOrder),
   };
-  const ordered = inOrder({ ...content, ...scenarios });
+  const ordered: unknown = JSON.parse(
+    JSON.stringify(inOrder({ ...content, ...scenarios }), secretsReplacer()),
+  );
   if (/\.json$/i.test(file)) return writeWhole(file, `${JSON.stringify(ordered, null, 2)}\n`);
   const document = new Document(ordered, { aliasDuplicateObjects: false });
   visit(document, (_role, node, ancestors) => {
@@ -35,7 +38,7 @@ export function writeScenarioFile(file: string, content: Mapping, comments: read
     node.flow = !ALWAYS_BLOCK.has(owner) && JSON.stringify(node).length <= MAX_INLINE_LENGTH;
   });
   // A comment may quote a transcript, which must not be able to end the comment.
-  const safe = comments.map((line) => ` ${line.replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}`);
+  const safe = comments.map((line) => ` ${withoutSecrets(line).replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}`);
   document.commentBefore = safe.join('\n') || null;
   writeWhole(file, document.toString({ lineWidth: 0 }));
 }

@@ -2,6 +2,7 @@ import type { CaseResult } from '../artifact/run.ts';
 import { real } from '../clock/real.ts';
 import type { Case } from '../scenario/case.ts';
 import { Pool } from '../suite/pool.ts';
+import { Remarks } from '../suite/remarks.ts';
 import { runCases } from '../suite/run-cases.ts';
 
 export type StopReason = 'max_cases' | 'max_time' | 'interrupted';
@@ -28,6 +29,7 @@ class Stop extends Error {
 export class Calls {
   /** The packages under test, as the calls so far have named them. */
   readonly packages: Record<string, string> = {};
+  readonly remarks = new Remarks();
   readonly #options: CallsOptions;
   readonly #pool = new Pool();
   readonly #startMs = real.nowMs();
@@ -67,6 +69,7 @@ export class Calls {
     let waiting = cases.length;
     for await (const { result, packages } of runCases(cases, { workers, signal, pool: this.#pool })) {
       Object.assign(this.packages, packages);
+      this.remarks.add(result);
       this.#made++;
       waiting--;
       onCall?.(this.#made);

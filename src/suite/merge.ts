@@ -3,6 +3,7 @@ import { RUN_KIND, type Run, type StoredRun } from '../artifact/run.ts';
 import type { Shelf } from '../artifact/shelf.ts';
 import { configError } from '../errors/errors.ts';
 import { Tally } from '../grading/summary.ts';
+import { Remarks } from './remarks.ts';
 import { positionInRun, type Shard, sizeOfShard } from './shard.ts';
 
 const MAX_NAMED = 10;
@@ -88,12 +89,17 @@ function refuseGaps(parts: readonly Part[]): void {
 
 function headerOf(parts: readonly Part[], cases: Shelf): Omit<Run, 'cases'> {
   const tally = new Tally();
-  for (const result of cases) tally.add(result);
+  const remarks = new Remarks();
+  for (const result of cases) {
+    tally.add(result);
+    remarks.add(result);
+  }
   const environments = parts.map(({ environment }) => environment);
   return {
     kind: RUN_KIND,
     status: tally.status(),
     summary: tally.summary(),
+    ...remarks.all(),
     environment: {
       audiosim: environments[0]!.audiosim,
       packages: Object.fromEntries(environments.flatMap(({ packages }) => Object.entries(packages))),

@@ -7,6 +7,7 @@ import { percent } from '../text/amounts.ts';
 import { type RunOptions, runCases } from './run-cases.ts';
 
 const MAX_REPEAT = 1000;
+const MAX_CALLS = 1_000_000;
 
 export interface RepeatOptions extends RunOptions {
   /** How many times each call is made. Default 1. */
@@ -22,6 +23,10 @@ export async function* runRepeated(
     throw configError(`repeat must be a whole number from 1 to ${MAX_REPEAT} (got ${repeat})`);
   }
   if (repeat === 1) return yield* runCases(cases, options);
+  if (cases.length * repeat > MAX_CALLS)
+    throw configError(
+      `${cases.length} cases, ${repeat} times each, are over the limit of ${MAX_CALLS} calls: repeat fewer`,
+    );
   const attempts = cases.flatMap((testCase) =>
     Array.from({ length: repeat }, (_, index) => ({ ...testCase, seed: testCase.seed + index })),
   );
@@ -38,14 +43,17 @@ export async function* runRepeated(
 function judged(outcomes: readonly CaseOutcome[], minPassRate: number): CaseOutcome {
   const passes = outcomes.filter(({ result }) => holds(result));
   const passRate = passes.length / outcomes.length;
-  const misconfigured = outcomes.find(({ result }) => result.error?.class === 'config');
-  const isEnough = passRate >= minPassRate && passes.length > 0 && !misconfigured;
-  const shown = misconfigured ?? (isEnough ? passes[0]! : outcomes.find(({ result }) => !holds(result))!);
+  // The rate allows for checks that fail by chance, and never for a call that broke off.
+  const broken =
+    outcomes.find(({ result }) => result.error?.class === 'config') ??
+    outcomes.find(({ result }) => result.error);
+  const isEnough = passRate >= minPassRate && passes.length > 0 && !broken;
+  const shown = broken ?? (isEnough ? passes[0]! : outcomes.find(({ result }) => !holds(result))!);
   const check = {
     name: 'pass_rate',
     turn: null,
     status: isEnough ? ('passed' as const) : ('failed' as const),
-    expected: `at least ${percent(minPassRate)} of calls pass`,
+    expected: `at least ${percent(minPassRate)} of calls pass${broken ? ', and none breaks off' : ''}`,
     actual: `${passes.length} of ${outcomes.length} (${percent(passRate)})`,
   };
   const attempts = outcomes.map(({ result: { seed, status, checks } }) => ({
@@ -54,5 +62,7 @@ function judged(outcomes: readonly CaseOutcome[], minPassRate: number): CaseOutc
     failed_checks: [...new Set(checks.filter((each) => each.status === 'failed').map(({ name }) => name))],
   }));
   const repeats = { pass_rate: passRate, min_pass_rate: minPassRate, attempts };
-  return { ...shown, result: { ...shown.result, checks: [...shown.result.checks, check], repeats } };
+  const warnings = [...new Set(outcomes.flatMap(({ result }) => result.warnings ?? []))];
+  const checks = [...shown.result.checks, check];
+  return { ...shown, result: { ...shown.result, checks, ...(warnings.length > 0 && { warnings }), repeats } };
 }

@@ -1,9 +1,11 @@
 import { type CaseResult, type LogLine, RUN_KIND, type Run } from '../artifact/run.ts';
+import { statusOfRun } from '../artifact/status.ts';
 import type { CaseOutcome } from '../call/run-case.ts';
 import { real } from '../clock/real.ts';
 import { VERSION } from '../files/package.ts';
 import { Tally } from '../grading/summary.ts';
 import type { Case } from '../scenario/case.ts';
+import { Remarks } from './remarks.ts';
 import { type RepeatOptions, runRepeated } from './repeat.ts';
 
 /** Runs the cases and hands each outcome over in order, keeping none. Resolves to the rest of the run. */
@@ -13,16 +15,22 @@ export async function streamSuite(
 ): Promise<Omit<Run, 'cases'>> {
   const startMs = real.nowMs();
   const tally = new Tally();
+  const remarks = new Remarks();
+  let ended = 0;
   const packages: Record<string, string> = {};
   const logs: Record<string, LogLine[]> = {};
   for await (const outcome of runRepeated(cases, options)) {
+    ended++;
     tally.add(outcome.result);
+    remarks.add(outcome.result);
     Object.assign(packages, outcome.packages);
     if (outcome.logs.length > 0) logs[outcome.result.id] = outcome.logs;
     options.onCase(outcome);
   }
   const environment = { audiosim: VERSION, packages, wall_ms: Math.round(real.nowMs() - startMs), logs };
-  return { kind: RUN_KIND, status: tally.status(), summary: tally.summary(), environment };
+  const extent = ended < cases.length ? { partial: ['interrupted' as const] } : {};
+  const status = statusOfRun({ status: tally.status(), ...extent });
+  return { kind: RUN_KIND, status, summary: tally.summary(), ...remarks.all(), environment, ...extent };
 }
 
 /** The whole run, in memory. After an abort it holds the cases that had ended. */

@@ -91,7 +91,7 @@ test('a baseline fails a run whose checks hold, in the JSON and afterwards', asy
   const later = await audiosim(['report', 'run.json', '--baseline', 'base.json', ...reporters], { cwd, env });
   expect(later.status).toBe(1);
   expect(later.stdout).toMatch(
-    /^::error file=scenarios\/s.yaml,line=2,title=s\/two::.*audiosim replay run.json.*\n$/,
+    /^::error file=scenarios\/s.yaml,line=2,title=s\/two::.*audiosim replay run.json.*\n::notice .*\n$/,
   );
   expect(read('summary.md')).toMatch(/^earlier\n\n## ❌ audiosim: 1 regression, 1 passed/);
   expect(read('later.html')).toContain('id="sound-0"');

@@ -104,3 +104,40 @@ test('a call in real time gets a wider tolerance, and shows its drift', async ()
     drift: [{ case: 'scenario/order', turn: 1, endpoint_ms: 200, latency_ms: 200 }],
   });
 });
+
+const PAYMENT = {
+  llm: {
+    rules: [
+      { when: '{n:number} tickets', call: { name: 'reserve', args: { n: '{n}' } }, say: 'Shall I confirm?' },
+      { when: 'yes', call: { name: 'pay' }, say: 'Paid.' },
+    ],
+  },
+  tools: { reserve: {}, pay: {} },
+  turns: [
+    { say: 'Two tickets' },
+    { say: 'Yes please', if: { reply: { contains: 'confirm' } }, expect: { tools: ['pay'] } },
+  ],
+};
+
+test('a tool call that is lost with a skipped line is a regression', async () => {
+  const now = await play(PAYMENT, { set: ['tools.reserve={ fails: down }'] });
+  const { findings } = between([await play(PAYMENT)], [now]);
+  expect(findings.filter(({ regression }) => regression)).toMatchObject([
+    { type: 'tool_calls', turn: 2, baseline: [{ name: 'pay' }], current: [] },
+  ]);
+});
+
+test('a known failure that is fixed is no regression, even while the file still lists it', async () => {
+  const known = {
+    ...PAYMENT,
+    known_failure: { reason: 'mishears', checks: ['tools'] },
+    turns: [{ say: 'Two tickets', expect: { tools: [{ name: 'reserve', args: { n: 2 } }] } }],
+  };
+  const was = await play(known, { set: ['turns.1.mishear=[{ replace: two, with: ten }]'] });
+  expect(was.status).toBe('known_failure');
+  for (const set of [[], ['known_failure=null']])
+    expect(hasRegression(between([was], [await play(known, { set })]))).toBe(false);
+  expect(
+    hasRegression(between([was], [await play(known, { set: ['expect.forbidden_tools=[reserve]'] })])),
+  ).toBe(true);
+});

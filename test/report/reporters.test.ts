@@ -25,7 +25,7 @@ test.for(NAMES)('in %s no transcript drives a terminal or starts a workflow comm
   const text = await rendered(name, hostileRun(run));
   expect(text).toContain('forged');
   expect(text).not.toContain('\x1b');
-  expect(text.match(/^\s*::/gm) ?? []).toHaveLength(name === 'github' ? 1 : 0);
+  expect(text.match(/^\s*::/gm) ?? []).toHaveLength(name === 'github' ? 3 : 0);
 });
 
 test('a workflow command is inert wherever the terminal wraps it', async () => {
@@ -58,11 +58,12 @@ test("an annotation stands on its scenario's line, by a path from the repository
     '::error file=voice/a%2Cb.yaml,line=5,title=box/fails::',
     '::error file=voice/a%2Cb.yaml,line=3,title=box/slower::',
     '::error title=box/deleted::',
+    '::notice title=audiosim::',
   ]);
 });
 
 test("an annotation's title cannot end early, and a written %0A is no line end", async () => {
-  const [, title, message] = /^::error title=([^:,]*)::(.*)\n$/.exec(
+  const [, title, message] = /^::error title=([^:,]*)::(.*)\n::warning /.exec(
     await rendered('github', hostileRun(run)),
   )!;
   expect(decodeURIComponent(title!)).toContain('::error::forged');

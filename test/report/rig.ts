@@ -51,7 +51,13 @@ export function hostileRun(run: Run): Run {
   );
   const result = JSON.parse(json) as Run['cases'][number];
   const logs = { [result.id]: [{ turn: 1, text: HOSTILE }] };
-  return { ...run, environment: { ...run.environment, logs }, cases: [result] };
+  return {
+    ...run,
+    agents: [HOSTILE],
+    warnings: [HOSTILE],
+    environment: { ...run.environment, logs },
+    cases: [result],
+  };
 }
 
 export async function rendered(reporter: string, run: Run, more: Partial<Report> = {}): Promise<string> {

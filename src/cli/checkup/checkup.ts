@@ -8,6 +8,7 @@ import { portablePath } from '../../files/paths.ts';
 import { writeWhole } from '../../files/write.ts';
 import { renderCase } from '../../report/terminal/case.ts';
 import { renderFinding, renderHeading, renderTotals } from '../../report/terminal/checkup.ts';
+import { chosenTransport } from '../../transports/default.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import type { SelectionFlags } from '../flags.ts';
 import { untilInterrupted } from '../interrupt.ts';
@@ -30,6 +31,7 @@ export async function runCheckup(path: string | undefined, flags: CheckupFlags):
   return untilInterrupted(async (signal) => {
     const { run, ...report } = await checkup(path, {
       ...flags,
+      ...chosenTransport(flags.transport),
       signal,
       onStart: (heading) => print(renderHeading(heading, screen)),
       onFinding(finding, outcome) {

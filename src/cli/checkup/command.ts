@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { DEFAULT_TRANSPORT } from '../../transports/default.ts';
-import { repeatable } from '../flags.ts';
+import { repeatable, TRANSPORT_FLAG } from '../flags.ts';
 import type { CheckupFlags } from './checkup.ts';
 
 export function registerCheckup(program: Command): void {
@@ -11,9 +10,13 @@ export function registerCheckup(program: Command): void {
       '[path]',
       "the agent's module, or scenarios that name it (default: scenarios/, agent.sim.ts or agent_sim.py)",
     )
-    .option('--transport <name>', 'how the audio reaches the agent', DEFAULT_TRANSPORT)
+    .option(...TRANSPORT_FLAG)
     .option('--set <key=value>', 'override a scenario key; can be repeated', repeatable)
-    .option('--filter <text>', 'only the kinds with this number or text, shown turn by turn')
+    .option(
+      '--filter <text>',
+      'only the kinds with this number or text, shown turn by turn; can be repeated',
+      repeatable,
+    )
     .addOption(new Option('--clock <clock>', 'run a loopback call in real time').choices(['wall']))
     .option('--output <file>', 'write the calls as a run, in JSON')
     .option('--json', 'print the findings as JSON, and nothing else')

@@ -10,10 +10,10 @@ import { type Finding, type Hunt, hunt } from '../../search/hunt/hunt.ts';
 import { describePerturbation } from '../../search/hunt/perturbation.ts';
 import { plural } from '../../text/amounts.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
-import { printJson, printLine, terminalStyle } from '../output.ts';
+import { printJson, terminalStyle } from '../output.ts';
 import type { SearchFlags } from '../search-flags.ts';
 import { rerunCommand } from '../rerun.ts';
-import { loaderOf, searching } from '../search.ts';
+import { loaderOf, printSearch, searching } from '../search.ts';
 
 export interface HuntFlags extends SearchFlags {
   readonly maxCases: number;
@@ -48,7 +48,7 @@ export async function runHunt(paths: readonly string[], flags: HuntFlags): Promi
   // A finding's file holds what --set gave.
   const again = (finding: Finding) =>
     rerunCommand({ command: 'run', path: fileOf(finding), flags: { transport: flags.transport } });
-  if (!flags.json) printLine(renderHunt(found, { ...terminalStyle(), bounds, again }));
+  if (!flags.json) printSearch(found, renderHunt(found, { ...terminalStyle(), bounds, again }));
   for (const finding of found.findings) save(finding, fileOf(finding));
   if (flags.json) {
     const findings = found.findings.map((finding) => {

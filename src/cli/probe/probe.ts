@@ -10,7 +10,7 @@ import { EXIT } from '../exit.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
 import type { SearchFlags } from '../search-flags.ts';
 import { shellWord } from '../shell-word.ts';
-import { loaderOf, searching } from '../search.ts';
+import { loaderOf, printSearch, searching } from '../search.ts';
 
 export interface ProbeFlags extends SearchFlags, CandidateSources {
   readonly output?: string;
@@ -24,7 +24,7 @@ export async function runProbe(paths: readonly string[], flags: ProbeFlags): Pro
   }
   const found = await searching(flags, (calls) => probe(candidates, loaderOf(paths, flags), calls));
   const { winner, ...rest } = found;
-  if (!flags.json) printLine(renderProbe(found, terminalStyle()));
+  if (!flags.json) printSearch(found, renderProbe(found, terminalStyle()));
 
   // The best of those that happened to finish is not the winner.
   const output = winner && !found.stopped ? flags.output : undefined;

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { FILTER_FLAG } from '../flags.ts';
 import type { StoredCaseFlags } from './stored-cases.ts';
 
 export const TOLERANCE_FLAG = [
@@ -9,7 +10,7 @@ export const TOLERANCE_FLAG = [
 function withStoredCaseFlags(command: Command): Command {
   return command
     .argument('<run>', 'a file written by run --output')
-    .option('--filter <text>', 'only the cases whose id holds this text')
+    .option(...FILTER_FLAG)
     .option('--project <dir>', "the folder that the run's paths are relative to, if it is not found")
     .option('--json', 'print the result as JSON');
 }

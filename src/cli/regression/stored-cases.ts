@@ -1,19 +1,24 @@
 import { resolve } from 'node:path';
 import type { CaseResult } from '../../artifact/run.ts';
 import { configError } from '../../errors/errors.ts';
-import { matchingFilter } from '../../scenario/filter.ts';
+import { type Filter, matchingFilter } from '../../scenario/filter.ts';
 
 export interface StoredCaseFlags {
-  readonly filter?: string;
+  readonly filter?: readonly string[];
   readonly project?: string;
   readonly json?: boolean;
 }
 
-export function chosenCases(cases: CaseResult[], runFile: string, filter: string | undefined): CaseResult[] {
-  const chosen = matchingFilter(cases, ({ id }) => id, filter);
-  if (chosen.length > 0) return chosen;
+export function chosenCases(
+  cases: CaseResult[],
+  runFile: string,
+  filters: readonly string[] = [],
+): CaseResult[] {
   if (cases.length === 0) throw configError(`${runFile}  holds no case: make the run again`);
-  throw configError(`${runFile}  has no case that matches --filter ${filter}. It has:${someIds(cases)}`);
+  const matching = (filter: Filter) => matchingFilter(cases, ({ id }) => id, filter);
+  const idle = filters.find((filter) => matching(filter).length === 0);
+  if (idle === undefined) return matching(filters);
+  throw configError(`${runFile}  has no case that matches --filter ${idle}. It has:${someIds(cases)}`);
 }
 
 export function someIds(cases: readonly CaseResult[]): string {

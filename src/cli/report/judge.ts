@@ -35,6 +35,7 @@ export class Judge {
 
   /** A case that a partial run lacks is no finding. */
   finish({ partial }: Pick<Run, 'partial'>): { status: number; comparison: Comparison | undefined } {
+    if (partial?.includes('interrupted')) this.#status = EXIT.interrupted;
     if (!this.baseline) return { status: this.#status, comparison: undefined };
     if (!partial) this.#compare([...this.#unseen.values()], []);
     const comparison = {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { readRun } from '../../artifact/read.ts';
 import type { CaseResult } from '../../artifact/run.ts';
+import { statusOfRun } from '../../artifact/status.ts';
 import { whereabouts } from '../../regression/project.ts';
 import { Clips } from '../../report/html/clips.ts';
 import { worst } from '../exit.ts';
@@ -19,7 +20,8 @@ export async function report(runFile: string, flags: ReportFlags): Promise<numbe
     [runFile, flags.baseline],
   );
   const judge = new Judge(flags);
-  const run = readRun(runFile);
+  const stored = readRun(runFile);
+  const run = { ...stored, status: statusOfRun(stored) };
   const clips = destinations.some(({ reporter }) => reporter.wantsAudio) ? new Clips() : undefined;
   for (const result of run.cases) {
     const regressed = judge.take(result);
@@ -34,6 +36,7 @@ export async function report(runFile: string, flags: ReportFlags): Promise<numbe
     clips,
     screen: terminalStyle(),
     verbose: flags.verbose ?? run.cases.length <= MAX_CASES_IN_FULL,
+    namesAgents: (run.agents?.length ?? 0) > 1,
     again: ({ id }) => ['audiosim', 'replay', runFile, '--filter', id].map(shellWord).join(' '),
     fileOf: (result) => whereabouts(result, runFile).file,
   });

@@ -3,6 +3,7 @@ import type { CaseResult, Run, StoredRun } from '../../artifact/run.ts';
 import { Shelf } from '../../artifact/shelf.ts';
 import { runAsJson } from '../../artifact/write-run.ts';
 import { loadCheckedCases } from '../../call/load.ts';
+import { NO_AUDIO_KEPT } from '../../call/result.ts';
 import { checkWritable } from '../../files/writable.ts';
 import { writeWhole } from '../../files/write.ts';
 import { framesAsJsonLines } from '../../report/frames.ts';
@@ -46,10 +47,12 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
   const standIn = describeStandIn(cases);
   if (standIn) process.stderr.write(`${standIn}\n`);
 
-  const byId = new Map(cases.map((testCase) => [testCase.id, testCase]));
+  // By the id of its result, which may have had a secret taken out.
+  const byId = new Map<string, Case>();
   const view = {
     screen: terminalStyle(),
     verbose: flags.verbose ?? cases.length <= MAX_CASES_IN_FULL,
+    namesAgents: new Set(cases.map((testCase) => JSON.stringify(testCase.written.agent ?? null))).size > 1,
     again: ({ id, seed }: CaseResult) => commandToRepeat(byId.get(id)!, seed, flags),
     fileOf: ({ id }: CaseResult) => byId.get(id)!.file,
   };
@@ -63,6 +66,7 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
     ? new (await import('./tapes.ts')).Tapes(flags.audio)
     : undefined;
   let ended = 0;
+  let lacksAudio = false;
 
   try {
     const header = await streamSuite(cases, {
@@ -70,6 +74,8 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
       audioDir: tapes?.dir ?? flags.audio,
       signal,
       onCase({ result: taped, logs }) {
+        byId.set(taped.id, cases[ended]!);
+        lacksAudio ||= taped.warnings?.some((text) => text.startsWith(NO_AUDIO_KEPT)) ?? false;
         const regressed = judge.take(taped);
         const result = tapes?.take(taped, { regressed }) ?? taped;
         if (keepsCases) shelf.put(ended, result);
@@ -91,7 +97,7 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
       () => flags.frames !== undefined && writeWhole(flags.frames, framesAsJsonLines(run)),
       ...deliveries(later, report),
     ]);
-    return signal.aborted ? EXIT.interrupted : worst(status, written);
+    return signal.aborted ? EXIT.interrupted : worst(status, written, lacksAudio ? EXIT.misuse : EXIT.held);
   } finally {
     progress?.end();
     tapes?.close();
@@ -112,7 +118,7 @@ function commandToRepeat({ id, file = '.' }: Case, seed: number, flags: RunFlags
 
 function partialOf({ filter, tag, shard }: RunFlags, interrupted: boolean): Run['partial'] {
   const reasons = [
-    ...(filter || tag ? ['filtered' as const] : []),
+    ...([filter ?? []].flat().some(Boolean) || tag ? ['filtered' as const] : []),
     ...(shard ? ['sharded' as const] : []),
     ...(interrupted ? ['interrupted' as const] : []),
   ];

@@ -1,8 +1,8 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { CaseResult } from '../../artifact/run.ts';
 import { inTemporaryFolder } from '../../artifact/shelf.ts';
+import { makeTemporaryFolder } from '../../files/leftovers.ts';
 import { Clips } from '../../report/html/clips.ts';
 
 /** Gets each call's audio to a report. Without `--audio`, a WAV lasts only until its case has been taken. */
@@ -13,7 +13,7 @@ export class Tapes {
 
   constructor(audioDir: string | undefined) {
     this.#isKept = audioDir !== undefined;
-    this.dir = audioDir ?? inTemporaryFolder(() => mkdtempSync(join(tmpdir(), 'audiosim-')));
+    this.dir = audioDir ?? inTemporaryFolder(makeTemporaryFolder);
   }
 
   /** Returns the result as it would be had no report wanted the audio. */

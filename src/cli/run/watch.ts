@@ -80,7 +80,7 @@ function refuseMisuse({ paths, flags, destinations }: RunRequest): void {
     );
   if (flags.record)
     throw configError('--watch would call the real model at every change: run --record on its own');
-  transportNamed(flags.transport);
+  transportNamed(selectionOf(flags).transport);
   checkOutputs(
     [flags.output, flags.frames, ...destinations.map(({ file }) => file)],
     [flags.baseline, ...findScenarioFiles(paths, process.cwd())],

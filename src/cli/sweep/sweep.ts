@@ -4,9 +4,9 @@ import { renderSweep } from '../../report/search/sweep-terminal.ts';
 import { parseAxes } from '../../search/sweep/axis.ts';
 import { sweep } from '../../search/sweep/sweep.ts';
 import { EXIT } from '../exit.ts';
-import { printJson, printLine, terminalStyle } from '../output.ts';
+import { printJson, terminalStyle } from '../output.ts';
 import type { SearchFlags } from '../search-flags.ts';
-import { loaderOf, searching } from '../search.ts';
+import { loaderOf, printSearch, searching } from '../search.ts';
 
 export interface SweepFlags extends SearchFlags {
   readonly vary: string[];
@@ -16,7 +16,7 @@ export interface SweepFlags extends SearchFlags {
 export async function runSweep(paths: readonly string[], flags: SweepFlags): Promise<number> {
   const axes = parseAxes(flags.vary);
   const found = await searching(flags, (calls) => sweep(axes, loaderOf(paths, flags), calls));
-  if (!flags.json) printLine(renderSweep(found, terminalStyle()));
+  if (!flags.json) printSearch(found, renderSweep(found, terminalStyle()));
   if (flags.html !== undefined) writeWhole(flags.html, sweepAsHtml(found));
   if (flags.json) printJson(found);
 

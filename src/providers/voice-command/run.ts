@@ -1,9 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { real } from '../../clock/real.ts';
 import { configError, infraError } from '../../errors/errors.ts';
 import { explainFileError } from '../../files/explain.ts';
+import { makeTemporaryFolder } from '../../files/leftovers.ts';
 import { isFile } from '../../files/paths.ts';
 import { MEGABYTE, readBytes } from '../../files/read.ts';
 import { secretsInEnvironment, withoutSecrets } from '../../files/secrets.ts';
@@ -29,7 +29,7 @@ export async function runVoice(
   context: RunContext,
 ): Promise<Buffer> {
   const [program = '', ...written] = command;
-  const folder = written.includes(OUTPUT) ? mkdtempSync(join(tmpdir(), 'audiosim-voice-')) : undefined;
+  const folder = written.includes(OUTPUT) ? makeTemporaryFolder() : undefined;
   const output = folder && join(folder, 'speech.wav');
   // With a space before it, "-5 degrees" cannot be taken for an option.
   const asArgument = text.replaceAll('\0', ' ').replace(/^[-@]/, ' $&');

@@ -5,6 +5,7 @@ import { SingleBar } from 'cli-progress';
 import { real } from '../../clock/real.ts';
 import { AudiosimError, configError, infraError, messageOf } from '../../errors/errors.ts';
 import { explainFileError } from '../../files/explain.ts';
+import { draftOf, removeStaleDrafts } from '../../files/leftovers.ts';
 import { MEGABYTE } from '../../files/read.ts';
 import { missingFiles } from './model.ts';
 
@@ -40,7 +41,7 @@ async function download(hubId: string, file: string, path: string): Promise<void
     () => stalled.abort(new Error(`nothing came for ${STALL_MS / 1000} s`)),
     STALL_MS,
   );
-  const draft = `${path}.${process.pid}.tmp`;
+  const draft = draftOf(path);
   // Off a terminal, a line every few seconds.
   const bar = new SingleBar({
     format: `  {bar} {percentage}% of {megabytes} MB  ${file}`,
@@ -73,6 +74,7 @@ async function download(hubId: string, file: string, path: string): Promise<void
       }
     }, createWriteStream(draft));
     renameSync(draft, path);
+    removeStaleDrafts(path);
   } finally {
     real.clearTimeout(timer);
     bar.stop();

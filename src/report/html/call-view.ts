@@ -36,6 +36,7 @@ export function callView(
   const waves = report.clips?.wavesOf(result.id) ?? null;
   const facts = [
     result.source,
+    result.agent && `answered by ${result.agent}`,
     `${result.transport}, ${result.clock} clock`,
     `seed ${result.seed}`,
     describeDuration(result.simulated_ms),
@@ -47,6 +48,7 @@ export function callView(
     error: result.error && describeError(result.error),
     failures: result.status === 'failed' ? describeFailures(result) : [],
     known: knownFailureReason(result) ?? null,
+    warnings: result.warnings ?? [],
     findings: (against.comparison?.findings ?? []).map((finding) => ({
       regression: finding.regression,
       text: describeFinding(finding),

@@ -14,6 +14,7 @@ import {
 } from '../report.ts';
 import { describeDuration } from '../wording/amounts.ts';
 import { describeFailures, knownFailureReason } from '../wording/checks.ts';
+import { describeAgents, describeWarnings } from '../wording/remarks.ts';
 import { describeUnobserved, metricRows } from '../wording/summary.ts';
 import { LATENCY_PARTS } from '../wording/turn.ts';
 import { visible } from '../wording/visible.ts';
@@ -73,6 +74,7 @@ const NO_CALL: CallView = {
   error: null,
   failures: [],
   known: null,
+  warnings: [],
   findings: [],
   greeting: null,
   turns: [],
@@ -129,8 +131,15 @@ function runView(report: Report, lacking: { sound: number; waves: number }): Omi
   ];
   return {
     ...verdictOf(report),
-    facts: `${describeDuration(summary.simulated_ms)} of calls in ${describeDuration(environment.wall_ms)}`,
-    caveats: [...caveatsOf(run), describeUnobserved(summary)].filter((caveat) => caveat !== undefined),
+    facts: [
+      `${describeDuration(summary.simulated_ms)} of calls in ${describeDuration(environment.wall_ms)}`,
+      describeAgents(run),
+    ]
+      .filter(Boolean)
+      .join(' · '),
+    caveats: [...caveatsOf(run), ...describeWarnings(run), describeUnobserved(summary)].filter(
+      (caveat) => caveat !== undefined,
+    ),
     metrics: metricRows(summary),
     wait: Object.entries(LATENCY_PARTS)
       .map(([key, name]) => ({ name, ms: Math.round(summary.metrics[`latency_split.${key}`]?.median ?? 0) }))

@@ -1,4 +1,7 @@
+import { withoutSecrets } from '../../files/secrets.ts';
 import type { Sweep } from '../../search/sweep/sweep.ts';
+import type { RunRemarks } from '../../suite/remarks.ts';
+import { describeAgents, describeWarnings } from '../wording/remarks.ts';
 import { visible } from '../wording/visible.ts';
 import { type Dot, type Plot, plotOf, X_TITLE } from './sweep-plot.ts';
 import {
@@ -33,7 +36,7 @@ th, td { padding: .3rem .6rem; border-bottom: 1px solid var(--rule); text-align:
 .best { color: var(--best) } .holds { color: var(--holds) } .fails { color: var(--fails) } tr.chosen { font-weight: bold }`;
 
 /** One page, with no script and nothing to fetch. */
-export function sweepAsHtml(sweep: Sweep): string {
+export function sweepAsHtml(sweep: Sweep & RunRemarks): string {
   const plot = plotOf(sweep);
   const boundaries = describeBoundaries(sweep);
   const options = sweep.options.map(
@@ -48,6 +51,10 @@ export function sweepAsHtml(sweep: Sweep): string {
 <title>audiosim sweep: ${text(sweep.axes.map(({ key }) => key).join(', '))}</title>
 <style>${STYLE}</style>
 <h1>${text(describeVerdict(sweep))}</h1>
+${[describeAgents(sweep) ?? [], describeWarnings(sweep)]
+  .flat()
+  .map((line) => `<p>${text(line)}</p>`)
+  .join('')}
 <dl>${options.join('')}</dl>
 <p>${sweepRemarks(sweep).map(text).join(' ')}</p>
 ${plot ? figure(plot, sweep) : ''}
@@ -59,7 +66,7 @@ ${boundaries.length > 0 ? `<h2>Boundaries</h2><ul>${boundaries.map((line) => `<l
 }
 
 function text(raw: string): string {
-  return visible(raw).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return visible(withoutSecrets(raw)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function table(sweep: Sweep): string {

@@ -13,6 +13,7 @@ export interface CaseOptions extends Screen {
   readonly again: string | null;
   /** Whether a case that passed is shown turn by turn. */
   readonly verbose: boolean;
+  readonly namesAgents?: boolean;
 }
 
 export const STATUS: Record<CaseResult['status'], { sign: string; style: Style }> = {
@@ -70,6 +71,7 @@ function heading(result: CaseResult, options: CaseOptions): string[] {
   const unobserved = result.checks.filter(({ status }) => status === 'unobserved').length;
   const facts = [
     result.status === 'known_failure' && 'known failure',
+    options.namesAgents && result.agent,
     describeRepeats(result),
     result.simulated_ms > 0 && describeDuration(result.simulated_ms),
     unobserved > 0 && `${plural(unobserved, 'check')} unobserved`,

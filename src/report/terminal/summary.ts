@@ -1,11 +1,13 @@
 import type { Run } from '../../artifact/run.ts';
 import { describeDuration } from '../wording/amounts.ts';
+import { describeAgents, describeWarnings } from '../wording/remarks.ts';
 import { describeCounts, describeUnobserved, metricRows } from '../wording/summary.ts';
 import { STATUS } from './case.ts';
 import { between, hang, paint, type Screen, styled, unbroken } from './layout.ts';
 
 /** The run's metrics and, last, its counts. Ends in a newline. */
-export function renderSummary({ summary, environment }: Omit<Run, 'cases'>, screen: Screen): string {
+export function renderSummary(run: Omit<Run, 'cases'>, screen: Screen): string {
+  const { summary, environment } = run;
   const counts = describeCounts(summary).map(({ status, text }) =>
     unbroken(text, 'bold', STATUS[status].style),
   );
@@ -18,9 +20,19 @@ export function renderSummary({ summary, environment }: Omit<Run, 'cases'>, scre
   const lines = [
     ...table(summary, screen),
     ...(unobserved ? hang([], [styled(unobserved, 'yellow')], screen) : []),
+    ...remarkLines(run, screen),
     ...hang([], verdict, screen),
   ];
   return `${lines.join('\n')}\n`;
+}
+
+/** The warnings, and who answered. They stand beside the verdict, where they will be read. */
+export function remarkLines(run: Pick<Run, 'agents' | 'warnings'>, screen: Screen): string[] {
+  const agents = describeAgents(run);
+  return [
+    ...describeWarnings(run).flatMap((warning) => hang([], [styled(warning, 'bold', 'yellow')], screen, 2)),
+    ...(agents === undefined ? [] : hang([], [styled(agents, 'dim')], screen, 2)),
+  ];
 }
 
 function table(summary: Run['summary'], screen: Screen): string[] {

@@ -1,9 +1,18 @@
+import { splitWords } from '../../text/words.ts';
+import type { Path } from '../merge.ts';
 import { isTimezone, readNow } from '../now.ts';
 import { planParts } from '../parts.ts';
 import { type Problem, under } from '../problem.ts';
 import { MAX_CALL, PAST_MAX_CALL, type Scenario } from '../schema/scenario.ts';
 import { ACTIONS, type Turn } from '../schema/turn.ts';
 import { pauseProblem, pausesAfter, sentText, speechParts } from '../speech.ts';
+import { DATA_KEYS } from './doubts.ts';
+
+/** The time that a word takes to say and to align grows faster than its length. */
+const MAX_WORD_LENGTH = 200;
+const SPOKEN_KEYS = new Set(
+  'say text phantom mishear with insert say_first on_error greeting otherwise'.split(' '),
+);
 
 /** Keys of a line that mean something only with one of these actions. */
 const NEEDS_ACTION: Partial<Record<keyof Turn, readonly (typeof ACTIONS)[number][]>> = {
@@ -22,6 +31,8 @@ export function inconsistencies(scenario: Scenario): Problem[] {
     ...agentProblems(scenario),
     ...timeProblems(scenario),
     ...lengthProblems(scenario),
+    ...longWords(scenario.turns, ['turns']),
+    ...longWords(scenario.llm, ['llm']),
     ...scenario.turns.flatMap((line, index) =>
       under(['turns', index], [...lineProblems(line), ...ignoredKeys(line, index, scenario)]),
     ),
@@ -74,6 +85,17 @@ function lengthProblems({ turns }: Scenario): Problem[] {
     if (quiet > MAX_CALL) return [{ path: ['turns', index], message: `takes the call ${PAST_MAX_CALL}` }];
   }
   return [];
+}
+
+function longWords(value: unknown, path: Path): Problem[] {
+  const key = String(path.findLast((step) => typeof step === 'string'));
+  if (typeof value === 'object' && value !== null && !DATA_KEYS.has(key)) {
+    const children = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
+    return children.flatMap(([step, child]) => longWords(child, [...path, step]));
+  }
+  if (typeof value !== 'string' || value.length <= MAX_WORD_LENGTH || !SPOKEN_KEYS.has(key)) return [];
+  if (splitWords(value).every((word) => word.length <= MAX_WORD_LENGTH)) return [];
+  return [{ path, message: `has a word over the limit of ${MAX_WORD_LENGTH} characters: put spaces in it` }];
 }
 
 function lineProblems(line: Turn): Problem[] {

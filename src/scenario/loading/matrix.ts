@@ -3,6 +3,7 @@ import { isMapping, type Path, valueAt } from '../merge.ts';
 import { pathOf, type Setting } from './settings.ts';
 
 const MAX_CASES = 10_000;
+const MAX_KEYS = 100;
 
 export interface Combination {
   readonly settings: readonly Setting[];
@@ -20,6 +21,10 @@ export function combinations(
   if (matrix !== undefined && !isMapping(matrix)) {
     throw configError(`${place([])}  matrix must map keys to lists of values, ${advice}`);
   }
+  if (Object.keys(matrix ?? {}).length > MAX_KEYS)
+    throw configError(
+      `${place([])}  matrix has more than the limit of ${MAX_KEYS} keys: list only those that vary`,
+    );
   let rows: { setting: Setting; name: string }[][] = [[]];
   for (const [key, values] of Object.entries(matrix ?? {})) {
     if (!Array.isArray(values) || values.length === 0) {

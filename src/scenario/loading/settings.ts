@@ -27,6 +27,12 @@ export function parseSetting(argument: string): Setting {
   }
   const place = `--set ${key}`;
   const path = pathOf(key.trim());
+  // As an unset variable leaves it. YAML would read it, or a lone comment, as null.
+  if (/^\s*(#\S*\s*)?$/.test(text)) {
+    throw configError(
+      `${place}  has no value: give one, in quotes if it starts with #, or write ${key}=null to remove the key`,
+    );
+  }
   // Only what looks like YAML structure is read as such, so that a sentence with a colon stays a sentence.
   const isSentence = /\s/.test(text.trim()) && !/^\s*[[{"']/.test(text);
   return { path, place, value: isSentence ? text : parseSource(text, place, path).value };

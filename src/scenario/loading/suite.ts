@@ -1,13 +1,15 @@
 import { isAbsolute, resolve } from 'node:path';
 import { configError } from '../../errors/errors.ts';
 import { portablePath } from '../../files/paths.ts';
+import { type Secret, withoutSecrets } from '../../files/secrets.ts';
 import type { Case } from '../case.ts';
 import { fileKeys, mapFiles } from '../file-keys.ts';
 import { applyOverrides, isMapping, type Mapping, type Path, valueAt } from '../merge.ts';
 import { nearest } from '../schema/values.ts';
 import { sentText } from '../speech.ts';
 import type { Source } from './document.ts';
-import { combinations } from './matrix.ts';
+import { type Combination, combinations } from './matrix.ts';
+import type { Room } from './room.ts';
 import { applySettings, type Setting } from './settings.ts';
 
 /** A case that has not been checked yet, and the way back to where each of its keys was written. */
@@ -17,6 +19,8 @@ export interface Draft {
   readonly beforeSet: Mapping;
   /** Why a `--set` has no place in this case. */
   readonly misfit: string | undefined;
+  /** What is doubtful in the text of this scenario, or of its suite. */
+  readonly warnings: readonly string[];
   place(path: Path, part?: 'key' | 'value'): string;
 }
 
@@ -25,22 +29,38 @@ export interface SuiteContext extends Pick<Case, 'transport' | 'root' | 'dir' | 
   readonly cwd: string;
   readonly set: readonly Setting[];
   readonly seed: number | undefined;
+  readonly room: Room;
+  readonly secrets: readonly Secret[];
 }
+
+const MAX_WARNINGS = 20;
 
 /** One draft for each scenario of the file and each combination of its matrix. */
 export function draftCases(source: Source, context: SuiteContext): Draft[] {
+  // All are counted before any is made, so that too many are refused at once.
+  return countScenarios(source, context).flatMap((draft) => draft());
+}
+
+function countScenarios(source: Source, context: SuiteContext): (() => Draft[])[] {
   const { name: given, scenarios, ...shared } = topLevel(source);
   const name = given ?? context.defaultName;
   if (typeof name !== 'string')
     throw configError(`${source.place(['name'])}  name must be text: put it in double quotes`);
+  const warningsUnder = new Map<unknown, string[]>();
+  for (const { path, text } of source.warnings ?? []) {
+    const index = path[0] === 'scenarios' ? path[1] : undefined;
+    const texts = warningsUnder.get(index) ?? [];
+    if (texts.length < MAX_WARNINGS) warningsUnder.set(index, [...texts, text]);
+  }
+  const ofSuite = warningsUnder.get(undefined) ?? [];
   if (scenarios === undefined)
-    return draftScenario({ label: name, ...shared }, { name, source, at: [], context });
+    return [countScenario({ label: name, ...shared }, { name, source, at: [], context, warnings: ofSuite })];
   if (!Array.isArray(scenarios) || scenarios.length === 0) {
     throw configError(
       `${source.place(['scenarios'])}  scenarios must be a list: start each one with "- label: …"`,
     );
   }
-  return scenarios.flatMap((own: unknown, index) => {
+  return scenarios.map((own: unknown, index) => {
     const at = ['scenarios', index];
     if (!isMapping(own))
       throw configError(`${source.place(at)}  a scenario must be a mapping with label and turns`);
@@ -54,7 +74,14 @@ export function draftCases(source: Source, context: SuiteContext): Draft[] {
           'userdata; replace instructions with turns ("- say: …") and agent_expectations with expect',
       );
     }
-    return draftScenario(applyOverrides(applyOverrides({}, shared), own), { name, source, at, context });
+    const warnings = [...ofSuite, ...(warningsUnder.get(index) ?? [])];
+    return countScenario(applyOverrides(applyOverrides({}, shared), own), {
+      name,
+      source,
+      at,
+      context,
+      warnings,
+    });
   });
 }
 
@@ -74,11 +101,20 @@ function topLevel({ value, place }: Source): Mapping {
   return value;
 }
 
-function draftScenario(
+interface Surroundings {
+  readonly name: string;
+  readonly source: Source;
+  readonly at: Path;
+  readonly context: SuiteContext;
+  readonly warnings: readonly string[];
+}
+
+/** Takes room for the scenario's cases, and returns what makes them. */
+function countScenario(
   merged: Mapping,
-  { name, source, at, context }: { name: string; source: Source; at: Path; context: SuiteContext },
-): Draft[] {
-  const { defaultName: _, cwd, set, seed, ...where } = context;
+  { name, source, at, context, warnings }: Surroundings,
+): () => Draft[] {
+  const { defaultName: _, cwd, set, seed, room, secrets, ...where } = context;
   const { matrix, ...base } = applyOverrides({}, merged);
   const inFile = (path: Path, part?: 'key' | 'value') => {
     const overriding = ['transports', where.transport, ...path];
@@ -91,7 +127,11 @@ function draftScenario(
   const fromCwd = (file: string) => portablePath(where.dir, resolve(cwd, file));
   const fixed = set.map((setting) => ({ ...setting, value: mapFiles(setting.value, fromCwd, setting.path) }));
 
-  return combinations(matrix, fixed, (path) => nearestInFile(['matrix', ...path])).map((combination) => {
+  const all = combinations(matrix, fixed, (path) => nearestInFile(['matrix', ...path]));
+  const varyingBytes = all.reduce((sum, { suffix }) => sum + suffix.length, 0) / all.length;
+  room.take(all.length, JSON.stringify(base).length + varyingBytes, source.place(at));
+
+  const draft = (combination: Combination): Draft => {
     const settings = [...combination.settings, ...fixed];
     const beforeSet = applySettings(base, combination.settings, where.transport);
     if (typeof beforeSet === 'string') throw configError(beforeSet);
@@ -107,7 +147,7 @@ function draftScenario(
       const isSet = setting && (setting.path.length <= path.length || !inFile(path));
       return isSet ? setting.place : nearestInFile(path, part);
     };
-    const label = typeof written.label === 'string' ? written.label : firstWords(written);
+    const label = typeof written.label === 'string' ? written.label : firstWords(written, secrets);
     const places = [[], ...fileKeys(written).map((key) => key.path)].map((path) => [
       path.join('.'),
       place(path),
@@ -120,11 +160,14 @@ function draftScenario(
       seed: seed ?? Number(valueAt(written, ['transports', where.transport, 'seed']) ?? written.seed ?? 0),
       places: Object.fromEntries(places) as Record<string, string>,
     };
-    return { testCase, beforeSet, misfit, place };
-  });
+    return { testCase, beforeSet, misfit, warnings, place };
+  };
+  return () => all.map(draft);
 }
 
-function firstWords(written: Mapping): string {
+function firstWords(written: Mapping, secrets: readonly Secret[]): string {
   const said = valueAt(written, ['turns', 0, 'say']) ?? valueAt(written, ['turns', 0, 'text']);
-  return (typeof said === 'string' && sentText({ say: said }).slice(0, 60)) || 'call';
+  return (
+    (typeof said === 'string' && withoutSecrets(sentText({ say: said }), secrets).slice(0, 60)) || 'call'
+  );
 }

@@ -30,6 +30,7 @@ export function callPane({ key, id, standing }: Entry): Pane {
     call.error && notice('bad', call.error),
     ...call.failures.map((failure) => notice('bad', h('b', null, 'Failed: '), failure)),
     call.known && notice('warn', h('b', null, 'Known failure: '), call.known),
+    ...call.warnings.map((warning) => notice('warn', h('b', null, 'Warning: '), warning)),
     ...call.findings.map(({ regression, text }) =>
       notice(regression ? 'bad' : 'good', h('b', null, regression ? 'Regression: ' : 'Change: '), text),
     ),

@@ -40,6 +40,7 @@ export interface CallView {
   readonly error: string | null;
   readonly failures: readonly string[];
   readonly known: string | null;
+  readonly warnings: readonly string[];
   readonly findings: readonly FindingView[];
   readonly greeting: string | null;
   readonly turns: readonly TurnView[];

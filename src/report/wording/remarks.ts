@@ -1,0 +1,15 @@
+import type { Run } from '../../artifact/run.ts';
+import { plural } from '../../text/amounts.ts';
+
+const MAX_NAMED = 10;
+
+/** `Answered by agent.sim.ts`. Nothing for a run from before agents were recorded. */
+export function describeAgents({ agents = [] }: Pick<Run, 'agents'>): string | undefined {
+  if (agents.length === 0) return undefined;
+  const more = agents.length > MAX_NAMED ? ` and ${plural(agents.length - MAX_NAMED, 'other')}` : '';
+  return `Answered by ${agents.slice(0, MAX_NAMED).join(', ')}${more}`;
+}
+
+export function describeWarnings({ warnings = [] }: Pick<Run, 'warnings'>): string[] {
+  return warnings.map((warning) => `Warning: ${warning}`);
+}

@@ -1,0 +1,31 @@
+import type { CaseResult, Run } from '../artifact/run.ts';
+
+const MAX_WARNINGS = 20;
+
+export type RunRemarks = Pick<Run, 'agents' | 'warnings'>;
+
+/** Gathers, case by case, what a summary says beside its counts. */
+export class Remarks {
+  readonly #agents = new Set<string>();
+  readonly #warnings = new Set<string>();
+
+  add({ agent, warnings = [] }: CaseResult): void {
+    if (agent !== undefined) this.#agents.add(agent);
+    for (const warning of warnings) this.#warnings.add(warning);
+  }
+
+  /** A field with nothing in it is left out. */
+  all(): RunRemarks {
+    const warnings = [...this.#warnings];
+    if (warnings.length > MAX_WARNINGS)
+      warnings.splice(
+        MAX_WARNINGS,
+        Infinity,
+        `… and ${warnings.length - MAX_WARNINGS} more, each with its case`,
+      );
+    return {
+      ...(this.#agents.size > 0 && { agents: [...this.#agents] }),
+      ...(warnings.length > 0 && { warnings }),
+    };
+  }
+}
