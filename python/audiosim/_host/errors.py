@@ -81,6 +81,9 @@ def explain(error: BaseException, package: str | None) -> tuple[AudiosimError, s
         return unsupported(package, str(error).split(" (")[0]), stack
     if isinstance(error, ModuleNotFoundError) and error.name:
         return ConfigError(prefix + _missing(error.name)), stack
+    # Pipecat wraps the error for a vendor's package.
+    if str(error).startswith("Missing module") and (name := getattr(error.__context__, "name", None)):
+        return ConfigError(prefix + _missing(name)), stack
     if isinstance(error, RuntimeError) and str(error).startswith("no job context found"):
         return ConfigError(prefix + _NO_JOB), stack
     if isinstance(error, ValueError) and "LIVEKIT_API_KEY" in str(error):

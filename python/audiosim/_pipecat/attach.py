@@ -9,8 +9,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
 from loguru import logger
-from pipecat.audio.dtmf.types import KeypadEntry
-from pipecat.frames.frames import InputDTMFFrame, LLMMessagesAppendFrame
+from pipecat.frames.frames import LLMMessagesAppendFrame
 from pipecat.pipeline.worker import PipelineWorker
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregator
 from pipecat.processors.frame_processor import FrameProcessor
@@ -77,7 +76,12 @@ def _walk(processor: FrameProcessor) -> Iterator[FrameProcessor]:
         yield from _walk(inner)
 
 
-def _check_processors(call: Call, parts: PipecatParts, processors: list[FrameProcessor]) -> None:
+def processors_of(worker: PipelineWorker) -> list[FrameProcessor]:
+    return list(_walk(worker.pipeline))
+
+
+def require_parts(call: Call, parts: PipecatParts, worker: PipelineWorker) -> None:
+    processors = processors_of(worker)
     for end in ("input", "output"):
         if getattr(parts.transport, end)() not in processors:
             raise ConfigError(f"the pipeline is not on the line: put parts.transport.{end}() in it")
@@ -96,29 +100,35 @@ class AttachedPipeline:
     _run: asyncio.Future[None]
 
     def __init__(
-        self, call: Call, worker: PipelineWorker, parts: PipecatParts, tools: Tools, extras: Extras
+        self, call: Call, worker: PipelineWorker, transport: LineTransport, tools: Tools, extras: Extras
     ) -> None:
         _fail_on_logged_errors(call)
         self._call = call
         self._extras = extras
         self._tools = tools
-        self._transport = parts.transport
+        self._transport = transport
         self._worker = worker
         self._packets: asyncio.Queue[Message] = asyncio.Queue()
-        self._processors = list(_walk(self._worker.pipeline))
-        _check_processors(call, parts, self._processors)
+        self._processors = processors_of(worker)
         turn_taking = TurnTaking(call, self._processors)
         self._trace = trace = PipelineTrace(call, lambda: turn_taking.expects_more)
         self._worker.add_observer(trace)
         Shortcuts(call, self._worker, self._processors)
-        self._transport.output().on_played = trace.on_played
+        self._transport.line_out.on_played = trace.on_played
 
         tools.module_mocks = extras.get("tools") or {}
-        router = ToolRouter(call, tools, on_change=trace.expect_model)
+        router = self._router = ToolRouter(call, tools, on_change=trace.expect_model)
         trace.tools_running = lambda: router.running
-        self._llms = [processor for processor in self._processors if isinstance(processor, LLMService)]
-        for llm in self._llms:
-            router.attach(llm)
+        self._llms: list[LLMService[Any]] = []
+        for processor in self._processors:
+            if isinstance(processor, LLMService):
+                self.add_llm(processor)
+
+    def add_llm(self, llm: LLMService[Any]) -> None:
+        """It may run in another worker."""
+        if llm not in self._llms:
+            self._llms.append(llm)
+            self._router.attach(llm)
 
     async def start(self, run: Callable[[], Awaitable[None]]) -> None:
         """Connects the caller once the pipeline is up. `run` runs the worker until it ends."""
@@ -131,12 +141,17 @@ class AttachedPipeline:
         self._learn_tools()
         self._trace.update_state()
         self._call.launch(self._take_packets())
-        await self._transport.fire("on_client_connected")
-        if rtvi := sdk.RTVI.of(self._worker):
+        await self._transport.connect_caller()
+        if self._transport.has_rtvi_client and (rtvi := sdk.RTVI.of(self._worker)):
             await rtvi.set_client_ready()
 
     def on_packet(self, packet: Message) -> None:
         self._packets.put_nowait(packet)
+
+    def drop_line(self) -> None:
+        """The bot has had its telephony vendor end the call."""
+        self._call.hang_up()
+        self.on_packet({"kind": "hangup"})
 
     async def stop(self) -> Any:
         self._learn_tools()
@@ -154,23 +169,24 @@ class AttachedPipeline:
     async def _run_to_the_end(self, run: Callable[[], Awaitable[None]]) -> None:
         await run()
         if not self._call.ending:
-            await self._transport.output().play_out()
+            await self._transport.line_out.play_out()
         self._call.hang_up()
 
     async def _answer_text(self, text: str) -> None:
         """As RTVI answers a typed message."""
-        line = self._transport.input()
+        line = self._transport.line_in
         await line.broadcast_interruption()  # type: ignore[no-untyped-call]
         await self._call.ask("settle")
         self._call.emit("turn_committed", transcript=text, reason="unknown")
         self._trace.expect_model()
+        frame = LLMMessagesAppendFrame([{"role": "user", "content": text}], run_llm=True)
         for llm in self._llms:
             if isinstance(llm, SimulatedLLM):
-                llm.begin_turn()
-        await line.push_frame(LLMMessagesAppendFrame([{"role": "user", "content": text}], run_llm=True))
+                llm.begin_turn(frame.id)
+        await line.push_frame(frame)
 
     async def _take_packets(self) -> None:
-        line = self._transport.input()
+        line = self._transport.line_in
         while (packet := await self._packets.get())["kind"] != "hangup":
             if self._worker.has_finished():
                 continue
@@ -180,10 +196,8 @@ class AttachedPipeline:
                 await self._answer_text(packet["text"])
             elif packet["kind"] == "dtmf":
                 self._call.emit("dtmf_received", digit=packet["digit"])
-                # Pipecat has no names for the keys A to D.
-                with contextlib.suppress(ValueError):
-                    await line.push_frame(InputDTMFFrame(KeypadEntry(packet["digit"])))
+                await self._transport.press_key(packet["digit"])
         self._call.ending = True
-        await self._transport.fire("on_client_disconnected")
+        await self._transport.disconnect_caller()
         await asyncio.wait([self._run], timeout=_OWN_ENDING_S)
         await self._worker.cancel()

@@ -23,6 +23,10 @@ IDLE_FRAMES = SDK.member("pipecat.pipeline.worker:IdleFrameObserver", "_idle_tim
 OBSERVERS = SDK.member("pipecat.pipeline.worker_observer:WorkerObserver", "_observers")
 
 USER_ID = SDK.member("pipecat.services.stt_service:STTService", "_user_id")
+_TTS = "pipecat.services.tts_service:TTSService"
+PUSHES_WHOLE_TEXT = SDK.member(_TTS, "_push_text_frames")
+PUSHES_START = SDK.member(_TTS, "_push_start_frame")
+PUSHES_STOP = SDK.member(_TTS, "_push_stop_frames")
 FUNCTIONS = SDK.member("pipecat.services.llm_service:LLMService", "_functions")
 RUN_FUNCTION_CALL = SDK.member("pipecat.services.llm_service:LLMService", "_run_function_call")
 CALLED_NAME = SDK.member("pipecat.services.llm_service:FunctionCallRunnerItem", "function_name")
@@ -34,6 +38,7 @@ VAD_CONTROLLER = SDK.member(_AGGREGATOR, "_vad_controller")
 TURN_CONTROLLER = SDK.member(_AGGREGATOR, "_user_turn_controller")
 SDK.members("pipecat.processors.audio.vad_processor:VADProcessor", VAD_CONTROLLER.name)
 SDK.members("pipecat.turns.user_turn_processor:UserTurnProcessor", TURN_CONTROLLER.name)
+AGGREGATOR_PARAMS = SDK.member(_AGGREGATOR, "_params")
 VAD_ANALYZER = SDK.member("pipecat.audio.vad.vad_controller:VADController", "_vad_analyzer")
 VAD_PARAMS = SDK.member("pipecat.audio.vad.vad_analyzer:VADAnalyzer", "_params")
 STRATEGIES = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "user_turn_strategies")
@@ -56,6 +61,13 @@ SDK.members("pipecat.audio.vad.vad_analyzer:VADParams", "start_secs", "stop_secs
 SDK.members("pipecat.audio.turn.smart_turn.base_smart_turn:SmartTurnParams", "stop_secs")
 
 SDK.check()
+
+# Checked only for `agent.entry`.
+ENTRY = Internals(SDK.package)
+SETTINGS = ENTRY.member("pipecat.services.ai_service:AIService", "_settings")
+SET_UP_SIGINT = ENTRY.member("pipecat.workers.runner:WorkerRunner", "_setup_sigint")
+SET_UP_SIGTERM = ENTRY.member("pipecat.workers.runner:WorkerRunner", "_setup_sigterm")
+ENTRY.members(_WORKER, "run")
 
 # Checked only for `turn_detector: scripted`, which overrides it: 1.15 no longer calls it, and runs the rest.
 SCRIPTED = Internals(SDK.package)

@@ -36,15 +36,20 @@ class _Turn:
     answered: bool = False
 
 
+class Turns(list[_Turn]):
+    last_frame_id: int | None = None
+    """LLMs in parallel each see the frame that begins a turn."""
+
+
 class SimulatedLLM(LLMService[Any]):
     """Follows the caller's turns itself: in the context, a bot's own prompts look the same."""
 
-    def __init__(self, call: Call, tools: Tools) -> None:
+    def __init__(self, call: Call, tools: Tools, turns: Turns | None = None) -> None:
         unset: dict[str, Any] = {each.name: None for each in fields(LLMSettings) if each.name != "extra"}
         super().__init__(settings=LLMSettings(**{**unset, "model": "audiosim"}))
         self._call = call
         self._tools = tools
-        self._turns: list[_Turn] = []
+        self._turns = Turns() if turns is None else turns
         self._speculations = 0
         self._bot_is_speaking = False
 
@@ -58,7 +63,7 @@ class SimulatedLLM(LLMService[Any]):
                 await self.push_frame(LLMFullResponseEndFrame())
             return
         if isinstance(frame, LLMContextUserTurnFrame):
-            self.begin_turn()
+            self.begin_turn(frame.id)
         elif isinstance(frame, BotStartedSpeakingFrame | BotStoppedSpeakingFrame):
             self._bot_is_speaking = isinstance(frame, BotStartedSpeakingFrame)
         elif isinstance(frame, InterruptionFrame) and self._bot_is_speaking and self._turns:
@@ -66,11 +71,13 @@ class SimulatedLLM(LLMService[Any]):
             self._turns[-1].answered = False
         await self.push_frame(frame, direction)
 
-    def begin_turn(self) -> None:
-        self._turns.append(_Turn(str(len(self._turns))))
+    def begin_turn(self, frame_id: int) -> None:
+        if frame_id != self._turns.last_frame_id:
+            self._turns.last_frame_id = frame_id
+            self._turns.append(_Turn(str(len(self._turns))))
 
     async def _reply(self, frame: LLMContextFrame) -> None:
-        context, turns = frame.context, self._turns
+        context, turns = frame.context, list(self._turns)
         if frame.speculation:
             self._speculations += 1
             turns = [_Turn(f"speculation {self._speculations}")]

@@ -12,7 +12,7 @@ from .._api import PipecatSetup
 from .._host.call import Call
 from .._host.definition import build_setup
 from .._host.errors import ConfigError
-from .attach import AttachedPipeline, prepare_call
+from .attach import AttachedPipeline, prepare_call, require_parts
 
 
 async def run_pipeline(build: Callable[..., Any], call: Call) -> AttachedPipeline:
@@ -28,6 +28,7 @@ async def run_pipeline(build: Callable[..., Any], call: Call) -> AttachedPipelin
         await runner.add_workers(setup["worker"])
         await runner.run()
 
-    attached = AttachedPipeline(call, setup["worker"], parts, tools, setup)
+    require_parts(call, parts, setup["worker"])
+    attached = AttachedPipeline(call, setup["worker"], parts.transport, tools, setup)
     await attached.start(run)
     return attached

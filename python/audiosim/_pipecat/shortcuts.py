@@ -71,7 +71,9 @@ def _passes_caller_audio_on(processor: FrameProcessor) -> bool:
         for name, event in sdk.EVENT_HANDLERS.of(processor).items()
         if name.endswith("_frame")
     )
-    return type(processor) in _PASS_CALLER_AUDIO_ON and not watched
+    # A vendor's service runs none of the vendor's code. The bot's subclass of one does run the bot's.
+    kind = vars(type(processor)).get("stands_in_as", type(processor))
+    return kind in _PASS_CALLER_AUDIO_ON and not watched
 
 
 def _ignores_audio(observer: Any) -> bool:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from pipecat.audio.dtmf.types import KeypadEntry
 from pipecat.frames.frames import (
     Frame,
     InputAudioRawFrame,
+    InputDTMFFrame,
     InterruptionFrame,
     OutputAudioRawFrame,
     StartFrame,
@@ -26,33 +29,55 @@ from . import internals as sdk
 # How far the output runs ahead of the caller's ear, so that a late chunk leaves no gap.
 _LEAD_S = {"virtual": 0.02, "wall": 0.06}
 CLIENT = "caller"
+_ARRIVALS = ("on_first_participant_joined", "on_participant_joined")
+_EVENTS = (*_ARRIVALS, "on_participant_left", "on_client_connected", "on_client_disconnected")
 
 
 class LineTransport(BaseTransport):
-    """Fires `on_client_connected` and `on_client_disconnected`, as Pipecat's own transports do."""
+    """Fires the events for a client that every transport has, and Daily's for a participant."""
 
-    def __init__(self, call: Call) -> None:
+    has_rtvi_client = True
+
+    def __init__(
+        self, call: Call, params: TransportParams | None = None, events: Iterable[str] = _EVENTS
+    ) -> None:
         super().__init__(name="audiosim")
-        self.params = TransportParams(
+        self.params = params or TransportParams(
             audio_in_enabled=True,
             audio_out_enabled=True,
             audio_out_sample_rate=RATE_HZ,
             audio_out_end_silence_secs=0,
         )
         """Set a filter or a mixer here before the pipeline starts."""
-        self._input = LineInput(call, self.params)
-        self._output = LineOutput(call, self.params)
-        sdk.REGISTER_EVENT.of(self)("on_client_connected")
-        sdk.REGISTER_EVENT.of(self)("on_client_disconnected")
+        self.client: object = CLIENT
+        self.participant: object = {"id": CLIENT, "info": {"userName": "Caller", "isLocal": False}}
+        self.line_in = LineInput(call, self.params)
+        self.line_out = LineOutput(call, self.params)
+        for event in events:
+            sdk.REGISTER_EVENT.of(self)(event)
 
     def input(self) -> LineInput:
-        return self._input
+        return self.line_in
 
     def output(self) -> LineOutput:
-        return self._output
+        return self.line_out
 
-    async def fire(self, event: str) -> None:
-        await sdk.FIRE_EVENT.of(self)(event, CLIENT)
+    async def fire(self, event: str, *arguments: object) -> None:
+        await sdk.FIRE_EVENT.of(self)(event, *arguments)
+
+    async def connect_caller(self) -> None:
+        for event in _ARRIVALS:
+            await self.fire(event, self.participant)
+        await self.fire("on_client_connected", self.client)
+
+    async def disconnect_caller(self) -> None:
+        await self.fire("on_participant_left", self.participant, "leftCall")
+        await self.fire("on_client_disconnected", self.client)
+
+    async def press_key(self, digit: str) -> None:
+        # Pipecat has no names for the keys A to D.
+        with contextlib.suppress(ValueError):
+            await self.line_in.push_frame(InputDTMFFrame(KeypadEntry(digit)))
 
     def get_client_id(self, client: object) -> str:
         return CLIENT
@@ -98,6 +123,10 @@ class LineOutput(BaseOutputTransport):
         await super().push_frame(frame, direction)
 
     async def write_audio_frame(self, frame: OutputAudioRawFrame) -> bool:
+        if frame.transport_destination:
+            # A custom track, which the caller does not hear.
+            await asyncio.sleep(len(frame.audio) / 2 / frame.sample_rate)
+            return True
         self._call.send("audio", pcm=to_text(frame.audio), rateHz=frame.sample_rate)
         now = time.monotonic()
         self._plays_until = max(self._plays_until, now) + len(frame.audio) / 2 / frame.sample_rate

@@ -7,7 +7,9 @@ from typing import Any
 
 from pipecat.audio.turn.smart_turn.base_smart_turn import BaseSmartTurn
 from pipecat.frames.frames import Frame, TranscriptionFrame, VADUserStartedSpeakingFrame
+from pipecat.processors.aggregators.llm_response_universal import LLMUserAggregator
 from pipecat.processors.frame_processor import FrameProcessor
+from pipecat.services.stt_service import STTService
 from pipecat.turns import user_turn_strategies
 from pipecat.turns.user_start import MinWordsUserTurnStartStrategy
 from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy, TurnAnalyzerUserTurnStopStrategy
@@ -16,12 +18,8 @@ from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.internals import Name
 from . import internals as sdk
+from .stt import MAX_DELAY_S, UNLIKELY
 from .vad import SimulatedVAD
-
-# From the end of speech: the VAD's 200 ms, then smart turn's fallback.
-_MAX_DELAY_S = 3.2
-# Below this a scripted `end_of_turn` means that the caller will go on.
-_UNLIKELY = 0.5
 
 
 def refuse_what_pipecat_lacks(call: Call) -> None:
@@ -53,7 +51,7 @@ class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[no-untyp
         return await super().process_frame(frame)
 
     async def trigger_user_turn_stopped(self, **options: Any) -> None:
-        if self.expects_more or self._call.end_of_turn >= _UNLIKELY:
+        if self.expects_more or self._call.end_of_turn >= UNLIKELY:
             await super().trigger_user_turn_stopped(**options)
             return
         self.expects_more = True
@@ -75,8 +73,10 @@ class TurnTaking:
         if stated and not (self._vads and controllers):
             raise ConfigError(
                 f"the scenario sets {stated[0]}, but the pipeline has no user aggregator with a VAD. "
-                "Give it LLMUserAggregatorParams(vad_analyzer=parts.vad), or remove the key."
+                "Give it LLMUserAggregatorParams(vad_analyzer=…), or remove the key."
             )
+        if stated:
+            self._adopt_recommended_strategies(processors)
         if "vad" in self._endpointing:
             for vad in self._vads:
                 sdk.VAD_ANALYZER.patch(call, vad, SimulatedVAD(call, sdk.VAD_ANALYZER.of(vad).params))
@@ -88,6 +88,19 @@ class TurnTaking:
     @property
     def expects_more(self) -> bool:
         return any(strategy.expects_more for strategy in self._scripted)
+
+    def _adopt_recommended_strategies(self, processors: Sequence[FrameProcessor]) -> None:
+        """An STT that detects turns sends its strategies at the start, which would undo the scenario's."""
+        services = [each for each in processors if isinstance(each, STTService)]
+        for recommended in filter(
+            None, (each.service_metadata_frame().user_turn_strategies for each in services)
+        ):
+            for aggregator in (each for each in processors if isinstance(each, LLMUserAggregator)):
+                if (params := sdk.AGGREGATOR_PARAMS.of(aggregator)).user_turn_strategies is None:
+                    strategies = sdk.STRATEGIES.of(sdk.TURN_CONTROLLER.of(aggregator))
+                    self._call.patch(strategies, "start", recommended.start)
+                    self._call.patch(strategies, "stop", recommended.stop)
+                    self._call.patch(params, "user_turn_strategies", strategies)
 
     def _override(self, controller: Any) -> None:
         strategies = sdk.STRATEGIES.of(controller)
@@ -107,7 +120,7 @@ class TurnTaking:
             sdk.BACKSTOP_S.patch(self._call, controller, max(sdk.BACKSTOP_S.of(controller), max(delays) + 1))
         for strategy in self._scripted:
             min_delay_s = self._vad_stop_s() + sdk.SPEECH_TIMEOUT_S.of(strategy)
-            strategy.extra_s = max(self._endpointing.get("max_delay", _MAX_DELAY_S) - min_delay_s, 0)
+            strategy.extra_s = max(self._endpointing.get("max_delay", MAX_DELAY_S) - min_delay_s, 0)
 
     def _stop_strategies(self, own: list[Any]) -> list[Any]:
         timeouts = [each for each in own if isinstance(each, SpeechTimeoutUserTurnStopStrategy)]

@@ -3,6 +3,7 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import type { OwnModel } from '../../recordings/own-model.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { keptParts } from '../../scenario/parts.ts';
+import { vendorLatency } from '../../stt-fake/latency.ts';
 
 /** What Python is told of a call. Durations are in seconds, as its frameworks take them. A key left out is absent. */
 export function settingsFor(call: HostedCall, module: string, model: OwnModel | undefined): object {
@@ -15,6 +16,9 @@ export function settingsFor(call: HostedCall, module: string, model: OwnModel | 
     isEntry: scenario.agent.entry !== undefined,
     jobMetadata: typeof metadata === 'object' ? JSON.stringify(metadata) : (metadata ?? ''),
     label: scenario.label ?? call.id,
+    metadata,
+    runner: scenario.agent.runner,
+    sttLatency: seconds(usualSttLatency(call)),
     cwd: process.cwd(),
     environment: { ...process.env, ...Object.fromEntries(placeholders), ORT_DISABLE_TELEMETRY: '1' },
     keptLiveKitNames: call.plan.isOffline ? scenario.required_env : null,
@@ -43,6 +47,13 @@ export function settingsFor(call: HostedCall, module: string, model: OwnModel | 
       false_timeout: seconds(interruption.false_timeout),
     },
   };
+}
+
+/** What the simulated STT takes on a line with no fault. */
+function usualSttLatency({ plan: { stt } }: HostedCall): Samples | undefined {
+  if (stt.kind === 'kept') return undefined;
+  const { latency } = stt.settings;
+  return typeof latency === 'number' ? latency : vendorLatency(latency, 0.99);
 }
 
 function seconds(duration: Samples | undefined): number | undefined {

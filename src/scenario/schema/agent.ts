@@ -36,6 +36,10 @@ export const agent = keys({
     .describe("The interpreter for a Python module. Default: the project's .venv, else python3"),
   name: z.string().optional().describe("A running LiveKit worker's agent name"),
   metadata: z.union([z.string(), data]).optional().describe("The metadata of the worker's job"),
+  runner: z
+    .enum(['webrtc', 'daily', 'twilio', 'telnyx', 'plivo', 'exotel', 'websocket', 'livekit'])
+    .optional()
+    .describe('The kind of call that a Pipecat entry is started for. Default: one that its source names'),
   command: command.optional().describe("Starts the agent, from the scenario's folder and without a shell"),
   url: url
     .optional()
