@@ -28,6 +28,8 @@ export interface Secret {
 
 /** What agents in other processes were given, which this process's environment does not show. */
 const handedOut = new Map<string, Secret>();
+/** The environment is read again for each line of a log. */
+const formsByValue = new Map<string, readonly string[]>();
 const piecesByValue = new Map<string, ReadonlyMap<string, boolean>>();
 
 /** The environment variables that look secret. Longest first, since one may hold another. */
@@ -56,10 +58,16 @@ function longestFirst(a: Secret, b: Secret): number {
   return b.value.length - a.value.length || (a.name < b.name ? -1 : 1);
 }
 
-function formsOf(value: string): string[] {
+function formsOf(value: string): readonly string[] {
+  const known = formsByValue.get(value);
+  if (known) return known;
   const lines = linesOf(value).filter((line) => line.length >= MIN_LENGTH);
   const inJson = (text: string) => JSON.stringify(text).slice(1, -1);
-  return [...new Set([value, inJson(value), encodeURIComponent(value), ...lines, ...lines.map(inJson)])];
+  const forms = [
+    ...new Set([value, inJson(value), encodeURIComponent(value), ...lines, ...lines.map(inJson)]),
+  ];
+  formsByValue.set(value, forms);
+  return forms;
 }
 
 export function linesOf(text: string): string[] {
@@ -75,7 +83,7 @@ export function withoutSecrets(text: string, secrets: readonly Secret[] = knownS
   if (text.length < MIN_LENGTH) return text;
   let clean = text;
   for (const { name, forms } of secrets) {
-    for (const form of forms) clean = clean.replaceAll(form, () => `[${name}]`);
+    for (const form of forms) if (clean.includes(form)) clean = clean.replaceAll(form, () => `[${name}]`);
   }
   return secrets.reduce(withoutPieces, clean);
 }

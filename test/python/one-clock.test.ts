@@ -101,11 +101,14 @@ os.environ["SHOP_API_KEY"] = "sk-loaded-from-a-file"
 os.write(1, b'{"kind":"step"\\xff\\n')
 await asyncio.sleep(0.3)
 print("the key is", os.environ["SHOP_API_KEY"])
+os.environ["PEM_KEYS"] = "MIIEvQIBADANBgkq\\nhkiG9w0BAQEFAASC\\nQw=="
+for part in os.environ["PEM_KEYS"].splitlines(): print(part)
 return os.environ["SHOP_API_KEY"]`),
   );
   const { logs, state, error } = await play(CALL);
   expect(error).toBeNull();
   expect(logs).toContainEqual({ turn: 1, text: 'the key is [SHOP_API_KEY]' });
+  expect(logs.filter(({ text }) => text === '[PEM_KEYS]')).toHaveLength(3);
   expect(state).toBe('[SHOP_API_KEY]');
 });
 

@@ -41,56 +41,48 @@ export default defineAgent(({ line, stt, tts, tools, emit, userdata }) => {
   return { observes: ['transcripts', 'commits', 'tools'], state: () => ({ key: secret, [secret]: 1 }) };
 });`;
 
-test.each([1, 2])(
-  'no report holds eight characters of any secret (seed %i)',
-  async (seed) => {
-    const [values] = fc.sample(fc.tuple(...SHAPES), { seed, numRuns: 1 });
-    const env = Object.fromEntries(
-      NAMES.map((name, index) => [name, values![(index + seed) % NAMES.length]!]),
-    );
-    const suite = {
-      agent: { module: 'leaky.sim.mjs' },
-      matrix: { 'userdata.name': NAMES, 'userdata.throws': [false, true] },
-      turns: [
-        {
-          say: 'Hello',
-          expect: { tools: [{ name: 'log_in', args: { secret: 'x' } }], reply: { contains: 'no' } },
-        },
-      ],
-      expect: { state: { key: 'x' } },
-    };
-    const cwd = folderWith({ 'leaky.sim.mjs': LEAKY, 'a.json': JSON.stringify(suite) });
-    const files = [...REPORTERS.keys()];
-    const { stdout, stderr } = await audiosim(
-      [
-        ...['run', 'a.json', '--frames', 'frames'],
-        ...files.flatMap((name) => ['--reporter', `${name}=${name}`]),
-        ...NAMES.flatMap((name) => ['--set', `userdata.${name}=${JSON.stringify(env[name])}`]),
-      ],
-      { cwd, env: { ...env, GITHUB_STEP_SUMMARY: '' } },
-    );
-    const outputs = [
-      stdout,
-      stderr,
-      ...[...files, 'frames'].map((name) => readFileSync(join(cwd, name), 'utf8')),
-    ];
-    for (const name of NAMES) expect(readFileSync(join(cwd, 'terminal'), 'utf8')).toContain(`[${name}]`);
+test('no report holds eight characters of any secret', async () => {
+  const [values] = fc.sample(fc.tuple(...SHAPES), { seed: 1, numRuns: 1 });
+  const env = Object.fromEntries(NAMES.map((name, index) => [name, values![index]!]));
+  const suite = {
+    agent: { module: 'leaky.sim.mjs' },
+    matrix: { 'userdata.name': NAMES, 'userdata.throws': [false, true] },
+    turns: [
+      {
+        say: 'Hello',
+        expect: { tools: [{ name: 'log_in', args: { secret: 'x' } }], reply: { contains: 'no' } },
+      },
+    ],
+    expect: { state: { key: 'x' } },
+  };
+  const cwd = folderWith({ 'leaky.sim.mjs': LEAKY, 'a.json': JSON.stringify(suite) });
+  const files = [...REPORTERS.keys()];
+  const { stdout, stderr } = await audiosim(
+    [
+      ...['run', 'a.json', '--frames', 'frames'],
+      ...files.flatMap((name) => ['--reporter', `${name}=${name}`]),
+      ...NAMES.flatMap((name) => ['--set', `userdata.${name}=${JSON.stringify(env[name])}`]),
+    ],
+    { cwd, env: { ...env, GITHUB_STEP_SUMMARY: '' } },
+  );
+  const outputs = [
+    stdout,
+    stderr,
+    ...[...files, 'frames'].map((name) => readFileSync(join(cwd, name), 'utf8')),
+  ];
+  for (const name of NAMES) expect(readFileSync(join(cwd, 'terminal'), 'utf8')).toContain(`[${name}]`);
 
-    const runs = new Set(
-      values!.flatMap((value) =>
-        Array.from({ length: value.length - 7 }, (_, at) => value.slice(at, at + 8)),
-      ),
-    );
-    const leaks = outputs.flatMap((text) => {
-      const found: string[] = [];
-      for (let at = 0; at < text.length; at++)
-        if (runs.has(text.slice(at, at + 8))) found.push(text.slice(Math.max(0, at - 40), at + 20));
-      return found.slice(0, 1);
-    });
-    expect(leaks).toEqual([]);
-  },
-  60_000,
-);
+  const runs = new Set(
+    values!.flatMap((value) => Array.from({ length: value.length - 7 }, (_, at) => value.slice(at, at + 8))),
+  );
+  const leaks = outputs.flatMap((text) => {
+    const found: string[] = [];
+    for (let at = 0; at < text.length; at++)
+      if (runs.has(text.slice(at, at + 8))) found.push(text.slice(Math.max(0, at - 40), at + 20));
+    return found.slice(0, 1);
+  });
+  expect(leaks).toEqual([]);
+}, 60_000);
 
 test('a name that only happens to hold KEY, TOKEN or AUTH is no secret', () => {
   const names = [

@@ -4,6 +4,7 @@ import { hang, type Screen, type Style, styled } from '../../report/terminal/lay
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { fileKeys } from '../../scenario/file-keys.ts';
 import { plural } from '../../text/amounts.ts';
+import { chosenTransport } from '../../transports/default.ts';
 import { livekit } from '../../transports/livekit/livekit.ts';
 import { transportNamed } from '../../transports/table.ts';
 import { statusOfError, worst } from '../exit.ts';
@@ -15,7 +16,7 @@ import { checkPackages } from './packages.ts';
 import { checkScenarios } from './scenarios.ts';
 
 export interface DoctorFlags {
-  readonly transport: string;
+  readonly transport?: string;
   readonly json?: boolean;
 }
 
@@ -26,9 +27,13 @@ const SIGNS: Record<Diagnosis['status'], [sign: string, style: Style]> = {
   problem: ['✗', 'red'],
 };
 
-export async function doctor(paths: readonly string[], { transport, json }: DoctorFlags): Promise<number> {
+export async function doctor(
+  paths: readonly string[],
+  { transport: named, json }: DoctorFlags,
+): Promise<number> {
+  const { transport } = chosenTransport(named);
   transportNamed(transport);
-  const { cases, found } = checkScenarios(paths, transport);
+  const { cases, found } = checkScenarios(paths, named);
   const diagnoses = [
     checkNode(),
     checkVoice(),

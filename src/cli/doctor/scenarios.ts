@@ -4,6 +4,7 @@ import { AudiosimError } from '../../errors/errors.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { loadCases } from '../../scenario/load.ts';
 import { plural } from '../../text/amounts.ts';
+import { chosenTransport } from '../../transports/default.ts';
 import { TRANSPORT_NAMES } from '../../transports/table.ts';
 import type { Diagnosis } from './diagnosis.ts';
 
@@ -12,9 +13,10 @@ const ABOUT_VARIABLES = /\brequired_env names /;
 /** `cases` are those that could be read, even if they could not run here. */
 export function checkScenarios(
   paths: readonly string[],
-  transport: string,
+  named: string | undefined,
 ): { cases: Case[]; found: Diagnosis[] } {
   const name = 'scenarios';
+  const chosen = chosenTransport(named);
   if (paths.length === 0 && !existsSync('scenarios')) {
     const fix = 'start a suite with "audiosim init", or name the scenarios\' folder';
     return {
@@ -22,8 +24,8 @@ export function checkScenarios(
       found: [{ name, status: 'warning', detail: 'there is no scenarios/ folder here', fix }],
     };
   }
-  const { cases } = attempt(() => loadCases(paths, { transport, transports: TRANSPORT_NAMES }));
-  const faults = attempt(() => loadCheckedCases(paths, { transport })).faults.filter(
+  const { cases } = attempt(() => loadCases(paths, { ...chosen, transports: TRANSPORT_NAMES }));
+  const faults = attempt(() => loadCheckedCases(paths, chosen)).faults.filter(
     (fault) => cases.length === 0 || !ABOUT_VARIABLES.test(fault),
   );
   const files = new Set(cases.map(({ file }) => file)).size;

@@ -1,12 +1,10 @@
 import { type Document, isAlias, isCollection, isNode, isPair, isScalar, type Node } from 'yaml';
 import { MEGABYTE } from '../../files/read.ts';
+import { BYTES_PER_VALUE } from './room.ts';
 
 export const MAX_DEPTH = 64;
 export const TOO_DEEP = `nests deeper than the limit of ${MAX_DEPTH} levels: flatten it`;
 const MAX_ADDED_MB = 16;
-
-/** What a value costs beside its text. */
-const BYTES_PER_NODE = 16;
 
 interface Expanded {
   readonly node: unknown;
@@ -42,7 +40,7 @@ export function expandAliases(document: Document, refuse: (node: Node, message: 
     if (anchor) anchors.set(anchor, 'open');
     const whole = {
       node,
-      bytes: BYTES_PER_NODE + (isScalar(node) ? (node.source?.length ?? 0) : 0),
+      bytes: BYTES_PER_VALUE + (isScalar(node) ? (node.source?.length ?? 0) : 0),
       depth: 0,
     };
     const take = (child: unknown) => {

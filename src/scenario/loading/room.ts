@@ -4,6 +4,18 @@ import { MEGABYTE } from '../../files/read.ts';
 const MAX_CASES = 50_000;
 const MAX_EXPANDED_MB = 100;
 
+/** What a value costs beside its text. */
+export const BYTES_PER_VALUE = 16;
+
+export function bytesOf(data: object): number {
+  let values = 0;
+  const json = JSON.stringify(data, (_key, value: unknown) => {
+    values++;
+    return value;
+  });
+  return json.length + values * BYTES_PER_VALUE;
+}
+
 /** What a run can still take. A suite's settings and a matrix multiply, so a small file can ask for a great deal. */
 export class Room {
   #cases = 0;

@@ -9,7 +9,7 @@ import { nearest } from '../schema/values.ts';
 import { sentText } from '../speech.ts';
 import type { Source } from './document.ts';
 import { type Combination, combinations } from './matrix.ts';
-import type { Room } from './room.ts';
+import { bytesOf, type Room } from './room.ts';
 import { applySettings, type Setting } from './settings.ts';
 
 /** A case that has not been checked yet, and the way back to where each of its keys was written. */
@@ -53,8 +53,10 @@ function countScenarios(source: Source, context: SuiteContext): (() => Draft[])[
     if (texts.length < MAX_WARNINGS) warningsUnder.set(index, [...texts, text]);
   }
   const ofSuite = warningsUnder.get(undefined) ?? [];
+  const { matrix: _, ...settings } = shared;
+  const suite = { name, source, context, shared, sharedBytes: bytesOf(settings) };
   if (scenarios === undefined)
-    return [countScenario({ label: name, ...shared }, { name, source, at: [], context, warnings: ofSuite })];
+    return [countScenario({}, { ...suite, shared: { label: name, ...shared }, at: [], warnings: ofSuite })];
   if (!Array.isArray(scenarios) || scenarios.length === 0) {
     throw configError(
       `${source.place(['scenarios'])}  scenarios must be a list: start each one with "- label: …"`,
@@ -75,13 +77,7 @@ function countScenarios(source: Source, context: SuiteContext): (() => Draft[])[
       );
     }
     const warnings = [...ofSuite, ...(warningsUnder.get(index) ?? [])];
-    return countScenario(applyOverrides(applyOverrides({}, shared), own), {
-      name,
-      source,
-      at,
-      context,
-      warnings,
-    });
+    return countScenario(own, { ...suite, at, warnings });
   });
 }
 
@@ -106,16 +102,17 @@ interface Surroundings {
   readonly source: Source;
   readonly at: Path;
   readonly context: SuiteContext;
+  /** The suite's settings. */
+  readonly shared: Mapping;
+  readonly sharedBytes: number;
   readonly warnings: readonly string[];
 }
 
 /** Takes room for the scenario's cases, and returns what makes them. */
-function countScenario(
-  merged: Mapping,
-  { name, source, at, context, warnings }: Surroundings,
-): () => Draft[] {
+function countScenario(own: Mapping, surroundings: Surroundings): () => Draft[] {
+  const { name, source, at, context, shared, sharedBytes, warnings } = surroundings;
   const { defaultName: _, cwd, set, seed, room, secrets, ...where } = context;
-  const { matrix, ...base } = applyOverrides({}, merged);
+  const { matrix } = applyOverrides(applyOverrides({}, { matrix: shared.matrix }), { matrix: own.matrix });
   const inFile = (path: Path, part?: 'key' | 'value') => {
     const overriding = ['transports', where.transport, ...path];
     const candidates = [[...at, ...overriding], overriding, [...at, ...path], path];
@@ -129,9 +126,13 @@ function countScenario(
 
   const all = combinations(matrix, fixed, (path) => nearestInFile(['matrix', ...path]));
   const varyingBytes = all.reduce((sum, { suffix }) => sum + suffix.length, 0) / all.length;
-  room.take(all.length, JSON.stringify(base).length + varyingBytes, source.place(at));
+  room.take(
+    all.length,
+    sharedBytes + bytesOf({ ...own, matrix: undefined }) + varyingBytes,
+    source.place(at),
+  );
 
-  const draft = (combination: Combination): Draft => {
+  const draft = (base: Mapping, combination: Combination): Draft => {
     const settings = [...combination.settings, ...fixed];
     const beforeSet = applySettings(base, combination.settings, where.transport);
     if (typeof beforeSet === 'string') throw configError(beforeSet);
@@ -162,7 +163,10 @@ function countScenario(
     };
     return { testCase, beforeSet, misfit, warnings, place };
   };
-  return () => all.map(draft);
+  return () => {
+    const { matrix: _matrix, ...base } = applyOverrides(applyOverrides({}, shared), own);
+    return all.map((combination) => draft(base, combination));
+  };
 }
 
 function firstWords(written: Mapping, secrets: readonly Secret[]): string {
