@@ -33,7 +33,7 @@ export default defineAgent(({ line, stt, tts, tools, emit, userdata }) => {
     emit({ event: 'turn_committed', transcript: text, reason: 'silence' });
     await tools.call({ name: 'log_in', arguments: { padding: 'x'.repeat(125), secret } }, () => ({ secret }));
     emit({ event: 'error', message: secret, source: 'llm', recoverable: true });
-    if (userdata.throws) throw new Error('refused ' + secret);
+    if (userdata.throws) throw new Error('refused ' + userdata.throws.map((name) => process.env[name]));
     const reply = secret.length < 13 ? 'It is ' + secret : 'Okay';
     line.send({ kind: 'audio', pcm: (await tts.say(reply)).pcm, rateHz: 16000 });
   });
@@ -46,7 +46,10 @@ test('no report holds eight characters of any secret', async () => {
   const env = Object.fromEntries(NAMES.map((name, index) => [name, values![index]!]));
   const suite = {
     agent: { module: 'leaky.sim.mjs' },
-    matrix: { 'userdata.name': NAMES, 'userdata.throws': [false, true] },
+    scenarios: [
+      { label: 'shows', matrix: { 'userdata.name': NAMES } },
+      { label: 'throws', userdata: { name: NAMES[0], throws: NAMES } },
+    ],
     turns: [
       {
         say: 'Hello',
@@ -59,7 +62,10 @@ test('no report holds eight characters of any secret', async () => {
   const files = [...REPORTERS.keys()];
   const { stdout, stderr } = await audiosim(
     [
-      ...['run', 'a.json', '--frames', 'frames'],
+      'run',
+      'a.json',
+      '--frames',
+      'frames',
       ...files.flatMap((name) => ['--reporter', `${name}=${name}`]),
       ...NAMES.flatMap((name) => ['--set', `userdata.${name}=${JSON.stringify(env[name])}`]),
     ],
