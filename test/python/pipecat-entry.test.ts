@@ -1,0 +1,259 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { needsPython, playModule, PYTHON } from '../support/python.ts';
+import { folderWith } from '../support/cli.ts';
+import { pipecatProject, RULES, TICKETS } from './rig.ts';
+
+needsPython();
+
+const BOT = `import os
+import aiohttp
+from pipecat.audio.vad.silero import SileroVADAnalyzer
+from pipecat.frames.frames import *
+from pipecat.pipeline.pipeline import Pipeline
+from pipecat.pipeline.worker import PipelineWorker
+from pipecat.processors.aggregators.llm_context import LLMContext
+from pipecat.processors.aggregators.llm_response_universal import *
+from pipecat.runner.utils import create_transport
+from pipecat.services.cartesia.tts import CartesiaTTSService
+from pipecat.services.deepgram.stt import DeepgramSTTService
+from pipecat.services.openai.llm import OpenAILLMService
+from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams
+from pipecat.turns.user_start import VADUserTurnStartStrategy
+from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy
+from pipecat.workers.runner import WorkerRunner
+# top
+
+async def reserve(params):
+    await params.result_callback({"reference": f"real {params.arguments['count']}"})
+
+async def bot(runner_args):
+    audio = dict(audio_in_enabled=True, audio_out_enabled=True)
+    transport = await create_transport(runner_args, {"twilio": lambda: FastAPIWebsocketParams(**audio)})
+    stt = DeepgramSTTService(api_key=os.environ["DEEPGRAM_API_KEY"])
+    llm = OpenAILLMService()
+    tts = CartesiaTTSService(api_key=os.getenv("CARTESIA_API_KEY"))
+    llm.register_function("reserve", reserve)
+    strategies = UserTurnStrategies(
+        start=[VADUserTurnStartStrategy(enable_interruptions=True)],
+        stop=[SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=0.8)],
+    )
+    # parts
+    listening = LLMUserAggregatorParams(vad_analyzer=SileroVADAnalyzer(), user_turn_strategies=strategies)
+    pair = LLMContextAggregatorPair(LLMContext(), user_params=listening)
+    worker = PipelineWorker(Pipeline([transport.input(), stt, pair.user(), llm, tts, transport.output(), pair.assistant()]))
+    # events
+    runner = WorkerRunner()
+    await runner.add_workers(worker)
+    await runner.run()
+`;
+
+type Edits = Record<string, string>;
+
+/** Calls the bot with each key of `edits` replaced in its source. */
+function play(scenario: { agent?: object; [key: string]: unknown }, edits: Edits = {}, files = {}) {
+  const source = Object.entries(edits).reduce((text, [before, after]) => {
+    expect(text).toContain(before);
+    return text.replace(before, after.replaceAll('\n', before === '# top' ? '\n' : '\n    '));
+  }, BOT);
+  const dir = folderWith({ 'bot.py': source, 'requirements.txt': '', ...files });
+  const agent = { entry: join(dir, 'bot.py'), python: PYTHON, ...scenario.agent };
+  return playModule('', { ...scenario, agent }, { dir });
+}
+
+type Call = Awaited<ReturnType<typeof play>>;
+const said = (call: Call) =>
+  call.session_events.flatMap((event) =>
+    event.event === 'transcript_final' && event.role === 'agent' ? [event.transcript] : [],
+  );
+const swapped = (call: Call) => call.replaced.map(({ what }) => what);
+const speakOn = (target: string, event: string, text: string) =>
+  `@${target}.event_handler("${event}")\nasync def ${event}(_, *args):\n    await worker.queue_frame(TTSSpeakFrame(${text}))\n`;
+const HELLO = { llm: { otherwise: 'Okay.' }, turns: [{ say: 'Hello there' }] };
+const GREETED = { ...HELLO, first_speaker: 'agent' };
+
+describe('a Pipecat entry', { timeout: 90_000 }, () => {
+  test('runs with no key, lists its swaps, and leaves nothing behind for a module', async () => {
+    const module = pipecatProject();
+    const before = await module.play(TICKETS);
+    const call = await play(TICKETS);
+    expect([call.error, call.failed]).toEqual([null, []]);
+    expect(call.turns[0]!.reply_played).toBe('Reference real 15.');
+    expect(swapped(call)).toEqual([
+      'transport FastAPIWebsocketTransport (twilio)',
+      'STT DeepgramSTTService',
+      'LLM OpenAILLMService',
+      'TTS CartesiaTTSService',
+    ]);
+    const after = await module.play(TICKETS);
+    expect([after.session_events, after.replaced]).toEqual([before.session_events, []]);
+    expect((await play(TICKETS)).session_events).toEqual(call.session_events);
+  });
+
+  const BARGE_IN = {
+    llm: { rules: RULES },
+    turns: [
+      { say: 'Tell me a story' },
+      {
+        say: 'Wait, stop that',
+        start: { after: 'agent_speaking', by: '900ms' },
+        expect: { barge_in: 'yields' },
+      },
+    ],
+  };
+  const PAUSE = {
+    turns: [{ say: 'My number is four one five [pause 600ms] two two seven', expect: { turns: 1 } }],
+  };
+  test.for([
+    ['interruptions off', BARGE_IN, { 'enable_interruptions=True': 'enable_interruptions=False' }],
+    ['a shorter delay', PAUSE, { 'timeout=0.8': 'timeout=0.1' }],
+  ] as const)('fails when its file has %s', async ([, scenario, edits]) => {
+    const [sound, edited] = [await play(scenario), await play(scenario, edits)];
+    expect([sound.status, edited.status]).toEqual(['passed', 'failed']);
+  });
+
+  test("does not pass without its tool, and takes the scenario's delay", async () => {
+    const call = await play(TICKETS, { 'llm.register_function("reserve", reserve)': '' });
+    expect(call.error?.message).toContain('calls reserve, which is not a tool');
+    expect((await play({ ...PAUSE, endpointing: { min_delay: '300ms' } })).turns[0]!.heard).toHaveLength(2);
+  });
+
+  test("waits for a late final as long as the vendor's class says, and a module no longer", async () => {
+    const late = { turns: [{ say: 'Please send it to my office on Tuesday', stt: { late: '700ms' } }] };
+    const quick = { 'timeout=0.8': 'timeout=0.2' };
+    const patient = { ...quick, 'STTService(api': 'STTService(ttfs_p99_latency=1.5, api' };
+    const module = pipecatProject({
+      before: 'stop = [SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=0.2)]',
+    });
+    const calls = [await play(late, quick), await play(late, patient), await module.play(late)];
+    expect(calls.map((call) => call.turns[0]!.heard.length)).toEqual([2, 1, 2]);
+  });
+
+  test("keeps a subclass's overrides, and warns of one that cannot run", async () => {
+    const call = await play(HELLO, {
+      '# top': `class Polite(CartesiaTTSService):
+    async def run_tts(self, text, context_id):
+        async for frame in super().run_tts(text + " Thank you.", context_id):
+            yield frame
+class Logged(OpenAILLMService):
+    async def get_chat_completions(self, context): ...`,
+      'tts = CartesiaTTSService': 'tts = Polite',
+      'llm = OpenAILLMService': 'llm = Logged',
+    });
+    expect(call.turns[0]!.reply_played).toBe('Okay. Thank you.');
+    expect(call.warnings).toEqual([expect.stringContaining('Logged.get_chat_completions does not run')]);
+  });
+
+  test('a segmented STT sends no interim, and a TTS without word times keeps its sample rate', async () => {
+    const call = await play(HELLO, {
+      '# top':
+        'from pipecat.services.openai.stt import OpenAISTTService\nfrom pipecat.services.openai.tts import OpenAITTSService',
+      '# parts': `stt, tts = OpenAISTTService(), OpenAITTSService(sample_rate=24000)
+@tts.event_handler("on_before_push_frame")
+def show(_, frame):
+    if isinstance(frame, TTSAudioRawFrame): print("rate", frame.sample_rate)
+@stt.event_handler("on_before_push_frame")
+def show(_, frame):
+    if isinstance(frame, InterimTranscriptionFrame): print("an interim")`,
+    });
+    expect(call.turns[0]).toMatchObject({ heard: ['Hello there'], reply_played: 'Okay.' });
+    expect([call.log.includes('rate 24000'), call.log.includes('an interim')]).toEqual([true, false]);
+  });
+
+  test("an STT that detects turns ends them, unless the scenario's keys say otherwise", async () => {
+    const flux = {
+      '# top': 'from pipecat.services.deepgram.flux.stt import DeepgramFluxSTTService',
+      '# parts': 'stt, strategies = DeepgramFluxSTTService(api_key=""), None',
+    };
+    const own = await play(HELLO, flux);
+    expect(own.turns[0]!.reply_played).toBe('Okay.');
+    expect(own.turns[0]!.timing.endpoint_ms).toBeLessThan(1000);
+    const stated = await play(
+      { ...HELLO, endpointing: { turn_detector: 'none', min_delay: '1500ms' } },
+      flux,
+    );
+    expect(stated.turns[0]!.timing.endpoint_ms).toBeGreaterThan(1400);
+  });
+
+  test("a phone call has the caller's data and no RTVI client, and Twilio's hang-up ends it", async () => {
+    const call = await play(
+      { ...TICKETS, first_speaker: 'agent', caller: { attributes: { from_number: 'Alice' } } },
+      {
+        '# events': `${speakOn('transport', 'on_client_connected', 'f"Hello {runner_args.call_data.from_number}."')}
+${speakOn('worker.rtvi', 'on_client_ready', '"Never."')}
+async def hang_up(params):
+    async with aiohttp.ClientSession() as http:
+        await http.post(f"https://api.twilio.com/2010-04-01/Accounts/A/Calls/{runner_args.call_data.call_id}.json", proxy="http://127.0.0.1:1")
+llm.register_function("reserve", hang_up)`,
+      },
+    );
+    expect([call.error, said(call), call.ended_by]).toEqual([null, ['Hello Alice.'], 'agent']);
+    expect(swapped(call)).toContain('requests to twilio.com');
+  });
+
+  test("Daily's transport, built directly, has its events, the body, transcription and no Krisp", async () => {
+    const daily = {
+      '# top':
+        'from pipecat.transports.daily.transport import *\nfrom pipecat.audio.filters.krisp_viva_filter import KrispVivaFilter',
+      'await create_transport(runner_args, {"twilio": lambda: FastAPIWebsocketParams(**audio)})':
+        'DailyTransport(runner_args.room_url, None, "Bot", DailyParams(**audio, transcription_enabled=True, audio_in_filter=KrispVivaFilter()))',
+      'stt, pair.user()': 'pair.user()',
+      '# events': `name = runner_args.body["name"]\n${speakOn('transport', 'on_first_participant_joined', 'f"Hello {name}."')}`,
+    };
+    // Only Pipecat's import needs Daily's native package.
+    const files = { 'daily.py': 'def __getattr__(name):\n    return type(name, (), {})\n' };
+    const call = await play({ ...GREETED, agent: { metadata: { name: 'Bob' } } }, daily, files);
+    expect([call.error, said(call)]).toEqual([null, ['Hello Bob.', 'Okay.']]);
+    expect(swapped(call)).toContain('audio filter KrispVivaFilter');
+    expect((await play(GREETED, daily, files)).error).toEqual({
+      class: 'config',
+      message: expect.stringContaining('needs a request body (with name): put it in agent.metadata'),
+    });
+  });
+
+  test("a module's line fires Daily's event too", async () => {
+    const before =
+      '@line.event_handler("on_first_participant_joined")\nasync def greet(_, participant):\n    await worker.queue_frame(TTSSpeakFrame(f"Hello {participant[\'id\']}."))';
+    expect(said(await pipecatProject({ before }).play(GREETED))[0]).toBe('Hello caller.');
+  });
+
+  test("the state is the flow's", async () => {
+    const call = await play(GREETED, {
+      '# top': 'from pipecat.flows import FlowManager',
+      '# events': `flow = FlowManager(llm=llm, context_aggregator=pair, worker=worker)
+@transport.event_handler("on_client_connected")
+async def begin(*_):
+    flow.state["size"] = "large"
+    await flow.initialize({"name": "order", "task_messages": [{"role": "developer", "content": "Greet."}]})`,
+    });
+    expect(call.state).toEqual({ size: 'large', current_node: 'order' });
+  });
+
+  test.for([
+    [
+      'config',
+      'OpenAIRealtimeLLMService is a realtime',
+      {
+        '# top': 'from pipecat.services.openai.realtime.llm import OpenAIRealtimeLLMService',
+        '# parts': 'try: llm = OpenAIRealtimeLLMService(api_key="")\nexcept Exception: pass',
+      },
+    ],
+    ['config', 'cannot import pyaudio', { '# top': 'import pipecat.transports.local.audio' }],
+    ['config', 'has no async def bot(runner_args)', { 'def bot': 'def main' }],
+    ['config', 'returned from bot() without running a pipeline', { '# parts': 'return' }],
+    [
+      'config',
+      'calls api.openai.com itself',
+      {
+        '# parts': 'await aiohttp.ClientSession().get("https://api.openai.com/", proxy="http://127.0.0.1:1")',
+      },
+    ],
+    ['agent', 'ZeroDivisionError', { '# parts': '1 / 0' }],
+    ['agent', "argument: 'api_key'", { '# parts': 'DeepgramSTTService()' }],
+  ] as const)('gives the %s error: %s', async ([kind, message, edits]) => {
+    expect((await play(HELLO, edits)).error).toEqual({
+      class: kind,
+      message: expect.stringContaining(message),
+    });
+  });
+});
