@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { needsPython } from '../support/python.ts';
+import { pipecatBot } from './pipecat-bot.ts';
 import { livekitProject, pipecatProject } from './rig.ts';
 
 needsPython();
@@ -56,6 +57,10 @@ test.for([
         top: 'from pipecat.services.openai.llm import OpenAILLMService',
         before: `llm = llm or OpenAILLMService(base_url="${url}")`,
       }),
+  ],
+  [
+    'A Pipecat entry',
+    (url: string) => pipecatBot({ 'OpenAILLMService()': `OpenAILLMService(base_url="${url}")` }),
   ],
 ] as const)(
   "%s's OpenAI client is recorded, then replayed with no server and no key",

@@ -1,72 +1,19 @@
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { needsPython, playModule, PYTHON } from '../support/python.ts';
-import { folderWith } from '../support/cli.ts';
+import { needsPython } from '../support/python.ts';
+import { type BotScenario, type Edits, pipecatBot } from './pipecat-bot.ts';
 import { pipecatProject, RULES, TICKETS } from './rig.ts';
 
 needsPython();
 
-const BOT = `import os
-import aiohttp
-from pipecat.audio.vad.silero import SileroVADAnalyzer
-from pipecat.frames.frames import *
-from pipecat.pipeline.pipeline import Pipeline
-from pipecat.pipeline.worker import PipelineWorker
-from pipecat.processors.aggregators.llm_context import LLMContext
-from pipecat.processors.aggregators.llm_response_universal import *
-from pipecat.runner.utils import create_transport
-from pipecat.services.cartesia.tts import CartesiaTTSService
-from pipecat.services.deepgram.stt import DeepgramSTTService
-from pipecat.services.openai.llm import OpenAILLMService
-from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams
-from pipecat.turns.user_start import VADUserTurnStartStrategy
-from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy
-from pipecat.workers.runner import WorkerRunner
-# top
-
-async def reserve(params):
-    await params.result_callback({"reference": f"real {params.arguments['count']}"})
-
-async def bot(runner_args):
-    audio = dict(audio_in_enabled=True, audio_out_enabled=True)
-    transport = await create_transport(runner_args, {"twilio": lambda: FastAPIWebsocketParams(**audio)})
-    stt = DeepgramSTTService(api_key=os.environ["DEEPGRAM_API_KEY"])
-    llm = OpenAILLMService()
-    tts = CartesiaTTSService(api_key=os.getenv("CARTESIA_API_KEY"))
-    llm.register_function("reserve", reserve)
-    strategies = UserTurnStrategies(
-        start=[VADUserTurnStartStrategy(enable_interruptions=True)],
-        stop=[SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=0.8)],
-    )
-    # parts
-    listening = LLMUserAggregatorParams(vad_analyzer=SileroVADAnalyzer(), user_turn_strategies=strategies)
-    pair = LLMContextAggregatorPair(LLMContext(), user_params=listening)
-    worker = PipelineWorker(Pipeline([transport.input(), stt, pair.user(), llm, tts, transport.output(), pair.assistant()]))
-    # events
-    runner = WorkerRunner()
-    await runner.add_workers(worker)
-    await runner.run()
-`;
-
-type Edits = Record<string, string>;
-
-/** Calls the bot with each key of `edits` replaced in its source. */
-function play(scenario: { agent?: object; [key: string]: unknown }, edits: Edits = {}, files = {}) {
-  const source = Object.entries(edits).reduce((text, [before, after]) => {
-    expect(text).toContain(before);
-    return text.replace(before, after.replaceAll('\n', before === '# top' ? '\n' : '\n    '));
-  }, BOT);
-  const dir = folderWith({ 'bot.py': source, 'requirements.txt': '', ...files });
-  const agent = { entry: join(dir, 'bot.py'), python: PYTHON, ...scenario.agent };
-  return playModule('', { ...scenario, agent }, { dir });
-}
+const play = (scenario: BotScenario, edits?: Edits, files?: Record<string, string>) =>
+  pipecatBot(edits, files).play(scenario);
 
 type Call = Awaited<ReturnType<typeof play>>;
 const said = (call: Call) =>
   call.session_events.flatMap((event) =>
     event.event === 'transcript_final' && event.role === 'agent' ? [event.transcript] : [],
   );
-const swapped = (call: Call) => call.replaced.map(({ what }) => what);
+const swapped = (call: Call) => call.replaced?.map(({ what }) => what);
 const speakOn = (target: string, event: string, text: string) =>
   `@${target}.event_handler("${event}")\nasync def ${event}(_, *args):\n    await worker.queue_frame(TTSSpeakFrame(${text}))\n`;
 const HELLO = { llm: { otherwise: 'Okay.' }, turns: [{ say: 'Hello there' }] };
@@ -86,7 +33,7 @@ describe('a Pipecat entry', { timeout: 90_000 }, () => {
       'TTS CartesiaTTSService',
     ]);
     const after = await module.play(TICKETS);
-    expect([after.session_events, after.replaced]).toEqual([before.session_events, []]);
+    expect([after.session_events, after.replaced]).toEqual([before.session_events, undefined]);
     expect((await play(TICKETS)).session_events).toEqual(call.session_events);
   });
 
@@ -217,6 +164,37 @@ llm.register_function("reserve", hang_up)`,
     expect(said(await pipecatProject({ before }).play(GREETED))[0]).toBe('Hello caller.');
   });
 
+  test('a switcher passes a turn from one LLM to another', async () => {
+    const call = await play(
+      { ...TICKETS, turns: [...TICKETS.turns, { say: 'Make that two tickets' }] },
+      {
+        '# top': 'from pipecat.pipeline.llm_switcher import LLMSwitcher',
+        '# parts': `second = OpenAILLMService()
+second.register_function("reserve", reserve)
+async def switch(params):
+    await worker.queue_frame(ManuallySwitchServiceFrame(service=second))
+    await params.result_callback({"reference": "first"})
+llm.register_function("reserve", switch)
+llm = LLMSwitcher(llms=[llm, second])`,
+      },
+    );
+    expect(call.turns.map((turn) => turn.reply_played)).toEqual(['Reference first.', 'Reference real 2.']);
+  });
+
+  test('an aggregator that commits turns in its own way is answered', async () => {
+    const call = await play(HELLO, {
+      '# top': `class Own(LLMUserAggregator):
+    async def push_aggregation(self):
+        if text := self.aggregation_string():
+            await self.reset()
+            self.context.add_message({"role": "user", "content": text})
+            await self.push_context_frame()
+        return text`,
+      'pair.user()': 'Own(pair.user().context, params=listening)',
+    });
+    expect(call.turns[0]).toMatchObject({ heard: ['Hello there'], reply_played: 'Okay.' });
+  });
+
   test("the state is the flow's", async () => {
     const call = await play(GREETED, {
       '# top': 'from pipecat.flows import FlowManager',
@@ -248,6 +226,16 @@ async def begin(*_):
         '# parts': 'await aiohttp.ClientSession().get("https://api.openai.com/", proxy="http://127.0.0.1:1")',
       },
     ],
+    ['config', 'has no LLMUserAggregator', { 'pair.user(), ': '' }],
+    [
+      'config',
+      'as by push-to-talk',
+      {
+        '# top': 'from pipecat.turns.user_turn_strategies import ExternalUserTurnStrategies',
+        '# parts': 'strategies = ExternalUserTurnStrategies()',
+      },
+    ],
+    ['config', 'asks for input()', { '# parts': 'input()' }],
     ['agent', 'ZeroDivisionError', { '# parts': '1 / 0' }],
     ['agent', "argument: 'api_key'", { '# parts': 'DeepgramSTTService()' }],
   ] as const)('gives the %s error: %s', async ([kind, message, edits]) => {

@@ -6,6 +6,7 @@ import importlib
 import importlib.util
 import io
 import json
+import socket
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,16 @@ def answer_requests(call: Call, answer: _Answer) -> None:
     for name, patch in patches.items():
         if importlib.util.find_spec(name):
             patch(call, importlib.import_module(name), answer)
+    look_up = socket.getaddrinfo
+
+    def look_up_unanswered(host: Any, *args: Any, **options: Any) -> Any:
+        """Any other client cannot be answered, so it does not get through."""
+        name = host.decode() if isinstance(host, bytes) else host
+        if name and ":" not in name and answer("GET", f"//{name}"):
+            raise socket.gaierror(socket.EAI_NONAME, f"audiosim keeps a simulated call from {name}")
+        return look_up(host, *args, **options)
+
+    call.patch(socket, "getaddrinfo", look_up_unanswered)
 
 
 class _AiohttpResponse:

@@ -88,6 +88,8 @@ def explain(error: BaseException, package: str | None) -> tuple[AudiosimError, s
         return ConfigError(prefix + _NO_JOB), stack
     if isinstance(error, ValueError) and "LIVEKIT_API_KEY" in str(error):
         return ConfigError(prefix + _NO_CLOUD), stack
+    if isinstance(error, EOFError) and "reading a line" in str(error):
+        return ConfigError(f"{prefix}the agent asks for input(), and a call has no terminal"), stack
     if isinstance(error, UnsetVariable):
         unset = f"the agent reads {error.args[0]}, which is not set: export it, or put it in the agent's .env"
         return ConfigError(prefix + unset), stack

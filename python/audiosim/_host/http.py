@@ -22,6 +22,8 @@ def patch_clients() -> None:
         after_import(name, _patch_httpx)
     after_import("aiohttp", _patch_aiohttp)
     after_import("http.client", _patch_http_client)
+    # An MCP server may be a child process that answers through a pipe.
+    after_import("mcp", lambda mcp: _hold_during(mcp.ClientSession, "send_request", "an MCP server"))
     for method in ("communicate", "wait"):
         _hold_during(asyncio.subprocess.Process, method, "a child process")
 

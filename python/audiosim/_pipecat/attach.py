@@ -9,13 +9,14 @@ from collections.abc import Awaitable, Callable, Iterator
 from typing import Any
 
 from loguru import logger
-from pipecat.frames.frames import LLMMessagesAppendFrame
+from pipecat.frames.frames import LLMContextUserTurnFrame, LLMMessagesAppendFrame
 from pipecat.pipeline.worker import PipelineWorker
-from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregator
+from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregator, LLMUserAggregator
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.services.llm_service import LLMService
 from pipecat.services.stt_service import STTService
 from pipecat.services.tts_service import TTSService
+from pipecat.utils.time import time_now_iso8601
 
 from .._api import Extras, PipecatParts, world_of
 from .._host.call import Call
@@ -24,6 +25,7 @@ from .._host.errors import AudiosimError, ConfigError
 from .._host.link import Message, to_bytes
 from .._host.tools import Tools
 from . import internals as sdk
+from .classes import calls_its_parent
 from .llm import SimulatedLLM
 from .shortcuts import Shortcuts
 from .stt import SimulatedSTT
@@ -94,6 +96,21 @@ def require_parts(call: Call, parts: PipecatParts, worker: PipelineWorker) -> No
             )
 
 
+def _announce_turns(call: Call, aggregator: LLMUserAggregator) -> None:
+    """An aggregator that commits turns in its own way omits the frame that the trace and the LLM go by."""
+    commit = aggregator.push_aggregation
+    if commit.__module__.startswith("pipecat."):
+        return
+
+    async def announce_and_commit() -> str:
+        if text := aggregator.aggregation_string():
+            await aggregator.push_frame(LLMContextUserTurnFrame(text=text, timestamp=time_now_iso8601()))
+        return await commit()
+
+    if not calls_its_parent(commit):
+        call.patch(aggregator, "push_aggregation", announce_and_commit)
+
+
 class AttachedPipeline:
     """Gives a worker that has yet to run the line's packets, tracing, tools and turn-taking."""
 
@@ -123,6 +140,8 @@ class AttachedPipeline:
         for processor in self._processors:
             if isinstance(processor, LLMService):
                 self.add_llm(processor)
+            elif isinstance(processor, LLMUserAggregator):
+                _announce_turns(call, processor)
 
     def add_llm(self, llm: LLMService[Any]) -> None:
         """It may run in another worker."""

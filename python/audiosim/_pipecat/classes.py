@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
 import types
 from typing import Any
@@ -12,6 +13,10 @@ from .._host.places import is_users_file
 def is_users_class(kind: type) -> bool:
     file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
     return is_users_file(file) and not kind.__module__.startswith("pipecat.")
+
+
+def calls_its_parent(method: Any) -> bool:
+    return bool({"super", method.__name__} & set(inspect.unwrap(method).__code__.co_names))
 
 
 def derive(like: type, bases: tuple[type, ...], members: dict[str, Any] | None = None) -> Any:

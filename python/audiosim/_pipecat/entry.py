@@ -21,7 +21,7 @@ from .attach import AttachedPipeline, processors_of
 from .rest import answer_telephony_requests
 from .runner import Runner
 from .swaps import Swaps
-from .turn_taking import refuse_what_pipecat_lacks
+from .turn_taking import refuse_what_pipecat_lacks, require_visible_turns
 
 # How long the bot gets for what it does after its pipeline, such as saving a transcript.
 _AFTER_CALL_S = 5
@@ -88,7 +88,7 @@ class RunningBot:
             await bot(arguments)
         except Exception as error:
             if not self._is_attached:
-                self._runner.refuse_if_body_was_wanted(error)
+                self._runner.refuse_if_started_wrongly(error)
             raise
 
     def _on_call_taken_away(self) -> None:
@@ -106,6 +106,7 @@ class RunningBot:
                 return
             self._is_attached = True
             try:
+                require_visible_turns(processors_of(worker))
                 self._attached = AttachedPipeline(
                     self._call, worker, transport, self._tools, {"state": self._flow_state}
                 )

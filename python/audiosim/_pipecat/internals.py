@@ -52,6 +52,7 @@ SMART_TURN_STOP_MS = SDK.member("pipecat.audio.turn.smart_turn.base_smart_turn:B
 
 # Public, but assigned to or overridden, which would not fail if they were gone.
 SDK.members("pipecat.observers.base_observer:BaseObserver", "on_push_frame", "on_process_frame")
+SDK.members(_AGGREGATOR, "push_aggregation")
 SDK.members("pipecat.processors.frame_processor:FrameProcessor", "queue_frame")
 SDK.members("pipecat.services.llm_service:FunctionCallParams", "result_callback")
 SDK.members("pipecat.transports.base_output:BaseOutputTransport", "write_audio_frame")

@@ -25,6 +25,7 @@ _MODELS = _hosts(
     "fireworks.ai generativelanguage.googleapis.com groq.com heygen.com mistral.ai openai.azure.com "
     "openai.com openrouter.ai tavusapi.com together.xyz x.ai"
 )
+_BEDROCK = re.compile(r"^bedrock[\w.-]*\.amazonaws\.com$")
 # A bot may give up without these, and what they unlock is answered here.
 _KEYS = "TWILIO_ACCOUNT_SID TWILIO_AUTH_TOKEN TELNYX_API_KEY PLIVO_AUTH_ID PLIVO_AUTH_TOKEN DAILY_API_KEY"
 
@@ -40,7 +41,7 @@ def answer_telephony_requests(call: Call, on_call_taken_away: Callable[[], None]
     def answer(method: str, url: object) -> bytes | None:
         parts = urlsplit(str(url))
         host = parts.hostname or ""
-        if _MODELS.search(host) and not call.settings["own"]:
+        if (_MODELS.search(host) or _BEDROCK.search(host)) and not call.settings["own"]:
             refusal = ConfigError(
                 f"the bot calls {host} itself, outside its STT, LLM and TTS services. "
                 "Mock the tool that does so, or say llm: own to let it."

@@ -66,7 +66,10 @@ class Runner:
         arguments.cli_args = _CommandLine(transport=self.kind, host="localhost", port=7860, verbose=0)
         return arguments
 
-    def refuse_if_body_was_wanted(self, error: Exception) -> None:
+    def refuse_if_started_wrongly(self, error: Exception) -> None:
+        """Raises if the bot failed for want of what the scenario should give it."""
+        if self._call.settings.get("runner") and str(error).startswith("Missing transport params"):
+            raise ConfigError(f"agent.runner: the bot has no transport params for {self.kind}") from error
         if not isinstance(self.body, _NoBody):
             return
         was_validated = isinstance(error, ValidationError) and any(

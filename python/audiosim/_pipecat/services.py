@@ -25,7 +25,7 @@ from .._host.errors import ConfigError
 from .._host.keys import any_key
 from .._host.tools import Tools
 from . import internals as sdk
-from .classes import beneath, derive, is_users_class
+from .classes import beneath, calls_its_parent, derive, is_users_class
 from .llm import SimulatedLLM, Turns
 from .stt import SimulatedSegmentedSTT, SimulatedSTT
 from .tts import SimulatedTTS
@@ -124,13 +124,9 @@ def _vendor_of(kind: type, base: type, part: str) -> type:
         if issubclass(each, base):
             vendor = each
             work = vars(each).get(f"run_{part}")
-            if not is_users_class(each) or (work and not _calls_its_parent(work)):
+            if not is_users_class(each) or (work and not calls_its_parent(work)):
                 break
     return vendor
-
-
-def _calls_its_parent(method: Any) -> bool:
-    return bool({"super", method.__name__} & set(inspect.unwrap(method).__code__.co_names))
 
 
 def _is_realtime(vendor: Any) -> bool:

@@ -12,7 +12,11 @@ from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.services.stt_service import STTService
 from pipecat.turns import user_turn_strategies
 from pipecat.turns.user_start import MinWordsUserTurnStartStrategy
-from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy, TurnAnalyzerUserTurnStopStrategy
+from pipecat.turns.user_stop import (
+    ExternalUserTurnStopStrategy,
+    SpeechTimeoutUserTurnStopStrategy,
+    TurnAnalyzerUserTurnStopStrategy,
+)
 
 from .._host.call import Call
 from .._host.errors import ConfigError
@@ -33,6 +37,28 @@ def refuse_what_pipecat_lacks(call: Call) -> None:
         raise ConfigError(
             "interruption.false_timeout: Pipecat never resumes an interrupted reply. Remove the key."
         )
+
+
+def require_visible_turns(processors: Sequence[FrameProcessor]) -> None:
+    """Otherwise every turn would fail as never committed, through no fault of the bot's."""
+    if not any(isinstance(each, LLMUserAggregator) for each in processors):
+        raise ConfigError(
+            "the bot's pipeline has no LLMUserAggregator, which is where audiosim sees the caller's turns. "
+            "A bot that only transcribes or plays audio has none to test."
+        )
+    controllers = _members(processors, sdk.TURN_CONTROLLER)
+    stops = [stop for controller in controllers for stop in sdk.STRATEGIES.of(controller).stop]
+    if all(isinstance(stop, ExternalUserTurnStopStrategy) for stop in stops) and not _recommended(processors):
+        raise ConfigError(
+            "the bot's turns are ended from outside (ExternalUserTurnStopStrategy), as by push-to-talk, and "
+            "the caller only speaks: give the pipeline a stop strategy in an agent.module"
+        )
+
+
+def _recommended(processors: Sequence[FrameProcessor]) -> list[Any]:
+    """The strategies of each STT that detects turns itself."""
+    services = [each for each in processors if isinstance(each, STTService)]
+    return [found for each in services if (found := each.service_metadata_frame().user_turn_strategies)]
 
 
 class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[no-untyped-call]
@@ -91,10 +117,7 @@ class TurnTaking:
 
     def _adopt_recommended_strategies(self, processors: Sequence[FrameProcessor]) -> None:
         """An STT that detects turns sends its strategies at the start, which would undo the scenario's."""
-        services = [each for each in processors if isinstance(each, STTService)]
-        for recommended in filter(
-            None, (each.service_metadata_frame().user_turn_strategies for each in services)
-        ):
+        for recommended in _recommended(processors):
             for aggregator in (each for each in processors if isinstance(each, LLMUserAggregator)):
                 if (params := sdk.AGGREGATOR_PARAMS.of(aggregator)).user_turn_strategies is None:
                     strategies = sdk.STRATEGIES.of(sdk.TURN_CONTROLLER.of(aggregator))
