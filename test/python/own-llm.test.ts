@@ -6,7 +6,11 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { needsPython } from '../support/python.ts';
+<<<<<<< HEAD
 import { pipecatBot } from './pipecat-bot.ts';
+=======
+import { livekitEntry } from './livekit-entry-rig.ts';
+>>>>>>> d3412ab (Refuse an entry's own requests to vendors, and name the setting that it lacks)
 import { livekitProject, pipecatProject } from './rig.ts';
 
 needsPython();
@@ -48,6 +52,14 @@ test.for([
       livekitProject({
         top: 'from livekit.plugins import openai',
         options: `llm=parts.llm or openai.LLM(base_url="${url}")`,
+      }),
+  ],
+  [
+    'A LiveKit entry',
+    (url: string) =>
+      livekitEntry({
+        top: 'from livekit.plugins import openai',
+        session: `llm=openai.LLM(base_url="${url}")`,
       }),
   ],
   [

@@ -29,6 +29,8 @@ class Call:
         self.loop = loop
         self.log = log
         self.package: str | None = None
+        self.unset_variables: set[str] = set()
+        """Those that an entry looked for in vain."""
         self.ending = False
         """The call is over, or the adapter is ending it: what the agent does now is not its choice."""
         self.failed = False
@@ -102,7 +104,7 @@ class Call:
         if self.failed or self.loop.is_over:
             return
         self.failed = self.ending = True
-        failure, stack = explain(error, self.package)
+        failure, stack = explain(error, self.package, self.unset_variables)
         if stack:
             self.log(stack)
         self.before_report()

@@ -6,6 +6,7 @@ import difflib
 import functools
 import importlib.metadata
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterable
@@ -38,8 +39,8 @@ class InfraError(AudiosimError):
     who = "infra"
 
 
-class UnsetVariable(KeyError):
-    """From `os.environ[name]` in an entry, which may catch it as it would the plain one."""
+class VendorRefused(ConnectionRefusedError):
+    """An entry's own request to a model's vendor, which it may catch as any failed connection."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
@@ -65,13 +66,23 @@ def unsupported(package: str, why: str) -> ConfigError:
     )
 
 
-def explain(error: BaseException, package: str | None) -> tuple[AudiosimError, str | None]:
-    """The failure as it is reported, and the traceback for the log."""
+def explain(
+    error: BaseException, package: str | None, unset: Iterable[str] = ()
+) -> tuple[AudiosimError, str | None]:
+    """The failure as it is reported, and the traceback for the log. `unset`: variables that it looked for."""
     if isinstance(error, AudiosimError):
         return error, None
     stack = users_traceback(error)
     place = place_of_error(error)
     prefix = f"{place}  " if place else ""
+    if names := sorted(set(unset) & set(re.findall(r"\b[A-Z][A-Z0-9_]+\b", str(error)))):
+        fix = "export it, or put it in the agent's .env"
+        return ConfigError(f"{prefix}the agent needs {names[0]}, which is not set: {fix}"), stack
+    if refused := vendor_refusal_in(error):
+        fix = "Mock the tool that does so, or say llm: own to let the agent reach its vendors"
+        return ConfigError(
+            f"{prefix}the agent's own code calls {refused}, and no vendor is contacted. {fix}."
+        ), stack
     if isinstance(error, SystemExit):
         code = "" if error.code is None else repr(error.code)
         return AudiosimError(f"{prefix}the agent called sys.exit({code}): hang up, or raise an error"), stack
@@ -90,11 +101,15 @@ def explain(error: BaseException, package: str | None) -> tuple[AudiosimError, s
         return ConfigError(prefix + _NO_CLOUD), stack
     if isinstance(error, EOFError) and "reading a line" in str(error):
         return ConfigError(f"{prefix}the agent asks for input(), and a call has no terminal"), stack
-    if isinstance(error, UnsetVariable):
-        unset = f"the agent reads {error.args[0]}, which is not set: export it, or put it in the agent's .env"
-        return ConfigError(prefix + unset), stack
     summary = traceback.format_exception_only(error)[0].strip()
     return AudiosimError(f"the agent crashed{f' at {place}' if place else ''}: {summary}"), stack
+
+
+def vendor_refusal_in(error: BaseException | None) -> VendorRefused | None:
+    """Clients wrap it in errors of their own."""
+    while error and not isinstance(error, VendorRefused):
+        error = error.__cause__ or error.__context__
+    return error
 
 
 def _is_installed(package: str) -> bool:

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from .call import Call, RemoteError
 from .imports import after_import
+from .keys import refuse_vendors
 from .link import Message, to_bytes, to_text
 from .loop import VirtualLoop
 
@@ -122,6 +123,7 @@ def _patch_httpx(httpx: Any) -> None:
         return httpx.Response(status, headers={"content-type": content_type}, stream=httpx.ByteStream(body))
 
     async def handle_async_request(transport: Any, request: Any) -> Any:
+        refuse_vendors(request.url, request.headers.values())
         call = _call_on_this_loop()
         mode = call.settings["model"] if call else None
         if mode == "replay" and request.method == "GET" and request.url.path.endswith("/models"):
@@ -148,6 +150,7 @@ def _patch_httpx(httpx: Any) -> None:
         return await (whole if call and isinstance(call.loop, VirtualLoop) else send)(transport, request)
 
     def handle_request(transport: Any, request: Any) -> Any:
+        refuse_vendors(request.url, request.headers.values())
         _note_unrecordable(request.method, request.url, "a blocking httpx client")
         return send_blocking(transport, request)
 
@@ -159,6 +162,7 @@ def _patch_aiohttp(aiohttp: Any) -> None:
     send = aiohttp.ClientSession._request
 
     async def request(session: Any, method: str, str_or_url: Any, **options: Any) -> Any:
+        refuse_vendors(str_or_url, [options.get("headers"), session.headers])
         call = _call_on_this_loop()
         if call and call.settings["model"] and method.upper() == "POST":
             _note_unrecordable("POST", str_or_url, "aiohttp")
@@ -181,6 +185,7 @@ def _patch_http_client(client: Any) -> None:
     begin = client.HTTPConnection.putrequest
 
     def putrequest(connection: Any, method: str, url: str, *args: Any, **options: Any) -> None:
+        refuse_vendors(f"//{connection.host}{url}")
         _note_unrecordable(method, url, "requests or urllib")
         begin(connection, method, url, *args, **options)
 

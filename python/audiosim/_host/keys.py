@@ -1,4 +1,4 @@
-"""Placeholders for the keys that an entry reads, since the models they are for are swapped."""
+"""Placeholders for the keys that an entry reads, and the refusal of requests that would use a vendor."""
 
 from __future__ import annotations
 
@@ -7,29 +7,37 @@ import contextvars
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import FrameType
 from typing import Any
+from urllib.parse import urlsplit
 
 from .call import Call
-from .errors import UnsetVariable
+from .errors import VendorRefused
 from .places import is_users_file
 
-PLACEHOLDER = "audiosim-placeholder"
+# Long enough to sign a token with.
+PLACEHOLDER = "audiosim-placeholder-for-an-unset-key"
 # A name that can never resolve (RFC 2606).
 PLACEHOLDER_URL = "https://audiosim.invalid"
 
-_CREDENTIAL = re.compile(r"(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS|SID|ID|REGION)(_|$)")
-_MODEL_VENDOR = re.compile(
-    r"(ANTHROPIC|ASSEMBLYAI|AZURE_(OPENAI|SPEECH)|CARTESIA|CEREBRAS|DEEPGRAM|DEEPSEEK|ELEVEN(LABS)?|FIREWORKS"
-    r"|GEMINI|GLADIA|GOOGLE_API|GROQ|HUME|INWORLD|LIVEKIT_API|LMNT|MISTRAL|OPENAI|OPENROUTER|RIME|SARVAM|SONIOX"
-    r"|SPEECHMATICS|TOGETHER|XAI)_"
+_VENDORS = (
+    "anthropic|assemblyai|cartesia|cerebras|deepgram|deepseek|elevenlabs|fireworks|gladia|groq|hume|inworld"
+    "|lmnt|mistral|openai|openrouter|rime|sarvam|soniox|speechmatics|together"
 )
+_VENDORS_VARIABLE = re.compile(
+    rf"({_VENDORS}|azure_openai|azure_speech|eleven|gemini|google_api|livekit_api|xai)_", re.IGNORECASE
+)
+_VENDORS_HOST = re.compile(
+    rf"(^|\.)(({_VENDORS})\.(ai|com|io|xyz)|x\.ai|openai\.azure\.com|generativelanguage\.googleapis\.com"
+    r"|livekit\.cloud|audiosim\.invalid)$"
+)
+_CREDENTIAL = re.compile(r"(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS|SID|ID|REGION)(_|$)")
+# What a vendor's constructor cannot do without. Some refuse to have both a key and its alternative.
+_NEEDED = re.compile(r"(KEY|KEY_ID|(?<!_AD_)(?<!LIVEKIT_)TOKEN|SECRET|REGION)$")
+_ADDRESSES = {"AZURE_OPENAI_ENDPOINT", "LIVEKIT_URL"}
 # What lies between `os.getenv(name)` or `name in os.environ` and the lookup.
 _ASKING = {"get", "getenv", "__contains__"}
-# What a vendor's constructor cannot do without.
-_NEEDED = re.compile(r"(KEY|KEY_ID|TOKEN|SECRET|REGION|API_VERSION)$")
-_ADDRESSES = {"AZURE_OPENAI_ENDPOINT", "LIVEKIT_URL"}
 _is_constructing = contextvars.ContextVar("audiosim_constructing", default=False)
 
 
@@ -44,37 +52,55 @@ def any_key() -> Iterator[None]:
 
 
 def stand_in_for_keys(call: Call) -> None:
-    """Answers only the user's code, and stores nothing, so `.env` is still read."""
+    """Stores nothing, so `.env` is still read."""
     environ: Any = type(os.environ)
     look_up = environ.__getitem__
 
-    def get_item(self: Any, name: str) -> Any:
+    def get_item(variables: Any, name: str) -> Any:
         try:
-            return look_up(self, name)
+            return look_up(variables, name)
         except KeyError:
-            if _is_constructing.get() and (placeholder := _for_constructor(name)):
-                return placeholder
             frame: FrameType | None = sys._getframe(1)
             is_required = True
             while frame and frame.f_code.co_name in _ASKING and not is_users_file(frame.f_code.co_filename):
                 frame, is_required = frame.f_back, False
-            if not (frame and isinstance(name, str) and is_users_file(frame.f_code.co_filename)):
-                raise
-        if is_required and name in _ADDRESSES:
-            return PLACEHOLDER_URL
-        is_vendors = _MODEL_VENDOR.match(name)
-        # An optional key of another service often switches that service on, so it stays unset.
-        if (is_required and (is_vendors or _CREDENTIAL.search(name))) or (
-            is_vendors and name.endswith("KEY")
-        ):
-            return PLACEHOLDER
-        raise UnsetVariable(name)
+            reader = frame.f_code.co_filename if frame and isinstance(name, str) else ""
+            if is_users_file(reader):
+                if placeholder := _for_agent(name, is_required):
+                    return placeholder
+                call.unset_variables.add(name)
+            elif reader and _is_constructing.get() and (placeholder := _for_constructor(name, reader)):
+                return placeholder
+            raise
 
     call.patch(environ, "__getitem__", get_item)
 
 
-def _for_constructor(name: str) -> str | None:
+def _for_agent(name: str, is_required: bool) -> str | None:
+    if name in _ADDRESSES:
+        return PLACEHOLDER_URL if is_required else None
+    if _VENDORS_VARIABLE.match(name):
+        return PLACEHOLDER if is_required or name.endswith(("KEY", "SECRET")) else None
+    # An optional key of another service often switches that service on, so it stays unset.
+    return PLACEHOLDER if is_required and _CREDENTIAL.search(name) else None
+
+
+def _for_constructor(name: str, reader: str) -> str | None:
     if name in _ADDRESSES:
         return PLACEHOLDER_URL
-    # A token is mostly the alternative to a key, and some clients refuse to have both.
-    return PLACEHOLDER if _NEEDED.search(name) and not name.endswith(("AD_TOKEN", "LIVEKIT_TOKEN")) else None
+    is_azures_version = name == "OPENAI_API_VERSION" and reader.endswith("azure.py")
+    return PLACEHOLDER if is_azures_version or _NEEDED.search(name) else None
+
+
+def refuse_vendors(url: object, headers: Iterable[object] = ()) -> None:
+    """For what an entry's own code sends, past the models that were swapped."""
+    call = Call.current
+    if not (call and call.settings["isEntry"]) or call.settings["own"]:
+        return
+    host = urlsplit(str(url)).hostname or ""
+    has_placeholder = any(PLACEHOLDER in str(text) for text in (url, *headers))
+    if _VENDORS_HOST.search(host) or (has_placeholder and host not in ("localhost", "127.0.0.1", "::1")):
+        # A blocking client may be on another thread.
+        what = f"requests to {host}"
+        call.loop.call_soon_threadsafe(lambda: call.note("replaced", what=what, by="a refused connection"))
+        raise VendorRefused(host)

@@ -19,7 +19,7 @@ from livekit.protocol import agent as protocol
 from .._host.call import Call
 from .._host.data import fields_of
 from .._host.definition import result_of
-from .._host.errors import ConfigError
+from .._host.errors import ConfigError, vendor_refusal_in
 from .._host.keys import PLACEHOLDER, PLACEHOLDER_URL
 from .._host.link import Message
 from .._host.places import is_users_file, place_of_error, place_of_task
@@ -68,7 +68,7 @@ class Job:
         wait = job.wait_for_participant
 
         async def wait_for_caller(*, identity: str | None = None, **options: Any) -> Any:
-            self._room.expect_caller(identity, options.get("kind"))
+            self.sessions.expect_caller(identity, options.get("kind"))
             return await wait(identity=identity, **options)
 
         call.patch(job, "wait_for_participant", wait_for_caller)
@@ -135,7 +135,7 @@ class Job:
         answer, agent = answers[0], sdk.PARTICIPANT_INFO.of(self._room.agent)
         agent.identity, agent.name, agent.metadata = answer.identity, answer.name, answer.metadata
         agent.attributes.update(answer.attributes or {})
-        token = api.AccessToken(PLACEHOLDER, PLACEHOLDER * 2).with_identity(answer.identity).to_jwt()
+        token = api.AccessToken(PLACEHOLDER, PLACEHOLDER).with_identity(answer.identity).to_jwt()
         return RunningJobInfo(answer, job, PLACEHOLDER_URL, token, worker_id="AW_audiosim", fake_job=False)
 
     async def _run_entrypoint(self) -> None:
@@ -208,7 +208,9 @@ class Job:
     async def _after_call(self, callback: Callable[[Any], Any], argument: object) -> None:
         try:
             await result_of(callback, argument)
-        except (APIError, OSError, aiohttp.ClientError) as error:
+        except Exception as error:
+            if not (isinstance(error, APIError | OSError | aiohttp.ClientError) or vendor_refusal_in(error)):
+                raise
             self._warn_of(error, "a service could not be reached after the call")
 
     def _warn_of(self, error: Exception, what: str) -> None:

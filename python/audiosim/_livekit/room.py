@@ -10,7 +10,6 @@ from typing import Any
 from livekit import rtc
 
 from .._host.call import Call
-from .._host.errors import ConfigError
 from . import internals as sdk
 
 ROOM_NAME = "audiosim"
@@ -88,7 +87,6 @@ class Room(rtc.Room):
         self._call = call
         self._is_connected = False
         self._has_caller = True
-        self._is_caller_named = False
         self.agent = _Agent(call)
         attributes = call.settings["caller"]["attributes"]
         self.is_phone_call = any(name.startswith("sip.") for name in attributes)
@@ -129,26 +127,13 @@ class Room(rtc.Room):
             self.emit("connection_state_changed", self.connection_state)
             self.emit("disconnected", reason)
 
-    def expect_caller(self, identity: str | None, kinds: Any = None) -> None:
-        """A scenario gives the caller no identity, so it takes the first that the agent asks for."""
-        if identity and not self._is_caller_named:
-            self._is_caller_named = True
+    def name_caller(self, identity: str) -> None:
+        if self.caller.identity == CALLER:
             sdk.PARTICIPANT_INFO.of(self.caller).identity = identity
-        if kinds in (rtc.ParticipantKind.PARTICIPANT_KIND_SIP, [rtc.ParticipantKind.PARTICIPANT_KIND_SIP]):
-            self.require_phone("waits for a SIP participant")
-
-    def require_phone(self, why: str) -> None:
-        if not self.is_phone_call:
-            self._call.fail(
-                ConfigError(
-                    f"the agent {why}, and the caller is not on a phone. "
-                    'Add caller: { attributes: { sip.phoneNumber: "+15550100" } } to the scenario.'
-                )
-            )
 
     def answer(self, identity: str, number: str) -> None:
         """The caller turns out to be the one whom the agent dials."""
-        self.is_phone_call = self._is_caller_named = True
+        self.is_phone_call = True
         info = sdk.PARTICIPANT_INFO.of(self.caller)
         info.identity, info.kind = identity or info.identity, rtc.ParticipantKind.PARTICIPANT_KIND_SIP
         info.attributes.update({"sip.callStatus": "active", "sip.phoneNumber": number, SIP_RULE: ""})

@@ -6,6 +6,7 @@ import dataclasses
 from typing import Any
 from unittest import mock
 
+from livekit import rtc
 from livekit.agents import Agent, AgentSession, RoomIO, get_job_context, llm
 
 from .._host.call import Call
@@ -16,6 +17,8 @@ from .attach import AttachedSession
 from .models import Models
 from .room import Room
 from .vendors import CLOUD_ONLY
+
+_SIP = rtc.ParticipantKind.PARTICIPANT_KIND_SIP
 
 
 class RoomSessions:
@@ -28,7 +31,7 @@ class RoomSessions:
         self.attached: AttachedSession | None = None
         self._room_io: RoomIO | None = None
         self.on_the_line = call.loop.create_future()
-        start_session, start_io = AgentSession.start, RoomIO.start
+        start_session, start_io, set_participant = AgentSession.start, RoomIO.start, RoomIO.set_participant
 
         async def start(session: AgentSession[Any], agent: Agent, **options: Any) -> Any:
             self._attach(session)
@@ -40,6 +43,11 @@ class RoomSessions:
             await start_io(room_io, **options)
             self._check_ready()
 
+        def link(room_io: RoomIO, participant_identity: str | None) -> None:
+            self.expect_caller(participant_identity)
+            set_participant(room_io, participant_identity)
+
+        call.patch(RoomIO, "set_participant", link)
         call.patch(AgentSession, "start", start)
         call.patch(RoomIO, "start", start_on_the_line)
 
@@ -47,6 +55,20 @@ class RoomSessions:
     def has_heard_caller(self) -> bool:
         items = self.session.history.items if self.session else []
         return any(isinstance(item, llm.ChatMessage) and item.role == "user" for item in items)
+
+    def expect_caller(self, identity: str | None, kinds: Any = None) -> None:
+        """A scenario gives the caller no identity, so it takes the first that the agent waits for."""
+        if self.has_heard_caller:
+            return
+        if identity:
+            self._room.name_caller(identity)
+        if kinds in (_SIP, [_SIP]) and not self._room.is_phone_call:
+            self._call.fail(
+                ConfigError(
+                    "the agent waits for a SIP participant, and the caller is not on a phone. "
+                    'Add caller: { attributes: { sip.phoneNumber: "+15550100" } } to the scenario.'
+                )
+            )
 
     def speak_for_avatar(self, session: AgentSession[Any]) -> None:
         self._attach(session).connect_output()
@@ -86,7 +108,7 @@ class RoomSessions:
         call, options = self._call, sdk.IO_OPTIONS.of(room_io)
         attached = self._attach(sdk.IO_SESSION.of(room_io))
         self._room_io = room_io
-        self._room.expect_caller(sdk.IO_PARTICIPANT.of(room_io), options.participant_kinds)
+        self.expect_caller(sdk.IO_PARTICIPANT.of(room_io), options.participant_kinds)
         if audio_input := options.get_audio_input_options():
             attached.connect_input(lambda: room_io.linked_participant is self._room.caller)
             if audio_input.noise_cancellation:

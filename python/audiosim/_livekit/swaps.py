@@ -14,6 +14,7 @@ from livekit.agents import APIConnectionError, inference, llm, stt, tts
 
 from .._host.call import Call
 from .._host.clock import RATE_HZ
+from .._host.keys import any_key
 from . import internals as sdk
 from .models import Models
 from .vendors import construct_without_keys, each_subclass, explain_missing_keys, is_users_class, name_of
@@ -25,12 +26,6 @@ _WORK = {
     "tts": ("stream", "synthesize"),
 }
 _STAND_INS = {"stt": "the simulated STT", "llm": "the scripted LLM", "tts": "the simulated TTS"}
-# For a model whose constructor gave up before it declared anything.
-_DECLARED: dict[str, dict[str, Any]] = {
-    "stt": {"capabilities": stt.STTCapabilities(streaming=True, interim_results=True)},
-    "llm": {},
-    "tts": {"capabilities": tts.TTSCapabilities(streaming=True), "sample_rate": RATE_HZ, "num_channels": 1},
-}
 # Ours, and the SDK's fallback and stream adapters.
 _NOT_VENDORS = ("audiosim.", *(f"livekit.agents.{kind}." for kind in _BASES))
 
@@ -42,6 +37,9 @@ def swap_models(call: Call, models: Models) -> None:
         # They are refused by name if an agent takes one, which a missing key must not forestall.
         for base in (llm.RealtimeModel, llm.DuplexModel):
             each_subclass(call, base, functools.partial(construct_without_keys, call))
+    # A detector in LiveKit Cloud is replaced once a session has it.
+    construct = inference.TurnDetector.__init__
+    call.patch(inference.TurnDetector, "__init__", any_key()(construct))
     if not call.keeps_own("tts"):
         _level_fallback_rates(call)
 
@@ -99,7 +97,7 @@ class _Swap:
     def _take(self, model: Any, is_whole: bool) -> None:
         name = name_of(type(model))
         if not is_whole:
-            _complete(model, self._base, _DECLARED[self._kind])
+            _complete(model, self._base)
         elif isinstance(model, inference.STT | inference.LLM | inference.TTS):
             name = model.model
         stand_in = self._models.swap(self._kind, model)
@@ -109,17 +107,28 @@ class _Swap:
             self._call.note("replaced", what=f"{self._kind.upper()} {name}", by=_STAND_INS[self._kind])
 
 
-def _complete(model: Any, base: Any, declared: dict[str, Any]) -> None:
+def _complete(model: Any, base: Any) -> None:
     """Lets a model whose constructor wanted real credentials do without what it had yet to set."""
     try:
         _ = model.label
     except AttributeError:
-        base.__init__(model, **declared)
+        base.__init__(model, **_declaration(model))
     vendor = type(model)
     members = {"model": base.model, "provider": base.provider, "__module__": "audiosim.swapped"}
     ignored = ("update_options", sdk.UPDATE_KEYTERMS.name, sdk.PUSH_ITEM.name)
     members.update(dict.fromkeys(ignored, lambda *_args, **_options: None))
     model.__class__ = ABCMeta(vendor.__name__, (vendor,), members)
+
+
+def _declaration(model: Any) -> dict[str, Any]:
+    """For a constructor that gave up before it declared anything: it streams if its class can."""
+    if isinstance(model, stt.STT):
+        streams = type(model).stream is not stt.STT.stream
+        return {"capabilities": stt.STTCapabilities(streaming=streams, interim_results=streams)}
+    if isinstance(model, tts.TTS):
+        capabilities = tts.TTSCapabilities(streaming=type(model).stream is not tts.TTS.stream)
+        return {"capabilities": capabilities, "sample_rate": RATE_HZ, "num_channels": 1}
+    return {}
 
 
 def _level_fallback_rates(call: Call) -> None:
