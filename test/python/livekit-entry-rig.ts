@@ -53,7 +53,7 @@ export function livekitEntry(shape: Shape | string = {}, files: Record<string, s
   const entry = join(dir, 'src/agent.py');
   return {
     dir,
-    async play(scenario: object = TICKETS, options: CaseOptions = {}) {
+    play: async (scenario: object = TICKETS, options: CaseOptions = {}) => {
       const agent = { entry, python: PYTHON, ...(scenario as { agent?: object }).agent };
       const result = await playModule(entry, { ...scenario, agent }, { dir, ...options });
       return { ...result, swapped: result.replaced?.map(({ what }) => what) };

@@ -6,11 +6,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { needsPython } from '../support/python.ts';
-<<<<<<< HEAD
 import { pipecatBot } from './pipecat-bot.ts';
-=======
 import { livekitEntry } from './livekit-entry-rig.ts';
->>>>>>> d3412ab (Refuse an entry's own requests to vendors, and name the setting that it lacks)
 import { livekitProject, pipecatProject } from './rig.ts';
 
 needsPython();

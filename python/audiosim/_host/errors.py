@@ -107,7 +107,7 @@ def explain(
 
 def vendor_refusal_in(error: BaseException | None) -> VendorRefused | None:
     """Clients wrap it in errors of their own."""
-    while error and not isinstance(error, VendorRefused):
+    while error is not None and not isinstance(error, VendorRefused):
         error = error.__cause__ or error.__context__
     return error
 
