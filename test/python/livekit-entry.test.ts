@@ -277,6 +277,7 @@ test.for<[string, Shape | string, 'config' | 'agent', string | RegExp]>([
     'pip install livekit-plugins-absent',
   ],
   ['a missing setting', { before: 'os.environ["SHOP_NAME"]' }, 'config', 'needs SHOP_NAME'],
+  ['a library that wants a key', { top: 'import openai; openai.OpenAI()' }, 'config', /needs OPENAI_\w+_KEY/],
   ['a file with no worker', 'import livekit.agents', 'config', 'starts no LiveKit worker'],
   ['a file of no framework', 'import os', 'config', 'imports neither'],
   [

@@ -71,6 +71,8 @@ def stand_in_for_keys(call: Call) -> None:
                 call.unset_variables.add(name)
             elif reader and _is_constructing.get() and (placeholder := _for_constructor(name, reader)):
                 return placeholder
+            elif reader and _VENDORS_VARIABLE.match(name) and name.endswith("KEY"):
+                call.unset_variables.add(name)
             raise
 
     call.patch(environ, "__getitem__", get_item)
