@@ -1,15 +1,18 @@
-/** Changes to `process.env` that last for one call. What the agent sets itself is left alone. */
+/** The process's own, whatever stands in for `process.env`. */
+const { env } = process;
+
+/** Changes to `process.env` that last for one call. */
 export class Environment {
   readonly #before = new Map<string, string | undefined>();
 
   set(name: string, value: string | undefined): void {
-    if (!this.#before.has(name)) this.#before.set(name, process.env[name]);
+    if (!this.#before.has(name)) this.#before.set(name, env[name]);
     assign(name, value);
   }
 
   /** Given credentials, LiveKit's SDK turns to its cloud unasked. */
   hideLiveKit(except: readonly string[]): void {
-    for (const name of Object.keys(process.env)) {
+    for (const name of Object.keys(env)) {
       if (name.startsWith('LIVEKIT_') && !except.includes(name)) this.set(name, undefined);
     }
   }
@@ -21,6 +24,6 @@ export class Environment {
 }
 
 function assign(name: string, value: string | undefined): void {
-  if (value === undefined) delete process.env[name];
-  else process.env[name] = value;
+  if (value === undefined) delete env[name];
+  else env[name] = value;
 }

@@ -15,7 +15,7 @@ export function patchHttp(): void {
       client[name] = (...args: unknown[]) => {
         const request = make(...args);
         const scope = currentScope();
-        scope?.onHttpRequest?.(request.method, request.path);
+        scope?.onHttpRequest?.(request);
         if (scope?.virtual) holdFor(request, scope);
         return request;
       };

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import type { ClientRequest } from 'node:http';
 import type { Cancel } from '../clock/clock.ts';
 import type { Random } from '../clock/random.ts';
 import type { HostedCall } from '../contracts/agent.ts';
@@ -17,7 +18,7 @@ export class Scope {
   /** Gets the first look at each `fetch`. */
   fetcher: Fetcher | undefined;
   /** Is told of each request made with `node:http`. */
-  onHttpRequest: ((method: string, path: string) => void) | undefined;
+  onHttpRequest: ((request: ClientRequest) => void) | undefined;
   /** Settles once every response asked for so far has been handed over. */
   deliveries: Promise<unknown> = Promise.resolve();
   lastTimerId = 0;

@@ -9,8 +9,8 @@ import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT } from './limit.ts';
 const BEAT_MS = 100;
 /** A library's first import may have to compile all of it, on a cold disk. */
 const IMPORT_LIMIT_MS = 300_000;
-/** As python/audiosim/_host/watchdog.py words the wait for a library. */
-const IMPORTING = /^(the import at |an import$)/;
+/** As python/audiosim/_host/watchdog.py and the loader word the wait for a library. */
+const IMPORTING = /^(the import (at|of) |an import$)/;
 
 /** Shared with the thread: a count that rises while the event loop turns, then the limit in force. */
 let pulse: Int32Array | undefined;

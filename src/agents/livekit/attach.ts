@@ -12,8 +12,13 @@ import type { LiveKitSetup } from './setup.ts';
 import { ToolRouter } from './tools.ts';
 import { TurnTaking } from './turn-taking.ts';
 
+interface Attachment extends Omit<LiveKitSetup, 'agent'> {
+  /** Whether an agent that the call did not reach has this tool. */
+  readonly declaresTool?: (name: string) => boolean;
+}
+
 /** Puts a session that has yet to start on the line. Once it has started, the result lets the caller in. */
-export function attach(rig: Rig, line: Line, models: Models, setup: Omit<LiveKitSetup, 'agent'>) {
+export function attach(rig: Rig, line: Line, models: Models, setup: Attachment) {
   const { call } = rig;
   const { session } = setup;
   const Events = rig.sdk.agents.voice.AgentSessionEventTypes;
@@ -29,7 +34,7 @@ export function attach(rig: Rig, line: Line, models: Models, setup: Omit<LiveKit
     rig.ending = true;
     // A timer, so that audio which came just before the hang-up reaches the recogniser first.
     closed ??= new Promise<void>((go) => call.clock.at(call.clock.now(), go)).then(() => {
-      models.stt?.flushStreams();
+      models.flushStreams();
       return session.close();
     });
     return closed;
@@ -74,7 +79,7 @@ export function attach(rig: Rig, line: Line, models: Models, setup: Omit<LiveKit
   const stop = async () => {
     tools.learn(setup.agents ?? []);
     await close();
-    tools.requireMockedToolsExist();
+    tools.requireMockedToolsExist(setup.declaresTool);
     return { state: await setup.state?.() };
   };
   return (): Running => {

@@ -37,6 +37,25 @@ export const ACTIVITY = member<object | undefined>(SESSION, '_activity');
 export const UPDATE_ACTIVITY = member<UpdateActivity>(SESSION, '_updateActivity');
 export const INTERRUPTION_DETECTION = member<'adaptive' | 'vad'>(SESSION, '_interruptionDetection');
 
+export const USER_DATA = member<unknown>(SESSION, '_userData');
+/** The session sets its echo warm-up by who its participant is. */
+export const ON_LINKED = member<(participant: object) => void>(SESSION, '_onRoomIOParticipantLinked');
+
+const ROOM_IO = 'voice/room_io/room_io#RoomIO';
+export const IO_SESSION = member<voice.AgentSession>(ROOM_IO, 'agentSession');
+export const IO_INPUT = member<voice.RoomInputOptions>(ROOM_IO, 'inputOptions');
+export const IO_OUTPUT = member<voice.RoomOutputOptions>(ROOM_IO, 'outputOptions');
+export const IO_PARTICIPANT = member<string | null>(ROOM_IO, 'participantIdentity');
+export const SHUTDOWN_CALLBACKS = member<(() => unknown)[]>('job#JobContext', 'shutdownCallbacks');
+export const BEGIN_VERDICT = member<(given: object) => void>(
+  'simulation#SimulationContext',
+  '_beginFinalize',
+);
+export const FALLBACK_RESAMPLER = member<() => null>(
+  'tts/fallback_adapter#FallbackAdapter',
+  'createResamplerForTTS',
+);
+
 const AGENT = 'voice/agent#Agent';
 export const AGENT_VAD = member<voice.Agent['vad']>(AGENT, '_vad');
 export const AGENT_TURN_HANDLING = member<object>(AGENT, '_turnHandling');
@@ -59,6 +78,8 @@ export const FALLBACKS = Object.entries({ stt: 'sttInstances', tts: 'ttsInstance
 );
 export const RECOGNIZE = '_recognize';
 list('stt/stt', RECOGNIZE);
+export const PREWARM = '_prewarmImpl';
+list('llm/llm', PREWARM);
 /** Where the SDK's `log()` looks. It offers no way to name a destination. */
 export const LOGGER = Symbol.for('@livekit/agents:logger');
 export const LOGGER_OPTIONS = Symbol.for('@livekit/agents:loggerOptions');

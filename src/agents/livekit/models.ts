@@ -1,4 +1,4 @@
-import type { inference, llm, tts, VAD, voice } from '@livekit/agents';
+import type { inference, llm, stt, tts, VAD, voice } from '@livekit/agents';
 import { configError, infraError } from '../../errors/errors.ts';
 import { AGENT_VAD, FALLBACKS, NATIVE_VAD } from './internals.ts';
 import { createLlm } from './llm.ts';
@@ -9,7 +9,10 @@ import { createStt, type SimulatedStt } from './stt.ts';
 import { createTts } from './tts.ts';
 import { createVad } from './vad.ts';
 
-const KINDS = ['stt', 'llm', 'tts'] as const;
+export const KINDS = ['stt', 'llm', 'tts'] as const;
+export type Kind = (typeof KINDS)[number];
+/** It runs on ONNX Runtime, for which the sandbox holds the clock. */
+const SILERO_PLUGIN = 'silero.VAD';
 
 /** The plugins that stand in for the agent's models, and the rules for those that it keeps. */
 export class Models {
@@ -18,6 +21,7 @@ export class Models {
   readonly tts: tts.TTS | undefined;
   readonly vad: VAD;
   readonly #rig: Rig;
+  readonly #recognisers: SimulatedStt[] = [];
 
   constructor(rig: Rig) {
     const { plan } = rig.call;
@@ -26,8 +30,23 @@ export class Models {
     this.llm = plan.llm.kind === 'kept' ? undefined : createLlm(rig);
     this.tts = plan.tts.kind === 'kept' ? undefined : createTts(rig);
     this.vad = createVad(rig);
+    this.#holdClockForVad();
     // A session warms its LLM's connection up as it is constructed, before it could be refused.
     if (this.llm) rig.patch(rig.sdk.agents.llm.LLM.prototype, 'prewarm', () => {});
+  }
+
+  /** Makes the part that works behind a vendor's model, within what that model declares. */
+  standInFor(kind: Kind, model: object): stt.STT | llm.LLM | tts.TTS {
+    if (kind === 'llm') return createLlm(this.#rig);
+    if (kind === 'tts') return createTts(this.#rig, model as tts.TTS);
+    const recogniser = createStt(this.#rig, model as stt.STT);
+    this.#recognisers.push(recogniser);
+    return recogniser;
+  }
+
+  /** Tells every simulated STT that no more audio follows. */
+  flushStreams(): void {
+    for (const recogniser of [this.stt, ...this.#recognisers]) recogniser?.flushStreams();
   }
 
   /** Runs before the agent takes over, and so before any of its models is used. */
@@ -46,10 +65,18 @@ export class Models {
   }
 
   #check(session: voice.AgentSession, agent: voice.Agent, changes: voice.AgentUpdateOptions): void {
-    const current = (kind: (typeof KINDS)[number]) => changes[kind] ?? agent[kind] ?? session[kind];
+    const current = (kind: Kind) => changes[kind] ?? agent[kind] ?? session[kind];
     for (const kind of KINDS) {
       const model = current(kind);
       const holder = model !== session[kind] ? `the agent ${agent.id}` : 'the session';
+      if (this.#rig.isEntry) {
+        // Every other model was swapped as it was made.
+        if (!this[kind] || !(model instanceof this.#rig.sdk.agents.llm.RealtimeModel)) continue;
+        throw configError(
+          `${holder} has a realtime model (${labelOf(model)}), which audiosim does not simulate. ` +
+            'To call the real one, say llm: own in the scenario and run with --clock wall.',
+        );
+      }
       if (this[kind] && model && !this.#isSimulated(model)) {
         throw configError(
           `${holder} has its own ${kind.toUpperCase()} (${labelOf(model)}), which could reach the cloud. ` +
@@ -108,31 +135,29 @@ export class Models {
     }
     const vad = agent.vad ?? session.vad;
     if (!vad || vad === this.vad) return;
-    if (vad instanceof sdk.agents.inference.VAD) return this.#holdClockFor(vad);
-    if (call.clock.kind === 'wall') return;
+    if (vad instanceof sdk.agents.inference.VAD || vad.label === SILERO_PLUGIN || call.clock.kind === 'wall')
+      return;
+    const handedIn = this.#rig.isEntry ? 'Set' : 'Give it the vad that livekitAgent hands in, set';
     throw configError(
-      `the session has its own VAD (${vad.label}), which does not follow the virtual clock. Give it the vad ` +
-        'that livekitAgent hands in, set endpointing.vad to energy or silero, or run with --clock wall.',
+      `the session has its own VAD (${vad.label}), which does not follow the virtual clock. ` +
+        `${handedIn} endpointing.vad to energy or silero, or run with --clock wall.`,
     );
   }
 
-  /** The SDK's default VAD runs on another thread. */
-  #holdClockFor(vad: inference.VAD): void {
-    if (!this.#rig.isNew(vad)) return;
-    const { call } = this.#rig;
-    const open = vad.stream.bind(vad);
-    this.#rig.patch(vad, 'stream', () => {
-      const stream = open();
+  /** The SDK's default VAD runs on another thread, for a session or for a stream adapter. */
+  #holdClockForVad(): void {
+    const { call, sdk } = this.#rig;
+    const rig = this.#rig;
+    const { prototype } = sdk.agents.inference.VAD;
+    const open = Reflect.get(prototype, 'stream');
+    rig.patch(prototype, 'stream', function (this: inference.VAD) {
+      const stream = open.call(this);
       const native = NATIVE_VAD.of(stream);
       if (!native) {
-        call.fail(
-          infraError(
-            "the SDK's own VAD cannot run here. Give the session the vad that livekitAgent hands in.",
-          ),
-        );
+        call.fail(infraError("the SDK's own VAD cannot run here. Set endpointing.vad to energy or silero."));
         return stream;
       }
-      NATIVE_VAD.patch(this.#rig, stream, {
+      NATIVE_VAD.patch(rig, stream, {
         predict: (pcm) => call.clock.hold("the SDK's VAD", native.predict(pcm)),
         reset: () => native.reset(),
       });
@@ -141,7 +166,7 @@ export class Models {
   }
 }
 
-function labelOf(model: object | string): string {
+export function labelOf(model: object | string): string {
   if (typeof model === 'string') return model;
   const { label } = model as { label?: string | (() => string) };
   return (typeof label === 'function' ? label.call(model) : label) ?? model.constructor.name;

@@ -4,6 +4,8 @@ import type { Sdk } from './sdk.ts';
 /** Calls that overlap patch the same classes, so the last to end puts the original back. */
 const patched = new WeakMap<object, Record<PropertyKey, { before?: PropertyDescriptor; calls: number }>>();
 
+export const CLOUD_ONLY = 'it runs only in LiveKit Cloud';
+
 /** What every piece of the adapter shares for one call. */
 export class Rig {
   readonly sdk: Sdk;
@@ -18,6 +20,16 @@ export class Rig {
     this.call = call;
     // Not in `stop`, which a session that hangs never reaches the end of.
     call.signal.addEventListener('abort', () => this.#undo.forEach((undo) => undo()), { once: true });
+  }
+
+  /** The agent is a worker's own entry file, which was not written for audiosim. */
+  get isEntry(): boolean {
+    return this.call.scenario.agent.entry !== undefined;
+  }
+
+  /** Tells the report what stood in for something of the agent's. */
+  replaced(what: string, by: string, why?: string): void {
+    this.call.trace.note({ note: 'replaced', what, by, ...(why && { why }) });
   }
 
   /** Sets a property for this call only. The user's agents and models may live on into the next. */

@@ -11,20 +11,25 @@ import { loadSdk, SDK_NAME } from './sdk.ts';
 import { checkSetup, type LiveKitFactory } from './setup.ts';
 import { refuseOtherProfiles } from './turn-taking.ts';
 
-/** Builds a module's session, attaches it and starts it. */
-export async function runSession(factory: LiveKitFactory, line: Line, call: HostedCall): Promise<Running> {
+/** Readies the copy of the SDK that the files in `dir` import. */
+export async function openRig(call: HostedCall, dir: string): Promise<Rig> {
   refuseOtherProfiles(call.scenario);
-  const { module } = call.scenario.agent;
-  const dir = module ? dirname(realpathSync(resolve(call.dir, module))) : call.dir;
   const loading = inRealTime(() => loadSdk(dir));
-  const sdk = await call.clock.hold(`loading ${SDK_NAME}`, loading);
+  const sdk = await call.clock.hold(`the import of ${SDK_NAME}`, loading);
   call.usesPackage(SDK_NAME, sdk.version);
   const rig = new Rig(sdk, call);
   rig.onEnd(logTo((text) => call.log(text)));
+  return rig;
+}
+
+/** Builds a module's session, attaches it and starts it. */
+export async function runSession(factory: LiveKitFactory, line: Line, call: HostedCall): Promise<Running> {
+  const { module } = call.scenario.agent;
+  const rig = await openRig(call, module ? dirname(realpathSync(resolve(call.dir, module))) : call.dir);
   const models = new Models(rig);
   const { stt, tts, llm, vad } = models;
   const { userdata, now, timezone, caller } = call;
-  const setup = checkSetup(sdk, await factory({ stt, tts, llm, vad, userdata, now, timezone, caller }));
+  const setup = checkSetup(rig.sdk, await factory({ stt, tts, llm, vad, userdata, now, timezone, caller }));
   const connect = attach(rig, line, models, setup);
   await setup.session.start({ agent: setup.agent, record: false });
   return connect();

@@ -14,9 +14,10 @@ const INSTALL = `npm install ${SDK_NAME}@^1.9.0 @livekit/rtc-node@^0.13.35`;
 /** The user's own copy of the SDK. Plugins must extend its classes, since it tests them with `instanceof`. */
 export interface Sdk {
   readonly agents: typeof Agents;
+  readonly rtc: typeof Rtc;
   readonly version: string;
-  /** A 16 kHz frame that owns its samples: rtc-node ignores a view's offset. */
-  frame(pcm: Int16Array): Rtc.AudioFrame;
+  /** A frame, at 16 kHz unless told, that owns its samples: rtc-node ignores a view's offset. */
+  frame(pcm: Int16Array, rateHz?: number): Rtc.AudioFrame;
   /** Loads a dependency of the SDK. */
   require(name: string): unknown;
 }
@@ -38,7 +39,7 @@ async function load(fromDir: string): Promise<Sdk> {
   const [major = 0, minor = 0] = manifest.version.split('.').map(Number);
   if (major !== 1 || minor < 9) {
     throw configError(
-      `livekitAgent needs ${SDK_NAME} 1.9 or a later 1.x, and the project has ${manifest.version}. Run: ${INSTALL}`,
+      `audiosim needs ${SDK_NAME} 1.9 or a later 1.x, and the project has ${manifest.version}. Run: ${INSTALL}`,
     );
   }
   const gone = missingName(dir);
@@ -48,12 +49,13 @@ async function load(fromDir: string): Promise<Sdk> {
         `is audiosim's, not the agent's. Update audiosim, or run: npm install ${SDK_NAME}@1.9.0`,
     );
   }
-  const rtc = findPackage('@livekit/rtc-node', dir);
-  const { AudioFrame } = (await import(entryUrl(rtc.dir, rtc.manifest))) as typeof Rtc;
+  const media = findPackage('@livekit/rtc-node', dir);
+  const rtc = (await import(entryUrl(media.dir, media.manifest))) as typeof Rtc;
   return {
     agents: (await import(entryUrl(dir, manifest))) as typeof Agents,
+    rtc,
     version: manifest.version,
-    frame: (pcm) => new AudioFrame(pcm.slice(), RATE_HZ, 1, pcm.length),
+    frame: (pcm, rateHz = RATE_HZ) => new rtc.AudioFrame(pcm.slice(), rateHz, 1, pcm.length),
     require: createRequire(join(dir, 'package.json')),
   };
 }
@@ -65,9 +67,7 @@ function findPackage(name: string, fromDir: string): { dir: string; manifest: Ma
     const manifest = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Manifest) : undefined;
     if (manifest?.name === name) return { dir, manifest };
   }
-  throw configError(
-    `livekitAgent needs ${name} in the project that holds agent.module. Run there: ${INSTALL}`,
-  );
+  throw configError(`audiosim needs ${name} in the project that holds the agent. Run there: ${INSTALL}`);
 }
 
 /** The folder of the package's entry, or `.` when it is not installed. */

@@ -14,8 +14,8 @@ export interface SimulatedStt extends stt.STT {
   flushStreams(): void;
 }
 
-/** The call's recogniser as a streaming STT plugin. */
-export function createStt({ sdk, call }: Rig): SimulatedStt {
+/** The call's recogniser as a streaming STT plugin. It sends interims unless `like` declares none. */
+export function createStt({ sdk, call }: Rig, like?: stt.STT): SimulatedStt {
   const { stt, APIConnectionError, normalizeLanguage } = sdk.agents;
   const { SpeechEventType } = stt;
   const streams = new Set<Stream>();
@@ -92,8 +92,9 @@ export function createStt({ sdk, call }: Rig): SimulatedStt {
     #deliver(transcript: Transcript): void {
       if (this.queue.closed) return;
       if (!this.#inSpeech) this.queue.put({ type: SpeechEventType.START_OF_SPEECH });
-      this.queue.put(speechEvent(transcript, this.startTimeOffset));
       this.#inSpeech = transcript.kind === 'interim';
+      if (this.#inSpeech && like?.capabilities.interimResults === false) return;
+      this.queue.put(speechEvent(transcript, this.startTimeOffset));
       if (!this.#inSpeech) this.queue.put({ type: SpeechEventType.END_OF_SPEECH });
     }
   }

@@ -44,18 +44,19 @@ export class ToolRouter {
   }
 
   /** A mock under a wrong name would let the real tool run unnoticed. */
-  requireMockedToolsExist(): void {
+  requireMockedToolsExist(isDeclared?: (name: string) => boolean): void {
     const { parts, scenario } = this.#rig.call;
     const name = [...Object.keys(scenario.tools), ...this.#mocks.keys()].find(
-      (mocked) => !this.#known.has(mocked) && parts.tools.status(mocked) !== 'cleared',
+      (mocked) =>
+        !this.#known.has(mocked) && !isDeclared?.(mocked) && parts.tools.status(mocked) !== 'cleared',
     );
     if (name === undefined || this.#activities.length === 0) return;
     const place = name in scenario.tools ? `tools.${name}` : `tools.${name} in agent.module`;
     const advice = this.#known.size > 0 ? suggest(name, [...this.#known]) : 'they had no tools at all';
-    throw configError(
-      `${place} mocks a tool that no agent of this call had: ${advice}\n` +
-        'If it belongs to an agent that only some calls reach, return that agent in `agents` from livekitAgent.',
-    );
+    const elsewhere = isDeclared
+      ? ''
+      : '\nIf it belongs to an agent that only some calls reach, return that agent in `agents` from livekitAgent.';
+    throw configError(`${place} mocks a tool that no agent of this call had: ${advice}${elsewhere}`);
   }
 
   #route(execution: ToolExecution): ToolExecution {

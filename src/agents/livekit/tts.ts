@@ -4,13 +4,15 @@ import type { Samples } from '../../clock/samples.ts';
 import type { Utterance } from '../../contracts/speech.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
+import { resample } from '../../pcm/resample.ts';
 import type { Rig } from './rig.ts';
 
 const WHOLE_SENTENCES = /^.*[.!?]\s/s;
 
-/** The call's voice as a streaming TTS plugin with word timings. */
-export function createTts({ sdk, call }: Rig): tts.TTS {
+/** The call's voice as a streaming TTS plugin with word timings, at the sample rate of `like`. */
+export function createTts({ sdk, call }: Rig, like?: tts.TTS): tts.TTS {
   const { tts, APIConnectionError, createTimedString } = sdk.agents;
+  const rateHz = like?.sampleRate ?? RATE_HZ;
   let requests = 0;
 
   /** A failure is returned, since it may come before anything awaits it. */
@@ -33,7 +35,8 @@ export function createTts({ sdk, call }: Rig): tts.TTS {
         endTime: (offset + end) / RATE_HZ,
       }),
     );
-    return { requestId: id, segmentId: id, frame: sdk.frame(pcm), final: true, timedTranscripts };
+    const frame = sdk.frame(resample(pcm, RATE_HZ, rateHz), rateHz);
+    return { requestId: id, segmentId: id, frame, final: true, timedTranscripts };
   }
 
   class Stream extends tts.SynthesizeStream {
@@ -106,5 +109,5 @@ export function createTts({ sdk, call }: Rig): tts.TTS {
   }
 
   // The timings are for the audio output alone: the chat history keeps the text as the agent wrote it.
-  return new Tts(RATE_HZ, 1, { streaming: true, alignedTranscript: false });
+  return new Tts(rateHz, 1, { streaming: true, alignedTranscript: false });
 }

@@ -4,7 +4,7 @@ import { AudiosimError, configError, infraError, messageOf } from '../../errors/
 import { fromBytes } from '../../pcm/frames.ts';
 import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { AGENT_TURN_HANDLING, DETECTOR_EXECUTOR, INTERRUPTION_DETECTION } from './internals.ts';
-import type { Rig } from './rig.ts';
+import { CLOUD_ONLY, type Rig } from './rig.ts';
 
 type Detection = NonNullable<voice.AgentSession['turnDetection']>;
 type TextDetector = Extract<Detection, { predictEndOfTurn: unknown }>;
@@ -17,6 +17,11 @@ interface LocalModel {
 /** Below this a scripted `end_of_turn` means that the caller will go on. */
 const UNLIKELY = 0.5;
 const WITHOUT_DETECTOR = 'set endpointing.turn_detector to none or scripted';
+/** The SDK's local detector refuses a VAD that reports silence sooner. */
+const LEAST_SILENCE_MS = 250;
+
+/** The plugin's detectors whose model has not been downloaded, with their names. */
+export const DETECTORS_WITHOUT_MODEL = new WeakMap<object, string>();
 
 export function refuseOtherProfiles({ endpointing: { profile } }: Scenario): void {
   if (profile === undefined || profile === 'livekit') return;
@@ -38,7 +43,10 @@ export class TurnTaking {
     this.#session = session;
     this.#delays = stated({ minDelay: ms(endpointing.min_delay), maxDelay: ms(endpointing.max_delay) });
     const turnDetection = this.#replacementFor(session.turnDetection);
-    session.updateOptions({ turnHandling: { endpointing: this.#delays, turnDetection } });
+    // A stand-in for the plugin would bring shorter default delays.
+    const { endpointing: own } = session.sessionOptions.turnHandling;
+    const kept = DETECTORS_WITHOUT_MODEL.has(Object(session.turnDetection) as object) ? own : {};
+    session.updateOptions({ turnHandling: { endpointing: { ...kept, ...this.#delays }, turnDetection } });
     this.#keepDelays();
     // The SDK reads these from the session alone.
     Object.assign(
@@ -50,15 +58,14 @@ export class TurnTaking {
         resumeFalseInterruption: interruption.false_timeout === undefined ? undefined : true,
       }),
     );
-    if (session.interruptionDetection === 'adaptive') {
-      rig.call.log('adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead');
-    }
+    if (session.interruptionDetection === 'adaptive') this.#noteAdaptive();
     INTERRUPTION_DETECTION.patch(rig, session, 'vad');
   }
 
   /** Runs before the agent takes over. */
   prepare(agent: voice.Agent): void {
     const own = agent.turnHandling;
+    if (own?.interruption?.mode === 'adaptive') this.#noteAdaptive();
     if (own) {
       AGENT_TURN_HANDLING.patch(this.#rig, agent, {
         ...own,
@@ -66,7 +73,10 @@ export class TurnTaking {
         turnDetection: own.turnDetection && (this.#replacementFor(own.turnDetection) ?? own.turnDetection),
       });
     }
-    const detection = agent.turnHandling?.turnDetection ?? this.#session.turnDetection;
+    this.#ready(agent.turnHandling?.turnDetection ?? this.#session.turnDetection);
+  }
+
+  #ready(detection: Detection | undefined): void {
     if (typeof detection !== 'object' || !this.#rig.isNew(detection)) return;
     if (detection instanceof this.#rig.sdk.agents.inference.TurnDetector) this.#runLocally(detection);
     else if ('predictEndOfTurn' in detection) this.#failWhenItThrows(detection);
@@ -76,10 +86,12 @@ export class TurnTaking {
   #keepDelays(): void {
     const update = this.#session.updateOptions.bind(this.#session);
     this.#rig.patch(this.#session, 'updateOptions', (options) => {
-      const turnHandling = options?.turnHandling;
-      if (!turnHandling?.endpointing) return update(options);
-      const endpointing = { ...turnHandling.endpointing, ...this.#delays };
-      update({ ...options, turnHandling: { ...turnHandling, endpointing } });
+      const turnHandling = { ...options?.turnHandling };
+      turnHandling.endpointing &&= { ...turnHandling.endpointing, ...this.#delays };
+      const asked = turnHandling.turnDetection ?? options?.turnDetection;
+      const detection = this.#standInFor(asked) ?? asked;
+      if (detection) this.#ready((turnHandling.turnDetection = detection));
+      update({ ...options, turnHandling });
     });
   }
 
@@ -90,21 +102,50 @@ export class TurnTaking {
       case 'none':
         return 'vad';
       case 'scripted':
-        return {
-          model: 'scripted',
-          provider: 'audiosim',
-          supportsLanguage: async () => true,
-          unlikelyThreshold: async () => UNLIKELY,
-          predictEndOfTurn: async () => call.parts.stt.endOfTurn(),
-        };
+        return this.#scripted();
       case 'own': {
         const runsHere =
           typeof current === 'object' && !(current instanceof TurnDetector && inCloud(current));
-        return runsHere ? undefined : new TurnDetector({ version: 'v1-mini' });
+        return runsHere ? this.#standInFor(current) : new TurnDetector({ version: 'v1-mini' });
       }
       default:
-        return undefined;
+        return this.#standInFor(current);
     }
+  }
+
+  #scripted(): TextDetector {
+    return {
+      model: 'scripted',
+      provider: 'audiosim',
+      supportsLanguage: async () => true,
+      unlikelyThreshold: async () => UNLIKELY,
+      predictEndOfTurn: async () => this.#rig.call.parts.stt.endOfTurn(),
+    };
+  }
+
+  /** For an entry's detector that cannot run here. */
+  #standInFor(detector: Detection | null | undefined): Detection | undefined {
+    const { TurnDetector } = this.#rig.sdk.agents.inference;
+    const isInCloud = this.#rig.isEntry && detector instanceof TurnDetector && inCloud(detector);
+    const name = isInCloud ? detector.model : DETECTORS_WITHOUT_MODEL.get(Object(detector) as object);
+    if (!name) return undefined;
+    const { vad } = this.#session;
+    const canRun = vad && (vad.minSilenceDuration ?? LEAST_SILENCE_MS) >= LEAST_SILENCE_MS;
+    const why = isInCloud ? CLOUD_ONLY : "its model is not downloaded: run the agent's download-files";
+    this.#rig.replaced(
+      `turn detector ${name}`,
+      canRun ? "LiveKit's local v1-mini" : 'the scripted detector',
+      why,
+    );
+    return canRun ? new TurnDetector({ version: 'v1-mini' }) : this.#scripted();
+  }
+
+  #noteAdaptive(): void {
+    if (this.#rig.isEntry) this.#rig.replaced('adaptive interruption', 'interruption by VAD', CLOUD_ONLY);
+    else
+      this.#rig.call.log(
+        'adaptive interruption runs in LiveKit Cloud, so this call interrupts by VAD instead',
+      );
   }
 
   /** Stands in for the worker's inference process. */

@@ -10,6 +10,8 @@ import { inRealTime } from '../../sandbox/scope.ts';
 
 const MAX_SOURCE_BYTES = 50 * MEGABYTE;
 const SOURCE = /\.([cm]?[jt]s|[jt]sx|json)$/;
+/** Imported for its effect on `process.env`, which each call needs anew. */
+const READS_ENV_FILE = /dotenv[\w-]*\/config(\.js)?$/;
 const PARAMETERS = 'exports, require, module, __filename, __dirname, jitiImport, jitiESMResolve';
 
 const OWN_ENTRIES = new Map(
@@ -21,6 +23,11 @@ const OWN_ENTRIES = new Map(
 
 type Body = (...args: unknown[]) => unknown;
 
+interface Compiled {
+  source: string;
+  body: Body;
+}
+
 interface Instance {
   exports: unknown;
   evaluated?: Promise<unknown>;
@@ -31,12 +38,14 @@ export interface LoaderHooks {
   onFile(path: string): void;
   /** Wraps the first import of a package, which is real I/O. */
   loading<T>(specifier: string, work: Promise<T>): Promise<T>;
+  /** Gives what the user's files get of a package. */
+  adapt(specifier: string, exports: unknown): unknown;
 }
 
 // What lasts from call to call: compiled code and packages, never the values of the user's modules.
 const resolvers = new Map<string, Jiti>();
 const resolved = new Map<string, string>();
-const bodies = new Map<string, { source: string; body: Body }>();
+const bodies = new Map<string, Compiled>();
 const packages = new Map<string, Promise<unknown>>();
 
 /**
@@ -47,14 +56,27 @@ export class Loader {
   readonly #entry: string;
   readonly #hooks: LoaderHooks;
   readonly #instances = new Map<string, Instance>();
+  readonly #compiled: Compiled[] = [];
 
   constructor(entry: string, hooks: LoaderHooks) {
     this.#entry = entry;
     this.#hooks = hooks;
   }
 
-  load(): Promise<unknown> {
-    return this.#importFile(this.#entry, []);
+  /** The entry, or another file that it names. */
+  load(file = this.#entry): Promise<unknown> {
+    return this.#importFile(file === this.#entry ? file : resolve(file, this.#entry, 'import'), []);
+  }
+
+  /** The text of each of the user's files so far. */
+  get sources(): string[] {
+    return this.#compiled.map(({ source }) => source);
+  }
+
+  /** Whether a class or a function was written in the user's files, and not in a package. */
+  defines(value: object): boolean {
+    const text = Function.prototype.toString.call(value);
+    return this.#compiled.some(({ body }) => body.toString().includes(text));
   }
 
   async #import(specifier: string, importers: readonly string[]): Promise<unknown> {
@@ -63,7 +85,7 @@ export class Loader {
     if (this.#isUsers(path, specifier)) return this.#importFile(path, importers);
     const work = packages.get(path) ?? inRealTime(() => resolverFor(from).import(path));
     packages.set(path, work);
-    return this.#hooks.loading(specifier, work);
+    return this.#hooks.adapt(specifier, await this.#hooks.loading(specifier, work));
   }
 
   async #importFile(path: string, importers: readonly string[]): Promise<unknown> {
@@ -77,21 +99,24 @@ export class Loader {
     const from = importers.at(-1)!;
     // audiosim uses the SDK's ES modules, and a second copy of its classes would not be recognised.
     const path = resolve(specifier, from, specifier.startsWith('@livekit/') ? 'import' : 'require');
-    if (!this.#isUsers(path, specifier)) return inRealTime((): unknown => createRequire(from)(path));
-    return (this.#instances.get(path) ?? this.#evaluate(path, importers, false)).exports;
+    if (this.#isUsers(path, specifier))
+      return (this.#instances.get(path) ?? this.#evaluate(path, importers, false)).exports;
+    const exports = inRealTime((): unknown => createRequire(from)(path));
+    return this.#hooks.adapt(specifier, exports);
   }
 
   #evaluate(path: string, importers: readonly string[], async: boolean): Instance {
     const instance: Instance = { exports: {} };
-    const body = compile(path, async);
+    const compiled = compile(path, async);
+    this.#compiled.push(compiled);
     this.#instances.set(path, instance);
-    this.#hooks.onFile(path);
+    if (!READS_ENV_FILE.test(path)) this.#hooks.onFile(path);
     const chain = [...importers, path];
     const require = Object.assign((specifier: string) => this.#require(specifier, chain), {
       resolve: (specifier: string) => resolve(specifier, path, 'require'),
       cache: {},
     });
-    const evaluated = body.call(
+    const evaluated = compiled.body.call(
       instance.exports,
       instance.exports,
       require,
@@ -107,9 +132,16 @@ export class Loader {
 
   #isUsers(path: string, specifier: string): boolean {
     if (isBuiltin(path) || OWN_ENTRIES.has(specifier) || !SOURCE.test(path)) return false;
+    if (READS_ENV_FILE.test(specifier)) return true;
     const installedIn = packageFolder(path);
     return installedIn === undefined || installedIn === packageFolder(this.#entry);
   }
+}
+
+/** What a loaded file exports by default, as an ES module or as CommonJS. */
+export function defaultExport(exports: unknown): unknown {
+  const { __esModule, default: named } = (exports ?? {}) as { __esModule?: boolean; default?: unknown };
+  return named ?? (__esModule ? undefined : exports);
 }
 
 function packageFolder(path: string): string | undefined {
@@ -151,17 +183,17 @@ function resolve(specifier: string, from: string, how: 'import' | 'require'): st
   }
 }
 
-function compile(path: string, async: boolean): Body {
+function compile(path: string, async: boolean): Compiled {
   const source = readText(path, MAX_SOURCE_BYTES);
   const key = `${async}\0${path}`;
   const known = bodies.get(key);
-  if (known?.source === source) return known.body;
+  if (known?.source === source) return known;
   const code = inRealTime(() => toFunctionBody(source, path, async));
   try {
     const wrapped = `(${async ? 'async ' : ''}function (${PARAMETERS}) {${code}\n})`;
     const body = runInThisContext(wrapped, { filename: path }) as Body;
     bodies.set(key, { source, body });
-    return body;
+    return { source, body };
   } catch (error) {
     const line = /:(\d+)\n/.exec((error as Error).stack ?? '')?.[1] ?? 1;
     throw agentError(`${path}:${line}  has a syntax error: ${messageOf(error)}`);

@@ -21,7 +21,7 @@ export function useOwnLlm(scope: Scope, environment: Environment): () => void {
     if (request.method !== 'POST' || !model.intercepts(pathname)) return undefined;
     return ask(scope, model, request, send);
   };
-  scope.onHttpRequest = (method, path) => {
+  scope.onHttpRequest = ({ method, path }) => {
     const pathname = path.split('?')[0]!;
     if (model.mode === 'live' || method !== 'POST' || !isModelPath(pathname)) return;
     const fix = "pass the global fetch to the model's client";

@@ -1,0 +1,108 @@
+import { rememberSecrets } from '../../files/secrets.ts';
+import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
+import type { Environment } from '../../sandbox/environment.ts';
+import { currentScope, type Scope } from '../../sandbox/scope.ts';
+import type { Rig } from '../livekit/rig.ts';
+import type { Sandbox } from '../module/sandboxed.ts';
+
+export const PLACEHOLDER = 'audiosim-placeholder';
+/** A name that can never resolve (RFC 2606). */
+export const PLACEHOLDER_URL = 'https://audiosim.invalid';
+
+const MODEL_VENDOR =
+  /^(ANTHROPIC|ASSEMBLYAI|AZURE_(OPENAI|SPEECH)|CARTESIA|CEREBRAS|DEEPGRAM|DEEPSEEK|ELEVEN(LABS)?|FIREWORKS|GEMINI|GLADIA|GOOGLE_API|GROQ|HUME|INWORLD|LIVEKIT_API|LMNT|MISTRAL|OPENAI|OPENROUTER|RIME|SARVAM|SONIOX|SPEECHMATICS|TOGETHER|XAI)_(API_)?(KEY|SECRET)$/;
+/** What a plugin's constructor cannot do without. */
+const NEEDED = /^(?!LIVEKIT_).*(KEY|KEY_ID|SECRET|REGION|API_VERSION)$/;
+const ADDRESSES = ['LIVEKIT_URL', 'AZURE_OPENAI_ENDPOINT'];
+const IN_PLUGIN = /node_modules[\\/][^\n]*livekit/;
+
+/** Stands in for `process.env`: placeholders for the keys of models, which are swapped, and no change that lasts. */
+export class Keys {
+  readonly #rig: Rig;
+  readonly #unset = new Set<string>();
+
+  constructor(rig: Rig, { scope, environment }: Sandbox) {
+    this.#rig = rig;
+    rig.patch(process, 'env', this.#standIn(environment));
+    this.#keepPlaceholdersHere(scope);
+  }
+
+  /** An agent that stops for want of a variable has not crashed. */
+  explain(error: unknown): unknown {
+    const words = messageOf(error).split(/\W+/);
+    const name = words.find((word) => word.includes('_') && this.#unset.has(word));
+    if (!name || error instanceof AudiosimError) return error;
+    return configError(`the agent needs ${name}, which is not set: ${howToSet(name)}`);
+  }
+
+  #standIn(environment: Environment): NodeJS.ProcessEnv {
+    const { plan, scenario } = this.#rig.call;
+    const set = (name: string | symbol, value: string | undefined) => {
+      const key = String(name);
+      // It is gone again by the time that the result is scrubbed.
+      rememberSecrets({ [key]: value });
+      environment.set(key, value);
+      if (plan.isOffline && key.startsWith('LIVEKIT_')) environment.hideLiveKit(scenario.required_env);
+      return true;
+    };
+    return new Proxy(process.env, {
+      get: (env, name) => {
+        const value = Reflect.get(env, name) as string | undefined;
+        // A package keeps what it reads as it is imported, and that is in no call's scope.
+        if (value || typeof name !== 'string' || !currentScope()) return value;
+        const placeholder = placeholderFor(name);
+        if (!placeholder) this.#unset.add(name);
+        return placeholder ?? value;
+      },
+      set: (_env, name, value) => set(name, String(value)),
+      deleteProperty: (_env, name) => set(name, undefined),
+    });
+  }
+
+  /** A request that carries one could only be turned away, and the agent would get the blame. */
+  #keepPlaceholdersHere(scope: Scope): void {
+    const { fetcher, onHttpRequest } = scope;
+    const refusal = (host: string, texts: readonly string[]) => {
+      const name = texts.map(placeholderIn).find(Boolean);
+      if (!name) return undefined;
+      const error = configError(`the agent calls ${host} with ${name}, which is not set: ${howToSet(name)}`);
+      scope.call.fail(error);
+      return error;
+    };
+    scope.fetcher = (request, send) => {
+      const refuse = () => {
+        const error = refusal(new URL(request.url).host, [request.url, ...request.headers.values()]);
+        return error && Promise.reject(error);
+      };
+      return fetcher?.(request, () => refuse() ?? send()) ?? refuse();
+    };
+    scope.onHttpRequest = (request) => {
+      onHttpRequest?.(request);
+      const error = refusal(request.host, [request.path, ...Object.values(request.getHeaders()).map(String)]);
+      if (error) request.destroy(error);
+    };
+  }
+}
+
+function placeholderFor(name: string): string | undefined {
+  const isAddress = ADDRESSES.includes(name);
+  const isForAll = isAddress || MODEL_VENDOR.test(name);
+  if (!isForAll && !NEEDED.test(name)) return undefined;
+  // The frames above are this function and the proxy's.
+  const reader = new Error().stack?.split('\n')[3] ?? '';
+  // An optional key of another service often switches that service on, so it stays unset.
+  if (/node_modules.*dotenv/.test(reader) || !(isForAll || IN_PLUGIN.test(reader))) return undefined;
+  return isAddress ? PLACEHOLDER_URL : `${PLACEHOLDER}-${name}`;
+}
+
+/** The variable that it stands for. LiveKit's tokens name their key in base 64. */
+function placeholderIn(text: string): string | undefined {
+  const claims = Buffer.from(/^Bearer [\w-]+\.([\w-]+)\./.exec(text)?.[1] ?? '', 'base64url').toString();
+  return new RegExp(`${PLACEHOLDER}-(\\w+)`).exec(`${text} ${claims}`)?.[1];
+}
+
+function howToSet(name: string): string {
+  return name.startsWith('LIVEKIT_')
+    ? 'set it, and name it in required_env'
+    : 'set it in the environment or in .env';
+}
