@@ -26,7 +26,7 @@ _VENDORS = (
     "|lmnt|mistral|openai|openrouter|rime|sarvam|soniox|speechmatics|together"
 )
 _VENDORS_VARIABLE = re.compile(
-    rf"({_VENDORS}|azure_openai|azure_speech|eleven|gemini|google_api|livekit_api|xai)_", re.IGNORECASE
+    rf"({_VENDORS}|azure_(chatgpt|openai|speech)|eleven|gemini|google_api|livekit_api|xai)_", re.IGNORECASE
 )
 _VENDORS_HOST = re.compile(
     rf"(^|\.)(({_VENDORS})\.(ai|com|io|xyz)|x\.ai|openai\.azure\.com|generativelanguage\.googleapis\.com"

@@ -12,7 +12,7 @@ from .._host.answers import answer_requests
 from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.keys import PLACEHOLDER
-from .runner import CALL_ID, numbers_in
+from .runner import CALL_ID, ROOM_URL, numbers_in
 
 
 def _hosts(domains: str) -> re.Pattern[str]:
@@ -33,6 +33,7 @@ _KEYS = "TWILIO_ACCOUNT_SID TWILIO_AUTH_TOKEN TELNYX_API_KEY PLIVO_AUTH_ID PLIVO
 def answer_telephony_requests(call: Call, on_call_taken_away: Callable[[], None]) -> None:
     for name in _KEYS.split():
         os.environ.setdefault(name, PLACEHOLDER)
+    os.environ.setdefault("DAILY_ROOM_URL", ROOM_URL)
     numbers = numbers_in(call.settings["caller"]["attributes"])
     # Changing the call itself hangs it up, redirects it or transfers it.
     the_call = re.compile(rf"/{CALL_ID}(\.json|/|/actions/(hangup|transfer))?$")
