@@ -236,7 +236,11 @@ async def begin(*_):
       },
     ],
     ['config', 'asks for input()', { '# parts': 'input()' }],
-    ['config', 'reads SHOP_URL, which is not set', { '# top': 'raise ValueError("SHOP_URL is required")' }],
+    [
+      'config',
+      'needs SHOP_URL, which is not set',
+      { '# top': 'if not os.getenv("SHOP_URL"): raise ValueError("SHOP_URL is required")' },
+    ],
     ['agent', 'ZeroDivisionError', { '# parts': '1 / 0' }],
     ['agent', "argument: 'api_key'", { '# parts': 'DeepgramSTTService()' }],
   ] as const)('gives the %s error: %s', async ([kind, message, edits]) => {

@@ -56,11 +56,7 @@ class RunningBot:
         # Signals are for audiosim to handle.
         for set_up in (sdk.SET_UP_SIGINT, sdk.SET_UP_SIGTERM):
             set_up.patch(call, set_up.owner, lambda _runner: None)
-        try:
-            module = entry.load()
-        except Exception as error:
-            self._runner.refuse_if_started_wrongly(error)
-            raise
+        module = entry.load()
         bot = getattr(module, "bot", None)
         if not inspect.iscoroutinefunction(bot):
             raise ConfigError(

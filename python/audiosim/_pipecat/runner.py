@@ -8,8 +8,6 @@ import copy
 import importlib
 import importlib.util
 import json
-import os
-import re
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
@@ -20,7 +18,7 @@ from pipecat.runner import types
 from pydantic import ValidationError
 
 from .._host.call import Call
-from .._host.errors import ConfigError, UnsetVariable
+from .._host.errors import ConfigError
 from .._host.places import is_users_file, place_of_error
 from .transport import CLIENT
 
@@ -42,8 +40,6 @@ _SIGNS = {
 }
 _PACKAGES = {"webrtc": "aiortc", "daily": "daily", "livekit": "livekit"}
 _DAILY_EVENTS = {"on_first_participant_joined", "on_participant_joined", "on_joined", "on_dialin_ready"}
-_VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
-_WANTS_SETTING = re.compile(r"not set|must be set|missing|required|environment", re.IGNORECASE)
 
 
 class Runner:
@@ -74,11 +70,6 @@ class Runner:
         """Raises if the bot failed for want of what the scenario should give it."""
         if self._call.settings.get("runner") and str(error).startswith("Missing transport params"):
             raise ConfigError(f"agent.runner: the bot has no transport params for {self.kind}") from error
-        if _WANTS_SETTING.search(str(error)):
-            for name in _VARIABLE.findall(str(error)):
-                # Asked of a copy, which gives no placeholders.
-                if name not in dict(os.environ):
-                    raise UnsetVariable(name).with_traceback(error.__traceback__) from error
         if not isinstance(self.body, _NoBody):
             return
         was_validated = isinstance(error, ValidationError) and any(
