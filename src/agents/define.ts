@@ -4,6 +4,7 @@ import type { Agent, Call, HostedCall, Running } from '../contracts/agent.ts';
 import type { Line } from '../contracts/line.ts';
 import type { Parts, Tools } from '../contracts/parts.ts';
 import { agentError, configError } from '../errors/errors.ts';
+import { runMock } from '../llm-fake/tool-failures.ts';
 import type { AgentEvent, Evidence } from '../trace/events.ts';
 import { checkEvent, checkPacket, checkSession } from './defined/checks.ts';
 import { TurnTaking, type TurnTakingSettings } from './defined/turn-taking.ts';
@@ -133,10 +134,14 @@ async function begin<Userdata>(start: Start<Userdata>, line: Line, call: HostedC
 function withMocks(tools: Tools, mocks: () => AgentHooks['tools']): Tools {
   return {
     status: (name) => tools.status(name),
-    call(call, real) {
+    call(call, real, signal) {
       const all = mocks() ?? {};
       const applies = Object.hasOwn(all, call.name) && tools.status(call.name) === 'unnamed';
-      return tools.call(call, applies ? () => all[call.name]!(call.arguments as never) : real);
+      return tools.call(
+        call,
+        applies ? () => runMock(() => all[call.name]!(call.arguments as never)) : real,
+        signal,
+      );
     },
   };
 }

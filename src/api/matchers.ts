@@ -71,8 +71,17 @@ function toHaveCalledTool(
 ) {
   if (!isCase(received)) throw misused('toHaveCalledTool', 'runScenario', received);
   const calls = received.session_events.filter(({ event }) => event === 'tool_execution_started');
-  const pass = calls.some((call) => call.name === name && differences(args, call.arguments).length === 0);
-  const made = calls.map((call) => `${String(call.name)} ${JSON.stringify(call.arguments)}`).join(', ');
+  const broken = received.session_events.filter(({ failure }) => failure).map((event) => event.call_id);
+  const pass = calls.some(
+    (call) =>
+      !broken.includes(call.call_id) && call.name === name && differences(args, call.arguments).length === 0,
+  );
+  const made = calls
+    .map(
+      (call) =>
+        `${String(call.name)} ${JSON.stringify(call.arguments)}${broken.includes(call.call_id) ? ', which did not run through' : ''}`,
+    )
+    .join(', ');
   const wanted = Object.keys(args).length > 0 ? `${name} ${JSON.stringify(args)}` : name;
   return verdict(this, pass, `to see a call of ${wanted}; the agent called ${made || 'no tool'}`, [received]);
 }

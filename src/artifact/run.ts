@@ -29,6 +29,8 @@ const caseResult = z.object({
   inputs: z.array(z.object({ path: z.string(), sha256: z.string() })),
   scenario: z.record(z.string(), z.unknown()),
   simulated_ms: z.number(),
+  /** The scenario's `linger`. Absent, the caller hung up at once. */
+  linger_ms: z.number().optional(),
   greeting: z.string().nullable(),
   turns: z.array(turnResult),
   checks: z.array(checkResult),

@@ -7,7 +7,7 @@ const edit = z.object({
   entity: z
     .enum(['number', 'money', 'phone', 'date', 'time', 'email', 'code', 'name', 'negation'])
     .nullable(),
-  cause: z.enum(['scripted', 'clipped', 'noise', 'loss', 'rate', 'split', 'late']).nullable(),
+  cause: z.enum(['scripted', 'clipped', 'noise', 'loss', 'rate', 'split', 'late', 'dropped']).nullable(),
 });
 
 export const toolCallResult = z.object({
@@ -15,6 +15,8 @@ export const toolCallResult = z.object({
   arguments: z.record(z.string(), z.unknown()),
   result: z.unknown(),
   error: z.string().optional(),
+  /** Absent where the tool failed on purpose. */
+  failure: z.enum(['crashed', 'cancelled', 'rejected', 'missing']).optional(),
 });
 
 /** The parts sum to `latency_ms`. */
@@ -59,6 +61,10 @@ export const turnResult = z.object({
   timing,
   /** Some of the reply never reached the caller. */
   reply_cut_off: z.literal(true).optional(),
+  /** The words of `reply`, counted from 0, that the caller did not hear. */
+  reply_unheard: z.array(z.int()).optional(),
+  /** With `tts: own`: `reply_played` is the agent's own word for what it said. */
+  reply_from_text: z.literal(true).optional(),
   /** What the agent did, where the line began while it was speaking. */
   barge_in: z.enum(['yields', 'continues', 'resumes']).optional(),
   skipped: z.literal(true).optional(),
@@ -84,6 +90,8 @@ export const checkResult = z.object({
       unit: z.enum(['ms', 'count']),
       min: z.number().optional(),
       max: z.number().optional(),
+      /** The caller gave up, so the true value is greater. */
+      at_least: z.literal(true).optional(),
     })
     .optional(),
   /** How far a passing timing check was from its nearer limit. */

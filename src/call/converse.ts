@@ -46,6 +46,7 @@ export async function converse(
   }
   try {
     ending.end('caller');
+    call.trace.note({ note: 'hung_up' });
     const stopping = (async () => {
       try {
         connection.line.send({ kind: 'hangup' });
@@ -72,6 +73,7 @@ async function talk(conversation: Conversation, connection: Connection): Promise
     policy,
     start,
     timeout: scenario.timeout,
+    linger: scenario.linger,
     waitRules,
     agent: awareness,
     trace,

@@ -4,30 +4,35 @@ import type { VadStream } from '../contracts/parts.ts';
 import type { Utterance } from '../contracts/speech.ts';
 import { energyVad } from '../endpointing/energy-vad.ts';
 import { FRAME_SAMPLES } from '../pcm/frames.ts';
-import { Listener, type WordVerdict } from '../listening/listener.ts';
 import type { Recorder } from '../trace/recorder.ts';
+import { UnmatchedAudio } from './unmatched-audio.ts';
+import { WordTracker } from './word-tracker.ts';
 
 const ONSET = fromMs(20);
 const BRIDGED_GAP = fromMs(150);
 /** About −50 dBFS. */
 const QUIET_PEAK = 100;
-const MAX_EXPECTED = 40;
+const SILENCE = new Int16Array(FRAME_SAMPLES);
 
 /** The caller's hearing: when the agent is audible, and which of its words arrive. */
 export class Ear {
   readonly #trace: Recorder;
   readonly #agent: Awareness;
-  readonly #listener = new Listener();
-  readonly #expected = new Map<number, Utterance>();
+  readonly #atEar: WordTracker;
+  /** Listens before a line that has faults, to tell what the agent left out from what the line lost. */
+  readonly #beforeLine: WordTracker | undefined;
+  readonly #unmatched: UnmatchedAudio;
   readonly #vad: VadStream;
-  #cleared: number[] = [];
   /** The call's time at the first sample heard. */
   #origin: Samples | undefined;
   #lastPlayedSound: Samples = -Infinity;
 
-  constructor(trace: Recorder, agent: Awareness) {
+  constructor(trace: Recorder, agent: Awareness, isLineClean: boolean) {
     this.#trace = trace;
     this.#agent = agent;
+    this.#unmatched = new UnmatchedAudio(trace);
+    this.#atEar = this.#track('word_played', isLineClean);
+    this.#beforeLine = isLineClean ? undefined : this.#track('word_sent', true);
     this.#vad = energyVad.open(
       ({ kind, at }) => (kind === 'speech_started' ? this.#started(at) : this.#stopped(this.#origin! + at)),
       { onset: ONSET, silence: BRIDGED_GAP },
@@ -37,15 +42,14 @@ export class Ear {
   /** The voice has made this for the agent, which may play all, some or none of it. */
   expect(speech: number, utterance: Utterance): void {
     if (utterance.words.length === 0) return;
-    this.#expected.set(speech, utterance);
-    this.#listener.expect(speech, utterance);
-    const [oldest] = this.#expected.keys();
-    if (this.#expected.size > MAX_EXPECTED) this.#forget(oldest!);
+    this.#atEar.expect(speech, utterance);
+    this.#beforeLine?.expect(speech, utterance);
+    this.#unmatched.made(utterance);
   }
 
-  /** The agent dropped its queue. What is still on the line is heard out first. */
   cleared(): void {
-    this.#cleared = [...this.#expected.keys()];
+    this.#atEar.cleared();
+    this.#beforeLine?.cleared();
   }
 
   /** `played` is the frame as it left the playout, and `heard` as it came off the line. */
@@ -53,15 +57,27 @@ export class Ear {
     this.#origin ??= at - FRAME_SAMPLES;
     if (played) this.#notePlayout(played, at);
     this.#vad.push(heard);
-    this.#noteWords(this.#listener.push(heard));
-    if (this.#cleared.length > 0 && this.#agent.speakingSince === undefined) {
-      for (const speech of this.#cleared.splice(0)) this.#forget(speech);
-    }
+    const isQuiet = this.#agent.speakingSince === undefined;
+    this.#atEar.push(heard, isQuiet);
+    this.#beforeLine?.push(played ?? SILENCE, isQuiet);
+    this.#unmatched.push(played ?? SILENCE, this.#lastPlayedSound === at, at);
   }
 
   close(at: Samples): void {
-    this.#noteWords(this.#listener.flush());
+    this.#atEar.close();
+    this.#beforeLine?.close();
+    this.#unmatched.close();
     if (this.#agent.speakingSince !== undefined) this.#stopped(at - this.#vad.silenceDuration);
+  }
+
+  #track(note: 'word_played' | 'word_sent', isBeforeLine: boolean): WordTracker {
+    return new WordTracker(({ id, index, start, end, heard, silent }, text) => {
+      if (!heard && !silent && isBeforeLine) this.#trace.note({ note: 'word_garbled', speech: id, index });
+      if (!heard) return;
+      const span = { start: this.#origin! + start, end: this.#origin! + end };
+      this.#unmatched.wordFound(span.end);
+      this.#trace.note({ note, speech: id, index, text, ...span });
+    });
   }
 
   #started(position: Samples): void {
@@ -82,21 +98,5 @@ export class Ear {
     if (start - this.#lastPlayedSound >= BRIDGED_GAP - FRAME_SAMPLES)
       this.#trace.note({ note: 'playout_started', start });
     this.#lastPlayedSound = at;
-  }
-
-  #forget(speech: number): void {
-    if (!this.#expected.has(speech)) return;
-    this.#noteWords(this.#listener.forget(speech));
-    this.#expected.delete(speech);
-  }
-
-  #noteWords(verdicts: readonly WordVerdict[]): void {
-    for (const { id, index, heard, start, end } of verdicts) {
-      const words = this.#expected.get(id)?.words;
-      if (!words || !heard) continue;
-      const span = { start: this.#origin! + start, end: this.#origin! + end };
-      this.#trace.note({ note: 'word_played', speech: id, index, text: words[index]!.text, ...span });
-      if (index === words.length - 1) this.#expected.delete(id);
-    }
   }
 }

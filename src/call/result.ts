@@ -49,10 +49,10 @@ export function storedError(error: AudiosimError): NonNullable<CaseResult['error
 /** What the reader should know of a call beside its verdict. A field with nothing in it is left out. */
 export function storedRemarks(
   entries: readonly Entry[],
-  onLoading: readonly string[] = [],
+  others: readonly string[] = [],
 ): Pick<CaseResult, 'replaced' | 'warnings'> {
   const replaced = new Map<string, NonNullable<CaseResult['replaced']>[number]>();
-  const warnings = new Set(onLoading);
+  const warnings = new Set(others);
   for (const entry of entries) {
     const note = entry.kind === 'note' ? entry.note : undefined;
     if (note?.note === 'warning') warnings.add(note.text);

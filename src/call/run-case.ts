@@ -103,18 +103,8 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   const trace = new Recorder(clock);
   const awareness = new Awareness();
   trace.onEntry((entry) => awareness.take(entry));
-  const ear = new Ear(trace, awareness);
   const ending = new Ending();
   const tape = options.audioFile === undefined ? undefined : new Tape();
-  const fakes = await createParts(scenario, plan, {
-    clock,
-    trace,
-    random,
-    ear,
-    dir: testCase.dir,
-    endCall: (by) => ending.end(by),
-    fail: (error) => ending.fail(error),
-  });
   const channel = await createChannel(scenario.channel, {
     random,
     trace,
@@ -127,6 +117,16 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
         plan.tts.kind === 'kept' ? { voice: 'slt' } : plan.tts.settings,
       ).pcm,
     readAudio: (file, key) => inputs.audio({ file }, key),
+  });
+  const ear = new Ear(trace, awareness, channel.isCleanOutbound);
+  const fakes = await createParts(scenario, plan, {
+    clock,
+    trace,
+    random,
+    ear,
+    dir: testCase.dir,
+    endCall: (by) => ending.end(by),
+    fail: (error) => ending.fail(error),
   });
 
   // The built-in agent on its own knows no path, and no secret but what the scenario tells it.
@@ -164,7 +164,8 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     undefined,
   )!;
   const { min_delay: minDelay, max_delay: maxDelay } = scenario.endpointing;
-  trace.note({ note: 'turn_delays', minDelay, maxDelay });
+  trace.note({ note: 'turn_taking', minDelay, maxDelay, minWords: scenario.interruption.min_words });
+  if (clock.kind === 'wall') trace.note({ note: 'real_time' });
   const conversation = { call, clock, callee, policy, awareness, onLine, channel, ear, tape, ending };
   const { observes, state } = await converse(conversation);
   trace.close(ending.by ?? 'agent');
@@ -175,7 +176,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   channel.close();
 
   const endedBy = ending.by ?? null;
-  const { status, hang, ...graded } = grade({
+  const { status, hang, warnings, ...graded } = grade({
     expected: scenario,
     entries: trace.entries,
     observes,
@@ -188,10 +189,11 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     ...emptyResult(testCase, plan),
     ...graded,
     ...storedTrace(trace.entries),
-    ...storedRemarks(trace.entries, testCase.warnings),
+    ...storedRemarks(trace.entries, [...(testCase.warnings ?? []), ...warnings]),
     status: ending.error ? 'errored' : status,
     inputs: inputs.list(),
     simulated_ms: simulatedMs,
+    linger_ms: toMs(scenario.linger),
     state: state ?? null,
     ended_by: endedBy,
     error: ending.error ? storedError(ending.error) : null,

@@ -47,7 +47,9 @@ export class Awareness {
     const words = this.#words.filter((word) => word.requestedAt >= time);
     if (words.length > 0) return { text: joinWords(words.map((word) => word.text)), end: words.at(-1)!.end };
     // An agent with a voice of its own is taken at its word, provided that something was heard.
-    const said = this.lastSpeechStart >= time ? this.#transcripts.filter(({ at }) => at >= time) : [];
+    const usedOurs = [...this.#requestedAt.values()].some((at) => at >= time);
+    const said =
+      this.lastSpeechStart >= time && !usedOurs ? this.#transcripts.filter(({ at }) => at >= time) : [];
     return { text: said.map(({ text }) => text).join(' '), end: said.at(-1)?.at ?? time };
   }
 

@@ -11,6 +11,8 @@ export interface CallerOptions {
   readonly policy: CallerPolicy;
   readonly start: Samples;
   readonly timeout: Samples;
+  /** How long after the last sound of either side the caller hangs up, at the earliest. */
+  readonly linger: Samples;
   readonly waitRules: WaitRules;
   readonly agent: Awareness;
   readonly trace: Pick<Recorder, 'note'>;
@@ -35,6 +37,7 @@ export class Caller {
   #next: RenderedTurn | undefined;
   /** The agent has finished, and the policy has yet to give a line. */
   #idle = false;
+  #hangsUpFrom: Samples | undefined;
   #startsAt: Samples | undefined;
   #playing: { script: RenderedTurn; start: Samples } | undefined;
 
@@ -131,8 +134,20 @@ export class Caller {
     const isAnswered = this.#idle || isDone || gaveUp;
     const next = this.#options.policy.next(isAnswered);
     if (typeof next === 'object') return next;
-    if (next === 'hang_up') speech.hangsUp = gaveUp ? 'gave_up' : 'done';
     this.#idle = isAnswered;
+    if (next === 'wait') return undefined;
+    const { trace, timeout, agent, linger } = this.#options;
+    if (this.#hangsUpFrom === undefined && isDone) {
+      trace.note({ note: 'script_done' });
+      const { answerOwedFrom, promptStart, previous } = this.#position;
+      const spoke = previous && previous.line.silence === undefined && previous.line.mute === undefined;
+      this.#hangsUpFrom =
+        Math.max(agent.lastSpeechEnd, spoke ? previous.end : (answerOwedFrom ?? promptStart)) + linger;
+    }
+    // What the agent begins while the caller lingers gets a timeout of its own.
+    const isOverdue = this.#hangsUpFrom === undefined ? gaveUp : !isDone && at >= this.#hangsUpFrom + timeout;
+    if (isOverdue) trace.note({ note: 'gave_up', timeout });
+    if (isOverdue || (isDone && at >= this.#hangsUpFrom!)) speech.hangsUp = isOverdue ? 'gave_up' : 'done';
     return undefined;
   }
 }

@@ -1,5 +1,6 @@
 import type { Samples } from '../clock/samples.ts';
 import type { Utterance } from '../contracts/speech.ts';
+import { allowsNoTurn } from '../scenario/schema/expect.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 
 /** A line of the script, ready to be played. Times count from its own start. */
@@ -23,6 +24,6 @@ export function isPrompt({ line, utterance }: RenderedTurn): boolean {
 export function callsForAnswer({ line, utterance }: RenderedTurn): boolean {
   const { turns, reply, barge_in } = line.expect;
   // An agent that commits nothing may still ask the caller to say it again.
-  const goesUnanswered = turns === 0 && typeof reply !== 'object';
+  const goesUnanswered = allowsNoTurn(turns) && typeof reply !== 'object';
   return utterance.words.length > 0 && !goesUnanswered && barge_in !== 'continues' && barge_in !== 'resumes';
 }

@@ -23,6 +23,8 @@ export interface Channel {
   outbound(frame: Int16Array, at: Samples): Int16Array;
   /** How much of the agent's audio is beyond the reach of a clear or a pause. */
   readonly playoutBuffer: Samples;
+  /** Whether the caller's ear gets just what was played. */
+  readonly isCleanOutbound: boolean;
   close(): void;
 }
 
@@ -43,6 +45,7 @@ export async function createChannel(settings: ChannelSettings, context: ChannelC
   const earpiece = new Earpiece(settings.outbound?.frame_size);
   return {
     playoutBuffer: settings.outbound?.playout_buffer ?? 0,
+    isCleanOutbound: toCaller === undefined,
     inbound(frame, at) {
       start ??= at - FRAME_SAMPLES;
       if (toAgent) return toAgent.carry(frame, at).map(({ kind, pcm, rateHz }) => ({ kind, pcm, rateHz }));

@@ -71,8 +71,8 @@ export interface Llm {
 export interface Tools {
   /** Whether the scenario mocks this tool, clears it with `null`, or does not name it. */
   status(name: string): 'mocked' | 'cleared' | 'unnamed';
-  /** Runs the scenario's mock, or else `real`, and records the call. Rejects when the tool fails. */
-  call(call: ToolCall, real?: () => unknown): Promise<unknown>;
+  /** Runs the scenario's mock, or else `real`, and records the call. Rejects when the tool fails. `signal` cancels a mock. */
+  call(call: ToolCall, real?: () => unknown, signal?: AbortSignal): Promise<unknown>;
 }
 
 /** `at` is when the speech really began or ended, in the audio that this stream was given. */

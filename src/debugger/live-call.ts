@@ -128,15 +128,16 @@ export class LiveCall implements CallerPolicy {
   #resultSoFar(): CaseResult {
     const [call, connection] = [this.#call!, this.#connection!];
     const { entries } = call.trace;
+    const { warnings: _premature, ...graded } = grade({
+      expected: call.scenario,
+      entries,
+      observes: connection.observes,
+      state: undefined,
+      endedBy: null,
+    });
     return {
       ...emptyResult(this.#job.testCase, call.plan),
-      ...grade({
-        expected: call.scenario,
-        entries,
-        observes: connection.observes,
-        state: undefined,
-        endedBy: null,
-      }),
+      ...graded,
       ...storedTrace(entries),
       simulated_ms: toMs(call.clock.now()),
     };

@@ -43,7 +43,7 @@ export function gatherFacts(
   const hearings = readHearings(timeline);
   const owners = findOwners(timeline, hearings);
   const replies = readReplies(timeline, owners);
-  const tools = readToolRuns(timeline, owners);
+  const tools = readToolRuns(timeline, owners, endedBy);
   const toolsOf = groupBy(tools, (run) => run.turn);
   const turns: TurnFacts[] = [];
   const call = { expected, timeline, hearings, owners, replies, tools, turns, state, endedBy };

@@ -3,9 +3,10 @@ import { sentText } from '../scenario/speech.ts';
 import { unmet } from '../text/matcher.ts';
 import type { EndedBy, Evidence } from '../trace/events.ts';
 import type { Entry } from '../trace/recorder.ts';
-import { knownFailureMissed } from './checks/known-failure.ts';
-import { unreached } from './checks/start.ts';
+import { knownFailureDoubts, knownFailureMissed } from './checks/known-failure.ts';
+import { NO_LINE, nothingSaid, unreached } from './checks/start.ts';
 import { checkCall, checkTurn, toResult } from './checks/table.ts';
+import { unknownForbiddenTools } from './checks/tools.ts';
 import { type Expected, gatherFacts } from './facts.ts';
 import { Timeline } from './timeline.ts';
 import { turnResult, unplayedResult } from './turn-result.ts';
@@ -24,6 +25,7 @@ export interface Grade {
   turns: TurnResult[];
   checks: CheckResult[];
   status: 'passed' | 'failed' | 'known_failure';
+  warnings: string[];
   /** The message of the error, where the call shows a hang and no failed check. */
   hang?: string;
 }
@@ -51,10 +53,18 @@ export function grade({ expected, entries, observes, state, endedBy }: GradeInpu
     if (missed) checks.push(toResult('start', index + 1, missed));
     return unplayedResult(sentText(script), skip);
   });
+  const isUnspoken = turns.length > 0 && turns.every((turn) => turn.skipped);
+  const checksCall = Object.keys(expected.expect).length > 0;
+  if (isUnspoken && !checksCall) checks.push(toResult('start', null, nothingSaid()));
   checks.push(...checkCall(call));
+  const warnings = [
+    ...(isUnspoken && checksCall ? [NO_LINE] : []),
+    ...unknownForbiddenTools(call),
+    ...knownFailureDoubts(expected.known_failure, checks),
+  ];
 
   const known = expected.known_failure;
-  const surprise = known && knownFailureMissed(known.checks, checks);
+  const surprise = known && knownFailureMissed(known, checks);
   if (surprise) checks.push(surprise);
   const failed = checks.some((check) => check.status === 'failed');
   const status = known && !surprise ? 'known_failure' : failed ? 'failed' : 'passed';
@@ -64,5 +74,5 @@ export function grade({ expected, entries, observes, state, endedBy }: GradeInpu
       ? timeline.notes('io_pending')
       : [];
   const hang = io && { hang: `the agent hung: it never answered. Pending: ${io.what}` };
-  return { greeting: call.replies.of(0).text, turns, checks, status, ...hang };
+  return { greeting: call.replies.of(0).text, turns, checks, status, warnings, ...hang };
 }

@@ -1,4 +1,5 @@
 import type { EditResult } from '../artifact/turn.ts';
+import type { ToolFailure } from '../trace/events.ts';
 
 /** Why a check failed, for programs. docs/checks.md lists them. */
 export type Cause =
@@ -16,10 +17,17 @@ export type Cause =
   | 'slow'
   | 'interrupted'
   | 'talked_over'
+  | 'min_words'
+  | 'unanswered'
   | 'inaudible'
+  | 'static'
+  | 'garbled'
+  | 'words_missing'
+  | 'endless'
   | 'call_ended'
   | 'agent_error'
   | 'tool_failed'
+  | `tool_${ToolFailure}`
   | 'wrong_call'
   | 'wrong_state'
   | 'keys'

@@ -36,8 +36,10 @@ export class Timeline {
   readonly lines: readonly PlayedTurn[];
   /** When the agent could be heard at the caller's ear. */
   readonly audible: readonly Span[];
-  /** When either side hung up. */
+  /** The caller's `hangup` line, or else the end of the trace. */
   readonly end: Samples;
+  /** The same, less the time that the agent then took to stop. */
+  readonly hungUpAt: Samples;
   readonly #observes: readonly Evidence[];
   readonly #byName = new Map<string, unknown[]>();
   readonly #faults = new Map<string, Span[]>();
@@ -62,6 +64,7 @@ export class Timeline {
     });
     this.audible = joined(this.notes('audible'));
     this.end = this.lines.find((line) => line.script.hangup)?.start ?? entries.at(-1)?.at ?? 0;
+    this.hungUpAt = Math.min(this.end, this.notes('hung_up')[0]?.at ?? Infinity);
     this.#observes = [...observes, ...this.#shown()];
   }
 
@@ -75,6 +78,11 @@ export class Timeline {
 
   get parts(): NoteOf<'parts'> {
     return this.notes('parts')[0]!;
+  }
+
+  /** One of the agent's settings, if it is known. */
+  setting(key: 'minDelay' | 'maxDelay' | 'minWords'): number | undefined {
+    return this.notes('turn_taking').findLast((note) => note[key] !== undefined)?.[key];
   }
 
   shows(evidence: Evidence): boolean {

@@ -42,6 +42,8 @@ export function turnResult(turn: TurnFacts): TurnResult {
       false_interruptions: read(falseInterruptions),
     },
     ...(reply.cutOff && { reply_cut_off: true }),
+    ...(reply.unheard.length > 0 && { reply_unheard: [...reply.unheard] }),
+    ...(reply.fromText && { reply_from_text: true }),
     ...(bargeIn && { barge_in: bargeIn.outcome }),
     ...(mergedInto !== undefined && { merged_into: mergedInto }),
   };

@@ -1,5 +1,7 @@
 import { type Samples, toMs } from '../clock/samples.ts';
 import { withoutSecrets } from '../files/secrets.ts';
+import { type Bounds, rangeOf } from '../scenario/schema/expect.ts';
+import { plural } from '../text/amounts.ts';
 
 const MAX_QUOTED = 160;
 
@@ -27,4 +29,12 @@ export function some(phrases: readonly string[], separator = '; ', most = 3): st
   const unique = [...new Set(phrases)];
   const shown = unique.slice(0, most).join(separator);
   return unique.length > most ? `${shown}${separator}and ${unique.length - most} more` : shown;
+}
+
+/** `2 turns`, `at least 1 turn`, `1 to 3 turns` */
+export function describeCount(stated: number | Bounds, noun: string): string {
+  const { min, max } = rangeOf(stated);
+  if (min === max) return plural(min, noun);
+  if (max === Infinity) return `at least ${plural(min, noun)}`;
+  return `${min === 0 ? 'at most' : `${min} to`} ${plural(max, noun)}`;
 }

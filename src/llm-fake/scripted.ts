@@ -35,6 +35,7 @@ export async function think(settings: LlmSettings, { clock, trace }: Context, co
   await sleep(clock, settings.think);
   const reply = compose();
   trace.note({ note: 'llm_finished' });
+  if (!reply.text.trim() && !reply.call) trace.note({ note: 'llm_silent' });
   if (reply.text) trace.emit({ event: 'llm_text', text: reply.text });
   return reply;
 }

@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import { baselineOf } from '../artifact/baseline.ts';
 import type { CaseResult } from '../artifact/run.ts';
+import { isMapping, type Mapping } from '../scenario/merge.ts';
 import { compare } from './compare.ts';
 
 /** The first point at which a replay went another way than the stored call. */
@@ -50,9 +50,8 @@ function inResults(stored: CaseResult, replayed: CaseResult): Divergence | null 
   const fields = ['greeting', 'state', 'error', 'status'] as const;
   const [before, after] = turns ? [turns.stored ?? {}, turns.replayed ?? {}] : [stored, replayed];
   const valueOf = (record: object, key: string): unknown => Reflect.get(record, key) ?? null;
-  // Only the stored fields count: a later release may have added others.
   const what = (turns ? Object.keys(before) : fields).find(
-    (key) => !isDeepStrictEqual(valueOf(before, key), valueOf(after, key)),
+    (key) => !holdsAll({ [key]: valueOf(after, key) }, { [key]: valueOf(before, key) }),
   );
   if (what === undefined) return null;
   return {
@@ -64,10 +63,25 @@ function inResults(stored: CaseResult, replayed: CaseResult): Divergence | null 
   };
 }
 
+/** Only the stored fields count: a later release may have added others. */
+function holdsAll(replayed: unknown, stored: unknown): boolean {
+  if (!isMapping(replayed) || !isMapping(stored)) return replayed === stored;
+  return Object.keys(stored).every(
+    (key) => JSON.stringify(withCallsAsStored(replayed, stored, key)) === JSON.stringify(stored[key]),
+  );
+}
+
+function withCallsAsStored(replayed: Mapping, stored: Mapping, key: string): unknown {
+  const [now, before] = [replayed[key], stored[key]];
+  const areCalls =
+    key === 'tool_calls' && Array.isArray(now) && Array.isArray(before) && now.length === before.length;
+  return areCalls && now.every((call, index) => holdsAll(call, before[index])) ? before : now;
+}
+
 function firstDifference<T>(stored: readonly T[], replayed: readonly T[]) {
   for (let index = 0; index < Math.max(stored.length, replayed.length); index++) {
     const pair = { stored: stored[index] ?? null, replayed: replayed[index] ?? null };
-    if (JSON.stringify(pair.stored) !== JSON.stringify(pair.replayed)) return { index, ...pair };
+    if (!holdsAll(pair.replayed, pair.stored)) return { index, ...pair };
   }
   return undefined;
 }

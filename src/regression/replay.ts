@@ -28,5 +28,11 @@ export function caseToReplay(result: CaseResult, where: Whereabouts, runFile: st
     dir: where.dir,
     shownAs: `${runFile}  ${id}`,
   });
-  return { ...rebuilt!, ...where, id, label, written: scenario };
+  return {
+    ...rebuilt!,
+    ...where,
+    id,
+    label,
+    written: result.linger_ms === undefined && !result.error ? { linger: 0, ...scenario } : scenario,
+  };
 }

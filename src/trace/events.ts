@@ -5,6 +5,9 @@ export type CommitReason = 'silence' | 'late_transcript' | 'max_delay' | 'hangup
 
 export type EndedBy = 'caller' | 'agent' | 'transfer';
 
+/** How a tool call went wrong. One that failed on purpose has an `error`, and none of these. */
+export type ToolFailure = 'crashed' | 'cancelled' | 'rejected' | 'missing';
+
 /** What an agent can show of itself, beyond its audio. */
 export type Evidence = 'transcripts' | 'commits' | 'states' | 'tools';
 
@@ -32,7 +35,14 @@ export type AgentEvent =
   | { event: 'turn_committed'; transcript: string; reason: CommitReason }
   | { event: 'llm_text'; text: string }
   | { event: 'tool_execution_started'; call_id: string; name: string; arguments: Record<string, unknown> }
-  | { event: 'tool_execution_completed'; call_id: string; name: string; result?: unknown; error?: string }
+  | {
+      event: 'tool_execution_completed';
+      call_id: string;
+      name: string;
+      result?: unknown;
+      error?: string;
+      failure?: ToolFailure;
+    }
   /** The agent stopped or paused its reply for the caller. */
   | { event: 'agent_interrupted' }
   /** It went on with a paused reply, having judged the interruption false. */
@@ -41,8 +51,8 @@ export type AgentEvent =
   | { event: 'dtmf_received'; digit: string }
   /** A LiveKit worker's own judgement of the call. */
   | { event: 'agent_verdict'; passed: boolean; reason: string }
-  /** A fault that the session outlived. */
-  | { event: 'error'; source: string; message: string };
+  /** A fault that the session outlived. With `recoverable: false` it fails the case. */
+  | { event: 'error'; source: string; message: string; recoverable?: boolean };
 
 export type SessionEvent =
   | Exclude<AgentEvent, { event: 'agent_state_changed' }>

@@ -1,6 +1,7 @@
 import type { Samples } from '../clock/samples.ts';
 import type { PartsPlan } from '../scenario/parts.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
+import type { ToolFailure } from './events.ts';
 import type { Direction } from './frames.ts';
 
 /** A stretch of the call. */
@@ -16,6 +17,13 @@ export interface WordRange {
   readonly to: number;
 }
 
+export type UnmatchedSound =
+  | { readonly sound: 'static' }
+  /** Our voice, played `speed` times as fast as it was made. */
+  | { readonly sound: 'wrong_rate'; readonly speed: number }
+  /** Words that our voice made earlier in the call, played again. */
+  | { readonly sound: 'repeat'; readonly text: string };
+
 export interface PromptMessage {
   readonly role: 'system' | 'user' | 'assistant' | 'tool_call' | 'tool_result';
   /** For a tool, its name and then its arguments or result. */
@@ -29,8 +37,8 @@ export interface PromptMessage {
 export type Note =
   /** Who provides the STT and the TTS. `areHandedOver`: the agent was built around those that are ours. */
   | { note: 'parts'; stt: PartsPlan['stt']['kind']; tts: PartsPlan['tts']['kind']; areHandedOver: boolean }
-  /** The agent's endpointing delays, as far as they are known. The last note holds. */
-  | { note: 'turn_delays'; minDelay?: Samples | undefined; maxDelay?: Samples | undefined }
+  /** The agent's settings, as far as they are known. For each, the last note that has it holds. */
+  | { note: 'turn_taking'; minDelay?: Samples; maxDelay?: Samples; minWords?: number }
   /** At the hang-up the agent was still waiting for I/O that the virtual clock cannot see. */
   | { note: 'io_pending'; what: string }
   /** `what` is the agent's, such as `STT deepgram.STT`, and `by` stood in for it. Each is listed once in the result. */
@@ -48,12 +56,23 @@ export type Note =
   | { note: 'line_skipped'; turn: number }
   /** The anchor did not come within the timeout. The line is spoken all the same. */
   | { note: 'anchor_missed'; turn: number; waitedFor: string; timeout: Samples }
+  /** The script is over, and the agent had not finished within the timeout. */
+  | { note: 'gave_up'; timeout: Samples }
+  /** The last line has been answered. What follows is only watched. */
+  | { note: 'script_done' }
+  /** Either side has ended the call. The agent is stopped next. */
+  | { note: 'hung_up' }
   // The caller's ear.
   /** The agent could be heard. Written once it has fallen quiet; gaps under 150 ms are bridged. */
   | ({ note: 'audible' } & Span)
   /** The first sound of a stretch of speech was played out, before the outbound line. */
   | { note: 'playout_started'; start: Samples }
-  | ({ note: 'word_played'; speech: number; index: number; text: string } & Span)
+  /** `word_sent`: the word was there before an outbound line that has faults. */
+  | ({ note: 'word_played' | 'word_sent'; speech: number; index: number; text: string } & Span)
+  /** Before the line, some other sound stood where this word was due. */
+  | { note: 'word_garbled'; speech: number; index: number }
+  /** A stretch of the agent's audio, before the line, that held none of the words due. */
+  | ({ note: 'audio_unmatched' } & UnmatchedSound & Span)
   // The line. The span is in the sender's time; one without an end lasts the whole call.
   | ({ note: 'line_fault'; direction: Direction; cause: 'noise' | 'loss' | 'clipped' | 'rate' } & Span)
   | { note: 'line_delay'; direction: Direction; delay: Samples }
@@ -66,6 +85,8 @@ export type Note =
       duration: Samples;
     }
   | { note: 'line_echoes'; direction: Direction }
+  /** The call runs in real time, where a busy machine can cost the ear a word. */
+  | { note: 'real_time' }
   // The recogniser.
   /** Written once, when it is first given audio. */
   | { note: 'audio_taken' }
@@ -83,5 +104,11 @@ export type Note =
   | { note: 'llm_started' | 'llm_finished' }
   /** What the agent handed its LLM, scripted or real. `messages` leaves out the instructions. */
   | { note: 'llm_prompt'; instructions: string; tools: readonly string[]; messages: readonly PromptMessage[] }
+  /** The scripted LLM had nothing to say, as its rule asks. */
+  | { note: 'llm_silent' }
+  /** A wire has now said how a call failed that it had already reported. */
+  | { note: 'tool_failed'; id: string; failure: ToolFailure }
+  /** A tool's mock ended the call. */
+  | { note: 'ended_by_mock' }
   | { note: 'speech_requested'; speech: number; text: string }
   | { note: 'speech_ready'; speech: number; fault?: 'silent' | 'fails' };

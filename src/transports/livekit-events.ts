@@ -1,12 +1,15 @@
 import { AgentSession as pb } from '@livekit/protocol';
 import type { AgentEvent, AgentState } from '../trace/events.ts';
-import { toolArguments, toolResult } from './tool-values.ts';
+import { failureIn, toolArguments, toolResult } from './tool-values.ts';
 
 const STATES: Partial<Record<pb.AgentState, AgentState>> = {
   [pb.AgentState.AS_INITIALIZING]: 'initializing',
   [pb.AgentState.AS_THINKING]: 'thinking',
   [pb.AgentState.AS_SPEAKING]: 'speaking',
 };
+
+/** Python's SDK sends an error's repr. Node's sends only its label. */
+const UNRECOVERABLE = /\brecoverable\W{1,3}false\b/i;
 
 /** Turns the events that a LiveKit `AgentSession` reports, by whatever wire, into the trace's. */
 export class SessionEvents {
@@ -43,7 +46,12 @@ export class SessionEvents {
       case 'functionToolsExecuted':
         return this.#onToolsExecuted(event.value);
       case 'error':
-        return this.#emit({ event: 'error', source: 'session', message: event.value.message });
+        return this.#emit({
+          event: 'error',
+          source: 'session',
+          message: event.value.message,
+          recoverable: !UNRECOVERABLE.test(event.value.message),
+        });
       default:
         return undefined;
     }
@@ -128,7 +136,8 @@ export class SessionEvents {
 
   #complete(callId: string, outcome: { result: unknown } | { error: string }): void {
     const tool = this.#tools.get(callId);
-    if (!tool || tool.completed) return;
+    // Only the last report of an error tells a crash from a ToolError.
+    if (!tool || (tool.completed && !('error' in outcome && failureIn(outcome.error)))) return;
     tool.completed = true;
     this.#emit({ event: 'tool_execution_completed', call_id: callId, name: tool.name, ...outcome });
   }

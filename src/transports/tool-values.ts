@@ -1,10 +1,24 @@
 import { attempt } from '../errors/errors.ts';
 import { isMapping } from '../scenario/merge.ts';
+import type { ToolFailure } from '../trace/events.ts';
 
 const PYTHON_TOKEN = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|\b(?:True|False|None)\b|,?\s*\)|\(/gs;
 const PYTHON_ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U([\da-f]{8})|(.))/gs;
 const IN_JSON: Record<string, string> = { True: 'true', False: 'false', None: 'null', '(': '[' };
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+
+/** What LiveKit's SDKs and Pipecat tell the LLM in place of a tool's own answer. */
+const FAILURES: Record<ToolFailure, RegExp> = {
+  crashed: /^(An internal error occurred|The function `.*` failed and returned no result)/,
+  rejected: /^(Error parsing arguments for|Invalid arguments for) /,
+  missing: /^(Unknown function: |The function `.*` is not currently available)/,
+  cancelled: /^(CANCELLED($|:)|the tool was cancelled$)/,
+};
+
+export function failureIn(output: unknown): ToolFailure | undefined {
+  const known = Object.keys(FAILURES) as ToolFailure[];
+  return typeof output === 'string' ? known.find((failure) => FAILURES[failure].test(output)) : undefined;
+}
 
 /** A model may write arguments that are not an object. They are kept, under `raw`. */
 export function toolArguments(json: string): Record<string, unknown> {

@@ -69,7 +69,7 @@ test.each([
   ['early_cutoffs', 0, 'turn_committed'],
   ['tools', [], 'tool_execution_started'],
   ['state_mismatch', { max: '9s' }, 'agent_state_changed'],
-  ['reply', { not_contains: 'no' }, 'role agent'],
+  ['reply', { not_contains: 'no' }, 'tts: own'],
 ])('a stated %s check fails without its evidence, and names it', (name, stated, evidence) => {
   expect(check(audioOnly({ [name]: stated }), name, 1)).toMatchObject({
     status: 'failed',

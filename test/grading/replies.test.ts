@@ -127,14 +127,14 @@ test.each([
   },
 );
 
-test('audio that the ear cannot match to our voice falls back on the transcript', () => {
+test('audio that the ear cannot match to our voice is not vouched for by the transcript', () => {
   const result = answered({ reply: { contains: 'morning' } })
     .speech(1000, 'Good morning', 0, 0)
     .audible(1000, 2000)
     .said(2000, 'Good morning')
     .grade();
-  expect(result.turns[0]?.reply_played).toBe('Good morning');
-  expect(result.status).toBe('passed');
+  expect(result.turns[0]).toMatchObject({ reply_played: '', reply_unheard: [0, 1] });
+  expect(failures(result)).toEqual(['speech@1', 'reply@1']);
 });
 
 test('text that an LLM wrote ahead of a commit and never spoke is no reply', () => {
@@ -145,7 +145,7 @@ test('text that an LLM wrote ahead of a commit and never spoke is no reply', () 
   const discarded = answered()
     .emit(0, { event: 'agent_state_changed', to_state: 'listening' })
     .emit(600, { event: 'llm_text', text: 'A guess' });
-  expect(discarded.grade().status).toBe('passed');
+  expect(failures(discarded.grade())).toEqual(['answer@1']);
 });
 
 test('words that the ear credits to an earlier, unplayed request for the same text go to the later one', () => {

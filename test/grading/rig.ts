@@ -69,7 +69,9 @@ export class Script {
   line(atMs: number, turn: number): this {
     const words = timed(sentText(this.#scenario.turns[turn - 1]!), atMs);
     const end = words.at(-1)?.end ?? fromMs(atMs + WORD_MS);
-    return this.note(atMs, { note: 'line', turn, words, start: fromMs(atMs), end });
+    this.note(atMs, { note: 'line', turn, words, start: fromMs(atMs), end });
+    // Most of these traces are about hearing, and write no answer.
+    return this.note(atMs, { note: 'llm_silent' });
   }
 
   /** From our recogniser when `holds` gives the turn and the range of words, else from the agent's own. */
@@ -122,7 +124,7 @@ export class Script {
     const { stt, tts } = planParts(this.#scenario);
     const { turns, agent, endpointing } = this.#scenario;
     trace.note({ note: 'parts', stt: stt.kind, tts: tts.kind, areHandedOver: agent.module !== undefined });
-    trace.note({ note: 'turn_delays', minDelay: endpointing.min_delay, maxDelay: endpointing.max_delay });
+    trace.note({ note: 'turn_taking', minDelay: endpointing.min_delay, maxDelay: endpointing.max_delay });
     turns.forEach((script, index) => trace.note({ note: 'line_planned', turn: index + 1, script }));
     for (const { atMs, write } of this.#steps.toSorted((a, b) => a.atMs - b.atMs)) {
       nowMs = atMs;

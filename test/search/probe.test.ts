@@ -27,7 +27,7 @@ candidates:
 `;
 
 test('the quickest stack that holds wins, a text-only one is weak, and the written suite passes', async () => {
-  const suite = { ...pausing(600), first_speaker: 'caller', timeout: '4s' };
+  const suite = { ...pausing(600), first_speaker: 'caller', timeout: '6s' };
   const cwd = folderWith({
     'a.json': JSON.stringify(suite),
     'stacks/text.js': TEXT_ONLY,

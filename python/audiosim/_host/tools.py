@@ -12,7 +12,9 @@ from .data import plain
 from .errors import ConfigError, suggest
 from .link import Message
 
-CANCELLED = {"error": "cancelled"}
+CANCELLED = {"error": "cancelled", "failure": "cancelled"}
+# A mock raises in order to fail. These show that the mock itself is broken.
+_SLIPS = (TypeError, NameError, AttributeError, LookupError)
 
 
 class Tools:
@@ -36,10 +38,14 @@ class Tools:
 
     async def run_scenario_mock(self, call_id: str, name: str, arguments: Mapping[str, Any]) -> Message:
         self._known.add(name)
+        run = next(self._runs)
         try:
-            outcome: Message = await self._call.ask("tool.mock", name=name, arguments=plain(arguments))
+            outcome: Message = await self._call.ask(
+                "tool.mock", run=run, name=name, arguments=plain(arguments)
+            )
         except asyncio.CancelledError:
             self.outcomes[call_id] = CANCELLED
+            self._call.post("tool.cancel", run=run)
             raise
         self.outcomes[call_id] = outcome
         return outcome
@@ -63,6 +69,7 @@ class Tools:
 
     def require_mocked_tools_exist(self, advice: str = "") -> None:
         """A mock under a wrong name would let the real tool run unnoticed."""
+        self._call.note("tools_known", names=sorted(self._known))
         for name in (*self._in_scenario, *self.module_mocks):
             if name not in self._known and self._in_scenario.get(name) != "cleared":
                 place = f"tools.{name}" if name in self._in_scenario else f"tools.{name} in agent.module"
@@ -72,7 +79,11 @@ class Tools:
                 )
 
 
-def error_text(error: BaseException) -> str:
+def failure_of(error: BaseException, *, is_mock: bool, on_purpose: bool = False) -> Message:
+    """The outcome of a tool that raised this."""
     if isinstance(error, asyncio.CancelledError):
-        return CANCELLED["error"]
-    return str(error) or type(error).__name__
+        return CANCELLED
+    text = str(error) or type(error).__name__
+    if on_purpose or (is_mock and not isinstance(error, _SLIPS)):
+        return {"error": text}
+    return {"error": text, "failure": "crashed"}

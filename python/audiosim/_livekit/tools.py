@@ -9,7 +9,7 @@ from typing import Any
 from livekit.agents import Agent, AgentSession, FunctionToolsExecutedEvent, StopResponse, ToolError, llm
 
 from .._host.call import Call
-from .._host.tools import Tools, error_text
+from .._host.tools import Tools, failure_of
 from . import internals as sdk
 
 
@@ -65,7 +65,7 @@ class ToolRouter:
                 raise
             except BaseException as error:
                 self._call.mark_handled(error)
-                end(error=error_text(error))
+                end(**failure_of(error, is_mock=mock is not None, on_purpose=isinstance(error, ToolError)))
                 raise
             await end(result=_without_handoff(output))
             return output
@@ -80,7 +80,8 @@ class ToolRouter:
             self._executed.add(tool_call.call_id)
             named = {"call_id": f"refused_{len(self._executed)}", "name": tool_call.name}
             self._call.emit("tool_execution_started", **named, arguments=_arguments_of(tool_call))
-            self._call.emit("tool_execution_completed", **named, error=output.output)
+            failure = "missing" if output.output.startswith("Unknown function") else "rejected"
+            self._call.emit("tool_execution_completed", **named, error=output.output, failure=failure)
 
 
 class _AnyArguments:

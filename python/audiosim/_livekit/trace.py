@@ -100,7 +100,11 @@ class SessionTrace:
             return
         cause = getattr(event.error, "error", event.error)
         source = getattr(event.error, "type", "session").removesuffix("_error")
-        self._call.emit("error", source=source, message=str(getattr(cause, "message", cause)))
+        message, recoverable = (
+            str(getattr(cause, "message", cause)),
+            getattr(event.error, "recoverable", True),
+        )
+        self._call.emit("error", source=source, message=message, recoverable=recoverable)
 
     def _is_realtime(self) -> bool:
         activity = sdk.ACTIVITY.of(self._session)

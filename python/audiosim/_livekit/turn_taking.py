@@ -67,6 +67,7 @@ class TurnTaking:
             interruption.update(false_interruption_timeout=timeout_s, resume_false_interruption=True)
         # The SDK reads these from the session alone.
         session.options.interruption.update(interruption)  # type: ignore[typeddict-item]
+        call.note("turn_taking", minWords=session.options.interruption["min_words"])
         if session.interruption_detection == "adaptive":
             self._note_adaptive()
         sdk.INTERRUPTION_DETECTION.patch(call, session, "vad")

@@ -29,6 +29,7 @@ PUSHES_START = SDK.member(_TTS, "_push_start_frame")
 PUSHES_STOP = SDK.member(_TTS, "_push_stop_frames")
 FUNCTIONS = SDK.member("pipecat.services.llm_service:LLMService", "_functions")
 RUN_FUNCTION_CALL = SDK.member("pipecat.services.llm_service:LLMService", "_run_function_call")
+MISSING_HANDLER = SDK.member("pipecat.services.llm_service:LLMService", "_missing_function_call_handler")
 CALLED_NAME = SDK.member("pipecat.services.llm_service:FunctionCallRunnerItem", "function_name")
 CALLED_ITEM = SDK.member("pipecat.services.llm_service:FunctionCallRunnerItem", "registry_item")
 
@@ -47,6 +48,7 @@ BACKSTOP_S = SDK.member("pipecat.turns.user_turn_controller:UserTurnController",
 _TIMEOUT = "pipecat.turns.user_stop:SpeechTimeoutUserTurnStopStrategy"
 SPEECH_TIMEOUT_S = SDK.member(_TIMEOUT, "_user_speech_timeout")
 RESTART_SPEECH_TIMER = SDK.member(_TIMEOUT, "_restart_user_speech_timer")
+MIN_WORDS = SDK.member("pipecat.turns.user_start:MinWordsUserTurnStartStrategy", "_min_words")
 TURN_ANALYZER = SDK.member("pipecat.turns.user_stop:TurnAnalyzerUserTurnStopStrategy", "_turn_analyzer")
 SMART_TURN_STOP_MS = SDK.member("pipecat.audio.turn.smart_turn.base_smart_turn:BaseSmartTurn", "_stop_ms")
 

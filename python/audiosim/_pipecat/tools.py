@@ -14,7 +14,7 @@ from pipecat.services.llm_service import FunctionCallParams, FunctionCallRegistr
 from .._host.call import Call, RemoteError
 from .._host.definition import result_of
 from .._host.places import users_traceback
-from .._host.tools import Tools, error_text
+from .._host.tools import Tools, failure_of
 from . import internals as sdk
 from .chat import offered_tools
 
@@ -76,8 +76,11 @@ class ToolRouter:
             await answer(result, properties=properties)
 
         params.result_callback = record_and_answer
+        mock = self._tools.module_mock(name)
+        if not mock and real == sdk.MISSING_HANDLER.of(params.llm):
+            end(error="the LLM has no handler for it", failure="missing")
         try:
-            if mock := self._tools.module_mock(name):
+            if mock:
                 result = await result_of(mock, **_arguments_for(mock, arguments))
                 await end(result=result)
                 await answer(_worth_a_reply(result))
@@ -90,7 +93,7 @@ class ToolRouter:
             self._call.mark_handled(error)
             if isinstance(error, Exception):
                 self._call.log(f"the tool {name} raised:\n{users_traceback(error)}")
-            end(error=error_text(error))
+            end(**failure_of(error, is_mock=mock is not None))
             raise
 
 

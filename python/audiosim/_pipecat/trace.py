@@ -101,7 +101,9 @@ class PipelineTrace(BaseObserver):
             self._call.report_if_users(frame.exception)
             # The simulated recogniser records its own.
             if not isinstance(frame.processor, SimulatedSTT):
-                self._call.emit("error", source=_source_of(frame.processor), message=frame.error)
+                source = _source_of(frame.processor)
+                is_lost = frame.fatal or (frame.processor is not None and not frame.processor.is_usable)
+                self._call.emit("error", source=source, message=frame.error, recoverable=not is_lost)
 
     def on_played(self, frame: frames.Frame) -> None:
         """A reply is over once its end has followed its audio out."""

@@ -110,6 +110,9 @@ class TurnTaking:
             self._set_vad(start_secs=self._interruption["min_duration"])
         for controller in controllers if stated else ():
             self._override(controller)
+        for strategy in (each for controller in controllers for each in sdk.STRATEGIES.of(controller).start):
+            if isinstance(strategy, MinWordsUserTurnStartStrategy):
+                call.note("turn_taking", minWords=sdk.MIN_WORDS.of(strategy))
 
     @property
     def expects_more(self) -> bool:

@@ -53,7 +53,16 @@ export class Session {
     const settings = turnTakingOf(call.scenario);
     const update = () => this.#update();
     this.#call = call;
-    call.trace.note({ note: 'turn_delays', minDelay: settings.minDelay, maxDelay: settings.maxDelay });
+    call.trace.note({
+      note: 'turn_taking',
+      minDelay: settings.minDelay,
+      maxDelay: settings.maxDelay,
+      minWords: settings.minWords,
+    });
+    const { llm } = call.plan;
+    const called =
+      llm.kind === 'kept' ? [] : llm.settings.rules.flatMap((rule) => rule.call.map(({ name }) => name));
+    call.trace.note({ note: 'tools_known', names: [...Object.keys(call.scenario.tools), ...called] });
     this.#endpointer = new Endpointer(settings);
     this.#interruption = new Interruption(settings);
     this.#speaker = new Speaker(line, call, update);

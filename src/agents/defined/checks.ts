@@ -26,12 +26,21 @@ const EVENTS: Record<Exclude<AgentEvent['event'], 'agent_verdict'>, Fields> = {
   },
   llm_text: { text },
   tool_execution_started: { call_id: text, name: text, arguments: object },
-  tool_execution_completed: { call_id: text, name: text, error: optional(text) },
+  tool_execution_completed: {
+    call_id: text,
+    name: text,
+    error: optional(text),
+    failure: optional(oneOf('crashed', 'cancelled', 'rejected', 'missing')),
+  },
   agent_interrupted: {},
   agent_resumed: {},
   agent_handoff: { from_agent: text, to_agent: text },
   dtmf_received: { digit: text },
-  error: { source: text, message: text },
+  error: {
+    source: text,
+    message: text,
+    recoverable: optional(['true or false', (value) => typeof value === 'boolean']),
+  },
 };
 
 const PACKETS: Record<string, Fields> = {

@@ -32,7 +32,12 @@ export class SessionTrace {
     session.on(Events.ConversationItemAdded, ({ item }) => item.type === 'message' && this.#onMessage(item));
     session.on(Events.Error, ({ error }) => {
       const source = error.type.replace(/_error$/, '');
-      call.emit({ event: 'error', source, message: messageOf('error' in error ? error.error : error) });
+      call.emit({
+        event: 'error',
+        source,
+        message: messageOf('error' in error ? error.error : error),
+        recoverable: error.recoverable,
+      });
     });
   }
 

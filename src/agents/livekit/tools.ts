@@ -1,6 +1,8 @@
 import type { llm, voice } from '@livekit/agents';
 import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
+import { failing, runMock } from '../../llm-fake/tool-failures.ts';
 import { suggest } from '../../scenario/schema/values.ts';
+import { failureIn } from '../../transports/tool-values.ts';
 import { ACTIVITY_TOOLS, EXECUTE, TOOL_EXECUTOR, type ToolExecution } from './internals.ts';
 import type { Rig } from './rig.ts';
 
@@ -41,6 +43,7 @@ export class ToolRouter {
   learn(others: readonly voice.Agent[]): void {
     const all = [...this.#activities.map(ACTIVITY_TOOLS.of), ...others.map(({ toolCtx }) => toolCtx)];
     for (const name of all.flatMap((tools) => Object.keys(tools.functionTools))) this.#known.add(name);
+    this.#rig.call.trace.note({ note: 'tools_known', names: [...this.#known] });
   }
 
   /** A mock under a wrong name would let the real tool run unnoticed. */
@@ -65,7 +68,8 @@ export class ToolRouter {
     this.#executed.add(callId);
     const { tool } = execution;
     const mock = this.#rig.call.parts.tools.status(name) === 'cleared' ? undefined : this.#mocks.get(name);
-    const real = (mock as Execute | undefined) ?? ((args, options) => tool.execute(args, options));
+    const real: Execute = (args, options) =>
+      mock ? runMock(() => (mock as Execute)(args, options)) : tool.execute(args, options);
     const execute: Execute = (args, options) => this.#run(name, args, () => real(args, options));
     return { ...execution, tool: { ...tool, execute } };
   }
@@ -85,7 +89,7 @@ export class ToolRouter {
         if (error instanceof sdk.agents.voice.StopResponse) return undefined;
         const unexpected = error instanceof Error && !(error instanceof sdk.agents.llm.ToolError);
         if (unexpected) call.log(`the tool ${name} threw ${error.stack}`);
-        throw error;
+        throw error instanceof sdk.agents.llm.ToolError ? failing(undefined, error) : error;
       }
     };
     let result: unknown;
@@ -107,7 +111,12 @@ export class ToolRouter {
       if (this.#executed.has(callId) || !output?.isError) continue;
       const named = { call_id: `refused_${this.#executed.add(callId).size}`, name };
       call.emit({ event: 'tool_execution_started', ...named, arguments: JSON.parse(args || '{}') });
-      call.emit({ event: 'tool_execution_completed', ...named, error: output.output });
+      call.emit({
+        event: 'tool_execution_completed',
+        ...named,
+        error: output.output,
+        failure: failureIn(output.output) ?? 'rejected',
+      });
     }
   }
 }

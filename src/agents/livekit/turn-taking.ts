@@ -58,6 +58,8 @@ export class TurnTaking {
         resumeFalseInterruption: interruption.false_timeout === undefined ? undefined : true,
       }),
     );
+    const { minWords } = session.sessionOptions.turnHandling.interruption;
+    rig.call.trace.note({ note: 'turn_taking', minWords });
     if (session.interruptionDetection === 'adaptive') this.#noteAdaptive();
     INTERRUPTION_DETECTION.patch(rig, session, 'vad');
   }

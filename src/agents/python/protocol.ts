@@ -4,7 +4,7 @@ import type { ChatRequest, Prompt } from '../../contracts/chat.ts';
 import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
 import type { ErrorClass } from '../../errors/errors.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
-import type { AgentEvent } from '../../trace/events.ts';
+import type { AgentEvent, ToolFailure } from '../../trace/events.ts';
 import type { Frame } from '../../trace/frames.ts';
 import type { Note } from '../../trace/notes.ts';
 
@@ -44,9 +44,10 @@ export interface Ops {
   'llm.cancel': { request: number };
   /** What the agent hands an LLM of its own. */
   'llm.prompt': Prompt;
-  'tool.mock': ToolCall;
+  'tool.mock': ToolCall & { run: number };
+  'tool.cancel': { run: number };
   'tool.begin': ToolCall & { run: number };
-  'tool.end': { run: number; outcome: ToolOutcome };
+  'tool.end': { run: number; outcome: ToolOutcome & { failure?: ToolFailure } };
   'model.request': { request: number; url: string; body: string; headers: string[] };
   'model.unrecordable': { path: string; client: string };
 }

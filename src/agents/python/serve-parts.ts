@@ -3,6 +3,7 @@ import type { RecogniserStream, ToolOutcome } from '../../contracts/parts.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
 import { Dialogue } from '../../llm-fake/dialogue.ts';
 import { notePrompt } from '../../llm-fake/prompt.ts';
+import { failing } from '../../llm-fake/tool-failures.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { rateConverter } from '../../pcm/rate-converter.ts';
 import { resample } from '../../pcm/resample.ts';
@@ -18,7 +19,8 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
   const llmRequests = new Map<number, AbortController>();
   const recognisers = new Map<number, RecogniserStream>();
   const detectors = new Map<number, (pcm: Int16Array, rateHz: number) => void>();
-  const runningTools = new Map<number, (outcome: ToolOutcome) => Promise<unknown>>();
+  const runningTools = new Map<number, (outcome: Ops['tool.end']['outcome']) => Promise<unknown>>();
+  const runningMocks = new Map<number, AbortController>();
 
   return {
     close({ stream }) {
@@ -71,12 +73,19 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
     'llm.cancel': ({ request }) => llmRequests.get(request)?.abort(),
     'llm.prompt': (prompt) => notePrompt(call.trace, prompt),
 
-    'tool.mock': (toolCall) => outcomeOf(parts.tools.call(toolCall)),
+    'tool.mock'({ run, ...toolCall }) {
+      const cancelled = new AbortController();
+      runningMocks.set(run, cancelled);
+      return outcomeOf(parts.tools.call(toolCall, undefined, cancelled.signal)).finally(() =>
+        runningMocks.delete(run),
+      );
+    },
+    'tool.cancel': ({ run }) => runningMocks.get(run)?.abort(),
     'tool.begin'({ run, ...toolCall }) {
       const real = new Promise((resolve, reject) => {
         runningTools.set(run, (outcome) => {
           runningTools.delete(run);
-          if ('error' in outcome) reject(new Error(outcome.error));
+          if ('error' in outcome) reject(failing(outcome.failure, new Error(outcome.error)));
           else resolve(outcome.result);
           return recorded;
         });

@@ -1,6 +1,7 @@
 import type { HostedCall, Running } from '../../contracts/agent.ts';
 import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
 import type { AgentEvent, Evidence, SessionEvent } from '../../trace/events.ts';
+import { failureIn } from '../../transports/tool-values.ts';
 import type { StandInUsage } from './stand-in-usage.ts';
 
 function isCallersWords(event: AgentEvent | SessionEvent): boolean {
@@ -16,6 +17,7 @@ export class EventDeduper {
   readonly #usage: StandInUsage;
   /** The calls that the stand-in LLM asked for, by id. */
   readonly #tools = new Map<string, { name: string; started: boolean; outcome?: ToolOutcome }>();
+  readonly #completed = new Set<string>();
 
   constructor(call: HostedCall, usage: StandInUsage) {
     this.#call = call;
@@ -41,6 +43,9 @@ export class EventDeduper {
   fromWire(event: AgentEvent): void {
     if (isCallersWords(event) && this.#call.plan.stt.kind !== 'kept') return this.#usage.require('stt');
     if (event.event === 'turn_committed' && !this.callerHasBegun) return;
+    if (event.event === 'tool_execution_started') this.#completed.delete(event.call_id);
+    if (event.event === 'tool_execution_completed' && this.#completed.has(event.call_id))
+      return this.#emit(event);
     if (event.event === 'tool_execution_started' && this.#tools.has(event.call_id))
       return this.#start(event.call_id, event);
     if (event.event === 'tool_execution_completed') {
@@ -49,7 +54,7 @@ export class EventDeduper {
       // A wire may tell that a tool has ended without ever naming it.
       if (event.name === '') return;
     }
-    this.#call.emit(event);
+    this.#emit(event);
   }
 
   /** The stand-in LLM was handed a new turn. */
@@ -68,11 +73,23 @@ export class EventDeduper {
     const tool = this.#tools.get(id);
     if (!tool?.started || tool.outcome) return;
     tool.outcome = outcome;
-    this.#call.emit({ event: 'tool_execution_completed', call_id: id, name: tool.name, ...outcome });
+    this.#emit({ event: 'tool_execution_completed', call_id: id, name: tool.name, ...outcome });
   }
 
   outcomeOf(id: string): ToolOutcome | undefined {
     return this.#tools.get(id)?.outcome;
+  }
+
+  /** No wire says how a tool failed, but the frameworks' words for it are fixed. */
+  #emit(event: AgentEvent): void {
+    if (event.event !== 'tool_execution_completed') return this.#call.emit(event);
+    const { result, error = result, ...named } = event;
+    const failure = event.failure ?? failureIn(error);
+    const { call_id: id } = event;
+    if (!this.#completed.has(id))
+      this.#call.emit(failure ? { ...named, error: String(error), failure } : event);
+    else if (failure) this.#call.trace.note({ note: 'tool_failed', id, failure });
+    this.#completed.add(id);
   }
 
   #start(id: string, { name, arguments: args }: ToolCall): void {

@@ -98,11 +98,32 @@ const ENDINGS: Record<EndedBy, string> = {
   transfer: 'a transfer',
 };
 
-export function endedBy(call: CallFacts, stated: EndedBy): Outcome {
-  return outcome(
-    call.endedBy === stated,
-    ENDINGS[stated],
-    call.endedBy ? ENDINGS[call.endedBy] : 'no end to the call',
+const ENDS_CALLS = /end.?(call|conv|sess|chat)|hang.?up|transfer|disconnect|good.?bye/i;
+
+/** Whether the scenario says that the agent ends the call, or has it call a tool that is there for that. */
+export function isEndingAsked({ expected, timeline, tools, turns }: CallFacts): boolean {
+  const last = tools.at(-1);
+  const calledToEnd =
+    last !== undefined && last.turn === turns.at(-1)?.line.number && ENDS_CALLS.test(last.call.name);
+  const isCutByUs = timeline.events('agent_handoff').length > (expected.max_handoffs ?? Infinity);
+  return (
+    isCutByUs ||
+    (expected.expect.ended_by ?? 'caller') !== 'caller' ||
+    timeline.notes('ended_by_mock').length > 0 ||
+    calledToEnd
+  );
+}
+
+/** Unstated, only an agent that ends the call unasked is reported. */
+export function endedBy(call: CallFacts, stated: EndedBy | undefined): Outcome | undefined {
+  const actual = call.endedBy ? ENDINGS[call.endedBy] : 'no end to the call';
+  if (stated) return outcome(call.endedBy === stated, ENDINGS[stated], actual);
+  if ((call.endedBy ?? 'caller') === 'caller' || isEndingAsked(call)) return undefined;
+  return outcome(false, ENDINGS.caller, actual, () =>
+    because(
+      'call_ended',
+      `nothing asked the agent to end the call: if it should, state ended_by: ${call.endedBy}`,
+    ),
   );
 }
 

@@ -35,6 +35,14 @@ function describe(wanted: Occurrence): string {
   return `${(event ?? type) as string}${rest.length > 0 ? `(${rest.join(', ')})` : ''}`;
 }
 
+/** Whether a stated check names this very kind of entry. */
+export function expectsEvent({ expected: { expect }, turns }: CallFacts, entry: Entry): boolean {
+  const stated = [expect.required_events, expect.order, ...turns.map(({ line }) => line.script.expect.order)];
+  return stated
+    .flatMap((list) => list ?? [])
+    .some((wanted) => wanted !== 'realtime_frame' && occurs(wanted, entry));
+}
+
 export function requiredEvents(call: CallFacts, stated: readonly Occurrence[]): Outcome {
   const missing = stated.filter((wanted) => !call.timeline.entries.some((entry) => occurs(wanted, entry)));
   const expected = (missing.length > 0 ? missing : stated).map(describe).join(', ') || 'nothing';

@@ -1,5 +1,4 @@
-import type { TurnExpect } from '../../scenario/schema/expect.ts';
-import { plural } from '../../text/amounts.ts';
+import { allowsNoTurn, rangeOf, type TurnExpect } from '../../scenario/schema/expect.ts';
 import { compareTexts } from '../../text/compare.ts';
 import { describeMatcher, unmet } from '../../text/matcher.ts';
 import type { TurnFacts } from '../facts.ts';
@@ -7,13 +6,18 @@ import { askedFor } from '../hearing/causes.ts';
 import { whyEdited, whyNoTurn, whySplit } from '../hearing/explain.ts';
 import { describeLine } from '../metrics/overlap.ts';
 import { because, type Reason, together } from '../reason.ts';
-import { quoted, some } from '../wording.ts';
+import { describeCount, quoted, some } from '../wording.ts';
 import { noEvidence, type Outcome, outcome } from './check.ts';
 
 const NO_TEXT = because('scenario', 'the recording has no text to compare with: add text to the line');
 
 function hasDefaults({ line }: TurnFacts): boolean {
   return line.spoken && line.script.start.after === 'agent_done';
+}
+
+function mayGoUnheard({ line, hearing }: TurnFacts): boolean {
+  const { turns: stated } = line.script.expect;
+  return stated === 0 || (allowsNoTurn(stated) && hearing.turns.length === 0);
 }
 
 function showsWords({ call }: TurnFacts): boolean {
@@ -31,7 +35,7 @@ function whyDifferent(turn: TurnFacts): Reason | undefined {
 export function heard(turn: TurnFacts, stated: TurnExpect['heard']): Outcome | undefined {
   const { line, hearing } = turn;
   if (stated === 'any') return outcome(true, 'anything', heardText(turn));
-  if (stated === undefined && (!hasDefaults(turn) || line.sent === '' || line.script.expect.turns === 0))
+  if (stated === undefined && (!hasDefaults(turn) || line.sent === '' || mayGoUnheard(turn)))
     return undefined;
   if (typeof stated === 'object') {
     const { text, ...matcher } = stated;
@@ -70,18 +74,18 @@ export function maxWer(turn: TurnFacts, limit: number): Outcome {
   return outcome(wer <= limit, expected, rounded(wer), () => whyDifferent(turn));
 }
 
-export function turns(turn: TurnFacts, stated: number | undefined): Outcome | undefined {
+export function turns(turn: TurnFacts, stated: TurnExpect['turns']): Outcome | undefined {
   if (stated === undefined && !hasDefaults(turn)) return undefined;
-  const wanted = stated ?? 1;
-  const expected = plural(wanted, 'turn');
+  const { min, max } = rangeOf(stated ?? 1);
+  const expected = describeCount(stated ?? 1, 'turn');
   if (!turn.call.timeline.shows('commits')) return noEvidence('commits', expected, stated !== undefined);
   const commits = turn.hearing.turns;
-  return outcome(commits.length === wanted, expected, String(commits.length), () => {
+  return outcome(commits.length >= min && commits.length <= max, expected, String(commits.length), () => {
     if (commits.length === 0) return whyNoTurn(turn);
-    if (commits.length < wanted) return because('merged', 'no pause was long enough to end a turn');
+    if (commits.length < min) return because('merged', 'no pause was long enough to end a turn');
     if (!turn.line.spoken)
       return because('unprompted', `${describeLine(turn.line)} became the turn ${quoted(commits[0]!.text)}`);
-    if (wanted === 0) return because('unprompted', `the agent committed ${quoted(commits[0]!.text)}`);
+    if (max === 0) return because('unprompted', `the agent committed ${quoted(commits[0]!.text)}`);
     return together(
       commits.slice(0, -1).map((commit) => whySplit(turn, commit)),
       some,

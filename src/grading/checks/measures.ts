@@ -37,6 +37,12 @@ function judge(measure: Measure, turn: TurnFacts, stated: Stated): Outcome & { m
     return { ...outcome(false, expected, absent, () => measure.why?.(turn)), margin: -Infinity };
   }
   const value = scale(raw);
+  if (max < Infinity && measure.isLowerBound?.(turn)) {
+    const failed = outcome(false, expected, `${show(value)} when the caller gave up`, () =>
+      measure.why?.(turn),
+    );
+    return { ...failed, measured: { ...measured(value), at_least: true }, margin: -Infinity };
+  }
   const margin = marginOf(value);
   const why = () => (value > max || value < 0 ? measure.why?.(turn) : undefined);
   const timed = margin >= 0 && measure.unit === 'time';

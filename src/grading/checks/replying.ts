@@ -5,23 +5,38 @@ import { whyEdited } from '../hearing/explain.ts';
 import { describeLine, NOT_SPEAKING, whyPlayedOn } from '../metrics/overlap.ts';
 import { because, type Reason } from '../reason.ts';
 import { whyNoReply, whyUnplayed } from '../replying/explain.ts';
+import { speechesLost } from '../replying/lost-words.ts';
 import type { Reply } from '../replying/replies.ts';
 import { ms, quoted } from '../wording.ts';
 import { type Outcome, outcome } from './check.ts';
 
+export function describeReply(
+  { text, played, audio, cutOff, unheard, unmatched }: Reply,
+  noun = 'reply',
+): string {
+  if (audio.length === 0 && !played) return text === null ? `no ${noun}` : 'nothing audible';
+  if (played === '' && unmatched.length > 0) return 'no intelligible word';
+  const words = played ? quoted(played) : played === '' ? 'no whole word' : 'audio';
+  return `${words}${cutOff ? ', cut off' : unheard.length > 0 ? ', with words missing' : ''}`;
+}
+
+/** Silence meets a check that only forbids words, but no other. */
+export function onlyForbids(stated: Exclude<ExpectedReply, string>): boolean {
+  return stated.not_contains !== undefined && Object.keys(stated).length === 1;
+}
+
 function judge(
   noun: string,
-  { text, played, audio, cutOff }: Reply,
+  said: Reply,
+  call: CallFacts,
   stated: ExpectedReply,
   why: { silent(): Reason | undefined; cut(): Reason | undefined; other(): Reason | undefined },
 ): Outcome {
+  const { text, played, audio } = said;
+  const cutOff = said.cutOff || speechesLost(said, call).length > 0;
   const heard = audio.length > 0 || Boolean(played);
-  const words = played ? quoted(played) : played === '' ? 'less than a word' : 'audio';
-  const actual = heard
-    ? `${words}${cutOff ? ', cut off' : ''}`
-    : text === null
-      ? `no ${noun}`
-      : 'nothing audible';
+  const actual = describeReply(said, noun);
+  if (stated === 'any') return outcome(true, 'anything', actual);
   if (stated === 'none') return outcome(!heard, `no ${noun}`, actual, () => why.other());
 
   const { complete, ...matcher } = stated;
@@ -29,25 +44,25 @@ function judge(
     `a ${noun}${clauses.length > 0 ? ` that ${clauses.join(' and ')}` : ''}`;
   const ending = complete === undefined ? [] : [complete ? 'is played to its end' : 'is cut off'];
   const asked = describeMatcher(matcher);
-  // Silence meets a check that only forbids words, but no other.
-  const onlyForbids =
-    asked.length > 0 && asked.length === matcher.not_contains?.length && complete === undefined;
-  if (!heard && !onlyForbids && !(complete === false && cutOff && asked.length === 0)) {
+  if (!heard && !onlyForbids(stated) && !(complete === false && cutOff && asked.length === 0)) {
     return outcome(false, phrase([...asked, ...ending]), actual, () => why.silent());
   }
   if (heard && played === null && asked.length > 0) {
-    const missing = 'this agent does not show what it said (transcript_final events with role agent)';
+    const missing =
+      call.timeline.parts.tts === 'kept'
+        ? 'this agent does not show what it said (transcript_final events with role agent)'
+        : "the audio did not come from audiosim's voice, so its words are unknown: if the agent has its own, set tts: own";
     return outcome(false, phrase(asked), 'no evidence', () => because('no_evidence', missing));
   }
   const lacks = [...unmet(matcher, played ?? ''), ...(complete === cutOff ? ending : [])];
   return outcome(lacks.length === 0, phrase(lacks.length > 0 ? lacks : [...asked, ...ending]), actual, () =>
-    cutOff && unmet(matcher, text ?? '').length === 0 ? why.cut() : why.other(),
+    (cutOff || said.unheard.length > 0) && unmet(matcher, text ?? '').length === 0 ? why.cut() : why.other(),
   );
 }
 
 export function reply(turn: TurnFacts, stated: ExpectedReply): Outcome {
   const { line, hearing, call } = turn;
-  return judge('reply', turn.reply, stated, {
+  return judge('reply', turn.reply, call, stated, {
     silent: () => whyNoReply(turn),
     cut: () => whyUnplayed(turn.reply, call),
     other: () =>
@@ -62,7 +77,7 @@ export function greeting(call: CallFacts, stated: ExpectedReply | undefined): Ou
   if (stated === undefined && call.expected.first_speaker !== 'agent') return undefined;
   const said = call.replies.of(0);
   const cut = () => whyUnplayed(said, call);
-  return judge('greeting', said, stated ?? {}, {
+  return judge('greeting', said, call, stated ?? {}, {
     silent: () =>
       said.text === null ? because('inaudible', 'the agent said nothing before the first line') : cut(),
     cut,

@@ -30,3 +30,9 @@ export function unreached(script: Turn, { endedBy }: CallFacts): Outcome | undef
     because('call_ended', `${ending[endedBy]} first`),
   );
 }
+
+export const NO_LINE = 'no line was spoken, since the if of each did not hold';
+
+export function nothingSaid(): Outcome {
+  return outcome(false, 'a line to be spoken', 'none', () => because('scenario', NO_LINE));
+}

@@ -9,12 +9,13 @@ import { falseInterruptions, talkOver, timeToYield } from '../metrics/overlap.ts
 import { deadAir, replyGap, stateMismatch } from '../metrics/silence.ts';
 import { agentVerdict, audio, endedBy, maxHandoffs, state } from './call.ts';
 import type { Outcome } from './check.ts';
+import { answer, errors, greetingSpeech, turnSpeech } from './defaults.ts';
 import { callDtmf, callOrder, requiredEvents, turnDtmf, turnOrder } from './events.ts';
 import { heard, maxWer, turns } from './hearing.ts';
 import { onCall, onTurn } from './measures.ts';
 import { bargeIn, greeting, reply } from './replying.ts';
 import { start } from './start.ts';
-import { forbiddenTools, requiredTools, tools } from './tools.ts';
+import { forbiddenTools, openingToolErrors, requiredTools, tools, turnToolErrors } from './tools.ts';
 
 /** A check gets what the scenario states under its name, and returns nothing when it does not apply. */
 type Check<Facts, Stated> = (facts: Facts, stated: Stated) => Outcome | undefined;
@@ -43,7 +44,7 @@ function measures<Facts, Stated>(on: (measure: Measure) => Check<Facts, Stated>)
   };
 }
 
-const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start'> = {
+const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start' | 'answer' | 'speech' | 'tool_errors'> = {
   start,
   turns,
   heard,
@@ -51,21 +52,31 @@ const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start'> = {
   dtmf: ifStated(turnDtmf),
   barge_in: ifStated(bargeIn),
   tools: ifStated(tools),
+  tool_errors: turnToolErrors,
+  answer,
+  speech: turnSpeech,
   reply: ifStated(reply),
   order: ifStated(turnOrder),
   ...measures(onTurn),
 };
 
-const ON_A_CALL: Table<CallFacts, CallExpect, 'audio' | 'max_handoffs' | 'agent_verdict'> = {
+const ON_A_CALL: Table<
+  CallFacts,
+  CallExpect,
+  'audio' | 'speech' | 'tool_errors' | 'errors' | 'max_handoffs' | 'agent_verdict'
+> = {
   audio,
   greeting,
+  speech: greetingSpeech,
+  tool_errors: openingToolErrors,
+  errors,
   required_events: ifStated(requiredEvents),
   required_tools: ifStated(requiredTools),
   forbidden_tools: ifStated(forbiddenTools),
   order: ifStated(callOrder),
   dtmf: ifStated(callDtmf),
   state: ifStated(state),
-  ended_by: ifStated(endedBy),
+  ended_by: endedBy,
   max_handoffs: maxHandoffs,
   agent_verdict: agentVerdict,
   ...measures(onCall),

@@ -1,36 +1,104 @@
-import type { ExpectedTool } from '../../scenario/schema/expect.ts';
+import { type ExpectedTool, rangeOf } from '../../scenario/schema/expect.ts';
+import { suggest } from '../../scenario/schema/values.ts';
+import { plural } from '../../text/amounts.ts';
+import type { ToolFailure } from '../../trace/events.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
 import { whyEdited, whyNoTurn } from '../hearing/explain.ts';
 import { because, type Reason } from '../reason.ts';
 import type { ToolRun } from '../replying/tool-calls.ts';
-import { json, shortened, some } from '../wording.ts';
+import { describeCount, json, quoted, shortened, some } from '../wording.ts';
 import { noEvidence, type Outcome, outcome } from './check.ts';
 import { differences } from './subset.ts';
 
-interface Wanted {
-  readonly name: string;
-  readonly args?: Record<string, unknown> | undefined;
-}
+type Wanted = Exclude<ExpectedTool, string>;
 
 function wanted(tools: readonly ExpectedTool[]): Wanted[] {
   return tools.map((tool) => (typeof tool === 'string' ? { name: tool } : tool));
 }
 
-function matches({ name, args = {} }: Wanted, { call }: ToolRun): boolean {
-  return call.name === name && differences(args, call.arguments).length === 0;
+/** Whether it is this call, and ended as stated. */
+function isSame({ name, args = {}, result, fails }: Wanted, { call }: ToolRun): boolean {
+  const { error } = call;
+  const failsSo =
+    typeof fails === 'string'
+      ? error?.toLowerCase().includes(fails.toLowerCase())
+      : (fails ?? error !== undefined) === (error !== undefined);
+  const returnsSo =
+    result === undefined || (error === undefined && differences(result, call.result).length === 0);
+  return (
+    call.name === name && differences(args, call.arguments).length === 0 && failsSo === true && returnsSo
+  );
 }
 
-function describe({ name, args }: Wanted): string {
-  if (!args) return name;
-  return `${name}(${shortened(
-    Object.entries(args)
-      .map(([key, value]) => `${key}: ${json(value)}`)
-      .join(', '),
-  )})`;
+/** A call that crashed or never ran satisfies only an entry that states its failure. */
+function matches(tool: Wanted, run: ToolRun): boolean {
+  return isSame(tool, run) && (run.counts || Boolean(tool.fails));
+}
+
+function countOf(tool: Wanted, runs: readonly ToolRun[]): number {
+  return runs.filter((run) => matches(tool, run)).length;
+}
+
+function isAsOften(tool: Wanted, runs: readonly ToolRun[]): boolean {
+  const { min, max } = rangeOf(tool.times ?? { min: 1 });
+  const count = countOf(tool, runs);
+  return count >= min && count <= max;
+}
+
+function describe({ name, args, times, result, fails }: Wanted): string {
+  const listed = Object.entries(args ?? {}).map(([key, value]) => `${key}: ${json(value)}`);
+  return [
+    args ? `${name}(${shortened(listed.join(', '))})` : name,
+    result !== undefined && `returning ${json(result)}`,
+    fails === false ? 'succeeding' : fails && `failing${fails === true ? '' : ` with ${quoted(fails)}`}`,
+    times !== undefined && describeCount(times, 'time'),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+const FAILED: Record<ToolFailure, string> = {
+  crashed: 'crashed',
+  cancelled: 'was cancelled',
+  rejected: 'had its arguments rejected',
+  missing: 'has no implementation',
+};
+
+function whyFailed({ call: { name, failure, error = '' } }: ToolRun): Reason | undefined {
+  return (
+    failure &&
+    because(
+      `tool_${failure}`,
+      `${name} ${FAILED[failure]}${error === failure ? '' : `: ${shortened(error)}`}`,
+    )
+  );
+}
+
+/** Why calls with the right name and arguments do not meet this entry. */
+function whyNotCounted(tool: Wanted, runs: readonly ToolRun[]): Reason | undefined {
+  const last = runs.findLast((run) => isSame({ name: tool.name, args: tool.args }, run));
+  if (!last) return undefined;
+  const count = countOf(tool, runs);
+  if (count > 0)
+    return isAsOften(tool, runs)
+      ? undefined
+      : because('wrong_call', `${tool.name} was called ${plural(count, 'time')}`);
+  const { error, result } = last.call;
+  if (error !== undefined)
+    return whyFailed(last) ?? because('tool_failed', `${tool.name} failed: ${shortened(error)}`);
+  return because(
+    'wrong_call',
+    tool.fails ? `${tool.name} did not fail` : some(differences(tool.result, result, 'its result')),
+  );
 }
 
 function describeRuns(runs: readonly ToolRun[]): string {
-  const calls = runs.slice(0, 4).map(({ call }) => describe({ name: call.name, args: call.arguments }));
+  const calls = runs
+    .slice(0, 4)
+    .map(
+      ({ call: { name, arguments: args, failure } }) =>
+        `${describe({ name, args })}${failure ? `, which ${FAILED[failure]}` : ''}`,
+    );
   if (runs.length > calls.length) calls.push(`${runs.length - calls.length} more`);
   return calls.join(', then ') || 'no tool call';
 }
@@ -60,14 +128,17 @@ export function tools(turn: TurnFacts, stated: readonly ExpectedTool[]): Outcome
   const list = wanted(stated);
   const expected = list.map(describe).join(', then ') || 'no tool call';
   if (!turn.call.timeline.shows('tools')) return noEvidence('tools', expected);
+  const due = list.filter(({ times = 1 }) => rangeOf(times).min > 0);
   let found = 0;
-  for (const run of turn.tools) if (found < list.length && matches(list[found]!, run)) found++;
-  const holds = list.length === 0 ? turn.tools.length === 0 : found === list.length;
+  for (const run of turn.tools) if (found < due.length && matches(due[found]!, run)) found++;
+  const missing = due[found] ?? list.find((tool) => !isAsOften(tool, turn.tools));
+  const holds = list.length === 0 ? turn.tools.length === 0 : missing === undefined;
   return outcome(holds, expected, describeRuns(turn.tools), () => {
-    const missing = list[found];
     if (!missing) return misheard(turn);
+    const uncounted = whyNotCounted(missing, turn.tools);
+    if (uncounted) return uncounted;
     if (turn.tools.some((run) => matches(missing, run)))
-      return because('wrong_call', `${missing.name} did not come after ${list[found - 1]!.name}`);
+      return because('wrong_call', `${missing.name} did not come after ${due[found - 1]!.name}`);
     if (turn.hearing.mergedInto !== undefined)
       return because('merged', `the line ran on into turn ${turn.hearing.mergedInto}, which has the calls`);
     return misheard(turn) ?? wrongArguments(missing, turn.tools);
@@ -78,12 +149,17 @@ export function requiredTools(call: CallFacts, stated: readonly ExpectedTool[]):
   const list = wanted(stated);
   const phrase = (some: readonly Wanted[]) => some.map(describe).join(' and ') || 'nothing';
   if (!call.timeline.shows('tools')) return noEvidence('tools', phrase(list));
-  const missing = list.filter((tool) => !call.tools.some((run) => matches(tool, run)));
+  const missing = list.filter((tool) => !isAsOften(tool, call.tools));
   if (missing.length === 0) return outcome(true, phrase(list), describeRuns(call.tools));
   const namesakes = call.tools.filter((run) => missing.some(({ name }) => name === run.call.name));
   return outcome(false, phrase(missing), describeRuns(namesakes.length > 0 ? namesakes : call.tools), () => {
     const last = namesakes.at(-1);
-    return last && (misheard(turnOf(call, last)) ?? wrongArguments(missing[0]!, namesakes));
+    return (
+      last &&
+      (whyNotCounted(missing[0]!, namesakes) ??
+        misheard(turnOf(call, last)) ??
+        wrongArguments(missing[0]!, namesakes))
+    );
   });
 }
 
@@ -91,9 +167,49 @@ export function forbiddenTools(call: CallFacts, stated: readonly ExpectedTool[])
   const list = wanted(stated);
   const expected = `no call of ${list.map(describe).join(' or ') || 'a forbidden tool'}`;
   if (!call.timeline.shows('tools')) return noEvidence('tools', expected);
-  const made = call.tools.filter((run) => list.some((tool) => matches(tool, run)));
+  const made = call.tools.filter((run) => list.some((tool) => isSame(tool, run)));
   const [first] = made;
   if (!first) return outcome(true, expected, 'none');
   const when = first.turn === 0 ? 'before the first line' : `in turn ${first.turn}`;
   return outcome(false, expected, `${describeRuns([first])} ${when}`, () => misheard(turnOf(call, first)));
+}
+
+/** A call that crashed, was cancelled or never ran fails the case, unless a check states that failure. */
+function toolErrors(
+  call: CallFacts,
+  turn: number,
+  stated: readonly ExpectedTool[] = [],
+): Outcome | undefined {
+  const foreseen = wanted([...stated, ...(call.expected.expect.required_tools ?? [])]).filter(
+    ({ fails }) => fails,
+  );
+  const broken = call.tools.filter(
+    (run) => run.turn === turn && run.isFault && !foreseen.some((tool) => isSame(tool, run)),
+  );
+  return (
+    broken[0] && outcome(false, 'every tool call to run', describeRuns(broken), () => whyFailed(broken[0]!))
+  );
+}
+
+export function turnToolErrors({ call, line }: TurnFacts): Outcome | undefined {
+  return toolErrors(call, line.number, line.script.expect.tools);
+}
+
+export function openingToolErrors(call: CallFacts): Outcome | undefined {
+  return toolErrors(call, 0);
+}
+
+/** A misspelt name forbids nothing. It may also be a tool of an agent that the call never reached, so this only warns. */
+export function unknownForbiddenTools({ expected, timeline, tools: runs }: CallFacts): string[] {
+  const lists = [
+    ...timeline.notes('tools_known').map(({ names }) => names),
+    ...timeline.notes('llm_prompt').map((prompt) => prompt.tools),
+  ];
+  const known = [...new Set([...lists.flat(), ...runs.map(({ call }) => call.name)])];
+  return wanted(lists.length > 0 ? (expected.expect.forbidden_tools ?? []) : [])
+    .filter(({ name }) => !known.includes(name))
+    .map(({ name }) => {
+      const advice = known.length > 0 ? suggest(name, known) : 'it has no tools at all';
+      return `forbidden_tools names ${name}, a tool that does not exist in any agent of this call: ${advice}`;
+    });
 }

@@ -1,5 +1,6 @@
 import type { EditResult } from '../../artifact/turn.ts';
 import { fromMs } from '../../clock/samples.ts';
+import { plural } from '../../text/amounts.ts';
 import type { Span, WordRange } from '../../trace/notes.ts';
 import { covered, length } from '../spans.ts';
 import { groupBy, type PlayedTurn, type LineFault, type Timeline } from '../timeline.ts';
@@ -65,6 +66,16 @@ export class WordFates {
 
   faults(line: PlayedTurn): string[] {
     return (this.#faults.get(line.number) ?? []).map((note) => note.fault);
+  }
+
+  /** Words for it, if the line came over the agent's speech and was too short to count. */
+  underMinWords(line: PlayedTurn): string | undefined {
+    const least = this.#timeline.setting('minWords') ?? 0;
+    // Frameworks count words at spaces, so a line of Japanese is one.
+    const texts = this.finalsOf(line).map(({ text }) => text);
+    const count = texts.join(' ').split(/\s+/).filter(Boolean).length;
+    if (count === 0 || count >= least || covered(this.#timeline.audible, line) === 0) return undefined;
+    return `${plural(count, 'word')} over the agent's speech, under min_words (${least})`;
   }
 
   /** Undefined when the word reached one of `commits` as it was sent. */
@@ -149,6 +160,8 @@ export class WordFates {
   #uncommitted(line: PlayedTurn, final: Final, commits: readonly Commit[]): Blame {
     const before = commits.findLast((commit) => commit.index < final.index);
     const elsewhere = this.#committedIn.get(final);
+    const tooFew = elsewhere ? undefined : this.underMinWords(line);
+    if (tooFew) return { cause: 'dropped', detail: tooFew };
     if (before && before.at < line.end) {
       return { cause: 'split', detail: 'the turn was committed before the caller had finished' };
     }
@@ -161,6 +174,6 @@ export class WordFates {
         detail: `the final came ${ms(final.at - this.#timeline.end)} after the hang-up`,
       };
     }
-    return { cause: 'late', detail: 'the recogniser delivered it, but the agent never committed it' };
+    return { cause: 'dropped', detail: 'the recogniser delivered it, but the agent never committed it' };
   }
 }

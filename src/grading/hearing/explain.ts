@@ -52,6 +52,8 @@ export function whyNoTurn({ line, hearing, call }: TurnFacts): Reason | undefine
     if (detail?.startsWith('carried')) return because('late', `its words were ${detail}`);
     if (final.at >= timeline.end)
       return because('late', `the final came ${ms(final.at - timeline.end)} after the hang-up`);
+    const tooFew = hearings.fates.underMinWords(line);
+    if (tooFew) return because('min_words', `the agent dropped it: ${tooFew}`);
     const noticed = timeline.during(line, timeline.events('user_state_changed'));
     if (timeline.events('user_state_changed').length > 0 && noticed.at(-1)?.to_state === 'speaking') {
       return because('vad', 'the VAD never heard the speech end');
@@ -89,7 +91,16 @@ export function whySplit(turn: TurnFacts, commit: Commit): Reason | undefined {
       continue;
     const pause = scriptedPause(line, last) ?? after.start - before.end;
     const where = line.script.say === undefined ? ` after "${trimPunctuation(before.text)}"` : '';
-    return because('pause', `the ${ms(pause)} pause${where} outlasted ${limitOf(call.timeline, commit)}`);
+    const named = `the ${ms(pause)} pause${where}`;
+    const limit = call.timeline.setting(commit.reason === 'max_delay' ? 'maxDelay' : 'minDelay') ?? 0;
+    const outlasted = `outlasted ${limitOf(call.timeline, commit)}`;
+    if (pause >= limit) return because('pause', `${named} ${outlasted}`);
+    // The silence that a VAD sees is longer than the pause, at one end or the other.
+    const beyond =
+      arrived >= after.start
+        ? 'the VAD had yet to notice the next word'
+        : 'the VAD took the fading word for silence';
+    return because('pause', `${named}, and ${ms(limit - pause)} in which ${beyond}, ${outlasted}`);
   }
   if (arrived < line.end) {
     const early = `the turn was committed ${ms(line.end - arrived)} before the caller had finished`;
@@ -134,8 +145,7 @@ function scriptedPause(line: PlayedTurn, afterWord: number): Samples | undefined
 
 /** Another agent's settings are its own, so a value is named only where it is known. */
 export function limitOf(timeline: Timeline, commit: Commit): string {
-  const delays = timeline.notes('turn_delays').at(-1);
-  const [key, value] =
-    commit.reason === 'max_delay' ? ['max_delay', delays?.maxDelay] : ['min_delay', delays?.minDelay];
+  const isMax = commit.reason === 'max_delay';
+  const [key, value] = [isMax ? 'max_delay' : 'min_delay', timeline.setting(isMax ? 'maxDelay' : 'minDelay')];
   return value === undefined ? "the agent's wait for the end of a turn" : `${key} (${ms(value)})`;
 }

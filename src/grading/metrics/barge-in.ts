@@ -1,5 +1,6 @@
 import { fromMs, type Samples } from '../../clock/samples.ts';
-import { BREATH, type Replies, type Reply } from '../replying/replies.ts';
+import type { Replies, Reply } from '../replying/replies.ts';
+import { BREATH } from '../replying/speeches.ts';
 import { firstIndex, joined } from '../spans.ts';
 import type { PlayedTurn, Timeline } from '../timeline.ts';
 
@@ -20,7 +21,7 @@ export interface BargeIn {
 const REACTION = fromMs(1000);
 
 /** Whether the agent could take notice of this line. */
-function isStimulus({ script }: PlayedTurn): boolean {
+export function isStimulus({ script }: PlayedTurn): boolean {
   return !script.hangup && script.silence === undefined && script.mute === undefined;
 }
 

@@ -1,4 +1,5 @@
 import { fromMs } from '../../clock/samples.ts';
+import { allowsNoTurn } from '../../scenario/schema/expect.ts';
 import type { TurnFacts } from '../facts.ts';
 import { limitOf, whyNoTurn, whySplit } from '../hearing/explain.ts';
 import { because } from '../reason.ts';
@@ -14,7 +15,22 @@ export function awaitsAnswer({ line, hearing, bargeIn }: TurnFacts): boolean {
   const { expect } = line.script;
   if (!line.spoken || hearing.mergedInto !== undefined) return false;
   if (expect.turns === 0 || expect.reply === 'none') return false;
+  if (allowsNoTurn(expect.turns) && hearing.commits.length === 0) return false;
   return !bargeIn || bargeIn.outcome === 'yields' || hearing.commits.length > 0;
+}
+
+/** Whether the caller spoke again or hung up without waiting for an answer. */
+export function movedOn({ line, call }: TurnFacts): boolean {
+  const next = call.timeline.nextLine(
+    line,
+    ({ spoken, script }) => spoken || script.hangup === true || script.dtmf !== undefined,
+  );
+  return next !== undefined && next.script.start.after !== 'agent_done';
+}
+
+export function waitedForAnswer(turn: TurnFacts): boolean {
+  const { barge_in: reaction = 'yields' } = turn.line.script.expect;
+  return awaitsAnswer(turn) && reaction === 'yields' && !movedOn(turn);
 }
 
 export const endpoint: Measure = {
@@ -25,6 +41,7 @@ export const endpoint: Measure = {
     const last = hearing.commits.at(-1);
     return last && call.timeline.shows('commits') ? last.at - line.end : null;
   },
+  isLowerBound: (turn) => turn.hearing.commits.at(-1)?.reason === 'hangup' && !movedOn(turn),
   absent: ({ hearing }) =>
     hearing.mergedInto === undefined
       ? 'no commit'

@@ -5,7 +5,7 @@ import type { TurnFacts } from '../facts.ts';
 import { because } from '../reason.ts';
 import { whyNoReply } from '../replying/explain.ts';
 import { covered, firstIndex, joined } from '../spans.ts';
-import { awaitsAnswer } from './endpoint.ts';
+import { awaitsAnswer, movedOn } from './endpoint.ts';
 import type { Measure } from './measure.ts';
 
 /** When the caller first heard the reply after finishing the line. */
@@ -83,9 +83,3 @@ export const latency: Measure = {
     return named.length > 0 ? because('slow', named.join(', ')) : undefined;
   },
 };
-
-/** Whether the caller spoke again or hung up without waiting for an answer. */
-function movedOn({ line, call }: TurnFacts): boolean {
-  const next = call.timeline.nextLine(line, ({ spoken, script }) => spoken || script.hangup === true);
-  return next !== undefined && next.script.start.after !== 'agent_done';
-}

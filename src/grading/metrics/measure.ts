@@ -11,6 +11,8 @@ export interface Measure {
   applies(turn: TurnFacts): boolean;
   /** Null when the thing never happened. */
   value(turn: TurnFacts): number | null;
+  /** Whether it was the caller who ended the wait, so that the true value is greater. */
+  isLowerBound?(turn: TurnFacts): boolean;
   /** What happened instead, where `value` is null. */
   absent?(turn: TurnFacts): string;
   /** What made the value as large as it is. */

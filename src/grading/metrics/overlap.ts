@@ -16,6 +16,8 @@ export function whyPlayedOn({ bargeIn, line, call }: TurnFacts): Reason | undefi
   const { interruptedAt, quietAt, outcome } = bargeIn;
   if (interruptedAt === undefined) {
     if (outcome !== 'continues') return undefined;
+    const tooFew = call.hearings.fates.underMinWords(line);
+    if (tooFew) return because('min_words', `the line was ${tooFew}`);
     const ended = quietAt < line.end && !call.replies.of(bargeIn.over).cutOff;
     return ended
       ? because('scenario', `the reply ran to its end, ${ms(quietAt - line.start)} into the line`)
@@ -42,6 +44,8 @@ export const timeToYield: Measure = {
     if (!bargeIn || (bargeIn.outcome === 'continues' && bargeIn.interruptedAt === undefined)) return null;
     return bargeIn.quietAt - line.start;
   },
+  isLowerBound: ({ bargeIn, call }) =>
+    (bargeIn?.quietAt ?? -1) >= (call.timeline.notes('gave_up')[0]?.at ?? Infinity) - BRIDGE,
   absent: ({ bargeIn }) => (bargeIn ? 'no yield' : 'no barge-in'),
   why: (turn) => whyPlayedOn(turn) ?? (turn.bargeIn ? undefined : because('scenario', NOT_SPEAKING)),
 };

@@ -1,4 +1,4 @@
-import { fromMs } from '../../clock/samples.ts';
+import { fromMs, type Samples } from '../../clock/samples.ts';
 import type { Span } from '../../trace/notes.ts';
 import type { TurnFacts } from '../facts.ts';
 import { because, type Reason } from '../reason.ts';
@@ -6,7 +6,7 @@ import { whyNoReply, whyUnplayed } from '../replying/explain.ts';
 import { covered, firstIndex, gaps, joined, length, longest, touching } from '../spans.ts';
 import type { Timeline } from '../timeline.ts';
 import { ms } from '../wording.ts';
-import { awaitsAnswer } from './endpoint.ts';
+import { awaitsAnswer, waitedForAnswer } from './endpoint.ts';
 import { latency } from './latency.ts';
 import type { Measure } from './measure.ts';
 
@@ -15,17 +15,25 @@ function toolDuring({ tools }: TurnFacts, silence: Span): Reason | undefined {
   return slow && because('slow', `${slow.call.name} took ${ms(length(slow))}`);
 }
 
+/** The caller who lingers is no longer waiting, unless the answer comes after all. */
+function waitEnd({ reply, call: { timeline } }: TurnFacts): Samples {
+  const done = timeline.notes('script_done')[0]?.at ?? Infinity;
+  return Math.min(timeline.end, Math.max(done, reply.audio[0]?.end ?? 0));
+}
+
 /** The silence after the agent's last word is the caller's own, unless the agent still owed something. */
 function longestWait(turn: TurnFacts): Span | undefined {
   const { line, reply, tools, call } = turn;
   const { timeline } = call;
   const next = timeline.nextLine(line, ({ spoken, script }) => spoken || script.dtmf !== undefined);
-  const window = { start: line.end, end: Math.min(next?.start ?? Infinity, timeline.end) };
+  const window = { start: line.end, end: Math.min(next?.start ?? Infinity, waitEnd(turn)) };
   const silences = gaps(timeline.audible, window);
   const last = silences.at(-1);
   const answered = last && last.start > window.start && last.end === window.end;
   const owed =
-    last && (tools.some((run) => run.end > last.start) || reply.speeches.some(({ fault }) => fault));
+    last &&
+    (tools.some((run) => run.end > last.start && run.start < window.end) ||
+      reply.speeches.some(({ fault }) => fault));
   // What the agent says into a scripted silence is no answer that the caller was waiting for.
   const prompted = (silence: Span) => {
     const after =
@@ -47,6 +55,10 @@ export const deadAir: Measure = {
   unit: 'time',
   applies: waits,
   value: (turn) => (waits(turn) || turn.line.script.expect.dead_air ? length(longestWait(turn)) : null),
+  isLowerBound(turn) {
+    const isCallersEnd = turn !== turn.call.turns.at(-1) || turn.call.endedBy === 'caller';
+    return waitedForAnswer(turn) && isCallersEnd && turn.reply.audio.length === 0;
+  },
   why(turn) {
     const silence = longestWait(turn);
     if (!silence) return undefined;
@@ -127,6 +139,8 @@ export const stateMismatch: Measure = {
   needs: 'states',
   applies: () => true,
   value: (turn) => length(worstDisagreement(turn)),
+  isLowerBound: (turn) =>
+    (worstDisagreement(turn)?.end ?? -1) >= (turn.call.timeline.notes('gave_up')[0]?.at ?? Infinity),
   why(turn) {
     const worst = worstDisagreement(turn);
     if (!worst) return undefined;

@@ -1,21 +1,10 @@
 import { fromMs, type Samples } from '../../clock/samples.ts';
-import { joinWords, splitWords, wordKey } from '../../text/words.ts';
-import type { Span } from '../../trace/notes.ts';
+import { joinWords, splitWords } from '../../text/words.ts';
+import type { Span, UnmatchedSound } from '../../trace/notes.ts';
 import { firstIndex, length, touching } from '../spans.ts';
-import { append, groupBy, type Moment, type Timeline } from '../timeline.ts';
+import { append, groupBy, type Timeline } from '../timeline.ts';
 import type { Owners } from './owners.ts';
-
-/** A text that the agent gave to our voice, and what the caller heard of it. */
-export interface Speech extends Moment {
-  readonly turn: number;
-  readonly text: string;
-  /** Before any retries. */
-  readonly firstAskedAt: Samples;
-  readonly fault: 'silent' | 'fails' | undefined;
-  readonly played: readonly (Span & { word: number; text: string })[];
-  /** Whether its last word was played. */
-  readonly whole: boolean;
-}
+import { BREATH, readSpeeches, type Speech, withoutRetries } from './speeches.ts';
 
 /** A stretch of the agent's audio at the caller's ear. */
 export interface Stretch extends Span {
@@ -30,6 +19,14 @@ export interface Reply {
   readonly cutOff: boolean;
   /** Whether the ear matched the audio to the words, so that `played` is exact. */
   readonly wordByWord: boolean;
+  /** With `tts: own`: `played` is what the agent says that it said. */
+  readonly fromText: boolean;
+  /** The words of `text` that the caller did not hear, where they can be followed. */
+  readonly unheard: readonly number[];
+  /** What its audio was, where that held none of its words. */
+  readonly unmatched: readonly (UnmatchedSound & Span)[];
+  /** What the agent reported having said. */
+  readonly transcript: string | null;
   /** Less the attempts that were retried. */
   readonly speeches: readonly Speech[];
   readonly audio: readonly Stretch[];
@@ -40,8 +37,6 @@ export interface Replies {
   readonly stretches: readonly Stretch[];
 }
 
-/** Unmatched audio shorter than this is a first word cut short, not a voice that the ear does not know. */
-const MIN_FOREIGN_AUDIO = fromMs(700);
 /** How long after its audio an agent may report what it said. */
 const TRANSCRIPT_LAG = fromMs(2000);
 /** Audio that ends this near the end of the call was still playing. */
@@ -54,6 +49,15 @@ export function readReplies(timeline: Timeline, owners: Owners): Replies {
   const audioOf = groupBy(stretches, (stretch) => stretch.turn);
   const transcriptsOf = agentTranscripts(timeline, speeches, stretches, owners);
   const writtenOf = groupBy(timeline.events('llm_text'), (event) => owners.ofEntry[event.index]);
+  const delay = timeline.delay('outbound');
+  // The ear takes a steady sound for the line's own, and may keep nothing of it but its onset.
+  const unmatchedOf = groupBy(
+    timeline.notes('audio_unmatched'),
+    ({ start, end }) =>
+      touching(stretches, { start: start + delay - 1, end: end + delay })[0]?.turn ??
+      owners.answeringAt(start),
+  );
+  const isNoisy = timeline.faults('outbound', 'noise').length > 0;
   const replies = new Map<number, Reply>();
 
   const read = (turn: number): Reply => {
@@ -64,22 +68,23 @@ export function readReplies(timeline: Timeline, owners: Owners): Replies {
     // An LLM's text alone is no reply: it may be a guess made before the commit, and thrown away.
     const writtenAt = (written[0] ?? writtenOf.get(turn)?.[0])?.at;
     const text = written.length > 0 ? joinTexts(written) : null;
-    const heardFor = audio.reduce((sum, stretch) => sum + length(stretch), 0);
-    const stopped = audio.length > 0 && wasStopped(timeline, audio.at(-1)!);
-    const foreign = audio.length > 0 && (heardFor >= MIN_FOREIGN_AUDIO || !stopped);
-    const wordByWord = own.some((speech) => speech.played.length > 0) || (own.length > 0 && !foreign);
-    const shared = { text, writtenAt, wordByWord, speeches: own, audio };
-    if (wordByWord) {
-      const played = joinWords(own.flatMap((speech) => speech.played.map((word) => word.text)));
-      const cutOff = own.some((speech) => !speech.whole);
+    const transcript = transcripts.length > 0 ? joinTexts(transcripts) : null;
+    const unmatched = unmatchedOf.get(turn) ?? [];
+    const shared = { text, writtenAt, speeches: own, audio, transcript, unmatched, fromText: false };
+    if (own.length > 0) return { ...shared, ...byEar(own, audio.length > 0 || isNoisy), wordByWord: true };
+    const unfollowed = { ...shared, wordByWord: false, unheard: [] };
+    if (audio.length === 0 || isAllStatic(audio, unmatched))
       return {
-        ...shared,
-        played: splitWords(played).length === splitWords(text!).length ? text : played,
-        cutOff,
+        ...unfollowed,
+        played: text === null && audio.length === 0 ? null : '',
+        cutOff: text !== null,
       };
-    }
-    if (audio.length === 0) return { ...shared, played: text === null ? null : '', cutOff: text !== null };
-    return { ...shared, played: transcripts.length > 0 ? joinTexts(transcripts) : text, cutOff: stopped };
+    const cutOff = wasStopped(timeline, audio.at(-1)!);
+    if (timeline.parts.tts === 'kept')
+      return { ...unfollowed, played: text, fromText: text !== null, cutOff };
+    const repeats = unmatched.flatMap((each) => (each.sound === 'repeat' ? [each] : []));
+    const played = repeats.length > 0 ? joinTexts(repeats) : null;
+    return { ...unfollowed, text: text ?? played, played, cutOff };
   };
 
   return {
@@ -91,68 +96,31 @@ export function readReplies(timeline: Timeline, owners: Owners): Replies {
   };
 }
 
+/** The listener ignores level, so words count only where there was something to hear. */
+function byEar(
+  speeches: readonly Speech[],
+  isAudible: boolean,
+): Pick<Reply, 'played' | 'cutOff' | 'unheard'> {
+  const words = speeches.flatMap(({ text, played }) => {
+    const heard = new Set(isAudible ? played.map(({ word }) => word) : []);
+    return splitWords(text).map((word, index) => (heard.has(index) ? word : undefined));
+  });
+  const unheard = words.flatMap((word, index) => (word === undefined ? [index] : []));
+  return {
+    played:
+      unheard.length === 0 ? joinTexts(speeches) : joinWords(words.filter((word) => word !== undefined)),
+    cutOff: !isAudible || speeches.some(({ whole }) => !whole),
+    unheard,
+  };
+}
+
+function isAllStatic(audio: readonly Span[], unmatched: Reply['unmatched']): boolean {
+  const total = (spans: readonly Span[]) => spans.reduce((sum, span) => sum + length(span), 0);
+  return total(unmatched.filter(({ sound }) => sound === 'static')) > 0.9 * total(audio);
+}
+
 function joinTexts(texts: readonly { text: string }[]): string {
   return texts.map(({ text }) => text.trim()).join(' ');
-}
-
-function readSpeeches(timeline: Timeline, owners: Owners): Speech[] {
-  const played = wordsPlayed(timeline);
-  const faults = new Map(timeline.notes('speech_ready').map((note) => [note.speech, note.fault]));
-  return timeline.notes('speech_requested').flatMap(({ speech, text, at, index }) => {
-    const count = splitWords(text).length;
-    if (count === 0) return [];
-    const once = new Map((played.get(speech) ?? []).toReversed().map((note) => [note.word, note]));
-    const words = [...once.values()].sort((a, b) => a.word - b.word);
-    const whole = once.has(count - 1);
-    return [
-      {
-        turn: owners.ofEntry[index]!,
-        text,
-        at,
-        index,
-        firstAskedAt: at,
-        fault: faults.get(speech),
-        played: words,
-        whole,
-      },
-    ];
-  });
-}
-
-/** The ear cannot tell two requests for the same text apart: one playing of it goes to the later. */
-function wordsPlayed(timeline: Timeline) {
-  const played = groupBy(timeline.notes('word_played'), (note) => note.speech);
-  for (const requests of groupBy(timeline.notes('speech_requested'), ({ text }) => text).values()) {
-    requests.slice(1).forEach((later, before) => {
-      const earlier = requests[before]!.speech;
-      const [words, own] = [played.get(earlier) ?? [], played.get(later.speech)];
-      const from = words.findLastIndex((word, place) => word.word <= (words[place - 1]?.word ?? Infinity));
-      const start = words[from]?.start ?? -1;
-      if (start < later.at || (own && Math.abs(own[0]!.start - start) > BREATH)) return;
-      played.set(earlier, words.slice(0, from));
-      played.set(later.speech, own ?? words.slice(from));
-    });
-  }
-  return played;
-}
-
-function textKey(text: string): string {
-  return splitWords(text).map(wordKey).join(' ');
-}
-
-/** A text that is asked for again before it was played to its end counts once, as its best attempt. */
-function withoutRetries(speeches: readonly Speech[]): Speech[] {
-  const kept: Speech[] = [];
-  const unfinished = new Map<string, number>();
-  for (const speech of speeches) {
-    const key = speeches.length > 1 ? textKey(speech.text) : '';
-    const place = unfinished.get(key) ?? kept.length;
-    const { played, firstAskedAt } = kept[place] ?? speech;
-    if (speech.played.length >= played.length) kept[place] = { ...speech, firstAskedAt };
-    if (kept[place]!.whole) unfinished.delete(key);
-    else unfinished.set(key, place);
-  }
-  return kept;
 }
 
 /** Gives each stretch of audio to the line whose words it holds, or else to the line being answered. */
@@ -178,9 +146,6 @@ function shareOut(timeline: Timeline, speeches: readonly Speech[], owners: Owner
   }
   return stretches;
 }
-
-/** The longest breath between two sentences of one reply. */
-export const BREATH = fromMs(600);
 
 /** An agent that takes a breath while the caller is still speaking has not begun to answer that line. */
 function unmatchedOwner(
@@ -225,6 +190,7 @@ function wasStopped(timeline: Timeline, stretch: Span): boolean {
   const stops = timeline.events('agent_interrupted');
   const stop = stops[firstIndex(stops, ({ at }) => at >= stretch.start)];
   return (
-    (stop !== undefined && stop.at <= stretch.end + BREATH / 4) || stretch.end >= timeline.end - CUT_BY_END
+    (stop !== undefined && stop.at <= stretch.end + BREATH / 4) ||
+    stretch.end >= timeline.hungUpAt - CUT_BY_END
   );
 }

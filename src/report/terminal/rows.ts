@@ -32,9 +32,10 @@ function row(label: string, ...body: Segment[]): Row {
 
 /** Brackets carry the mark where there is no colour. */
 export function marked(pieces: readonly Piece[], differs: Style): Segment[] {
-  const segments = pieces.map(({ kind, text }) => {
+  const segments = pieces.map(({ kind, text }, index) => {
     if (kind === 'differs') return styled(`[${text}]`, 'bold', differs);
-    if (kind === 'unplayed') return styled(`[cut off: ${text}]`, 'dim');
+    if (kind === 'unplayed')
+      return styled(`[${index === pieces.length - 1 ? 'cut off' : 'never arrived'}: ${text}]`, 'dim');
     return kind === 'pause' ? styled(text, 'cyan') : styled(text);
   });
   return between(SPACE, segments);
@@ -93,10 +94,14 @@ function replyRows(turn: TurnResult): Row[] {
   if (turn.reply === null) {
     return turn.timing.latency_ms === null ? [] : [row('reply', styled('(audio with no transcript)', 'dim'))];
   }
-  if (turn.reply_played === '') return [row('reply', styled(`[never played: ${turn.reply}]`, 'dim'))];
+  const fate = turn.timing.latency_ms === null ? 'never played' : 'never arrived';
+  if (turn.reply_played === '') return [row('reply', styled(`[${fate}: ${turn.reply}]`, 'dim'))];
   const pieces = markReply(turn);
   const unmarked = turn.reply_cut_off && pieces.every(({ kind }) => kind === 'same');
-  return [row('reply', ...marked(pieces, 'red'), ...(unmarked ? [SPACE, styled('[cut off]', 'dim')] : []))];
+  const isHearsay = turn.reply_from_text || turn.reply_played === null;
+  const remarks = [unmarked && '[cut off]', isHearsay && "(the agent's text, not checked by ear)"];
+  const asides = remarks.flatMap((text) => (text ? [SPACE, styled(text, 'dim')] : []));
+  return [row('reply', ...marked(pieces, 'red'), ...asides)];
 }
 
 function timeRows(turn: TurnResult): Row[] {

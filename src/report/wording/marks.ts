@@ -111,25 +111,32 @@ function pieces(text: string, marks: boolean[], pauses: readonly number[]): Piec
 }
 
 /** The reply, split into what the caller heard and what was cut. */
-export function markReply({ reply, reply_played: played, reply_cut_off: cutOff }: TurnResult): Piece[] {
+export function markReply(turn: TurnResult): Piece[] {
+  const { reply, reply_played: played, reply_cut_off: cutOff } = turn;
   if (reply === null) return [];
-  if (!cutOff) return [{ kind: 'same', text: reply }];
-  const heard = splitWords(played ?? '');
-  const runs: { kind: Piece['kind']; words: string[] }[] = [];
-  let next = 0;
-  let inStep = true;
+  if (!cutOff && !turn.reply_unheard) return [{ kind: 'same', text: reply }];
   const words = splitWords(reply);
+  const unheard = new Set(turn.reply_unheard ?? unheardIn(words, splitWords(played ?? '')));
+  if (unheard.has(-1)) return [{ kind: 'same', text: played ?? '' }];
+  const runs: { kind: Piece['kind']; words: string[] }[] = [];
   words.forEach((word, index) => {
-    // After a cut, one word in common is chance; the next sentence to be played matches for longer.
-    const match: boolean =
-      word === heard[next] && (inStep || (heard[next + 1] ?? words[index + 1]) === words[index + 1]);
-    inStep = match;
-    if (match) next++;
-    const kind = match ? 'same' : 'unplayed';
+    const kind = unheard.has(index) ? 'unplayed' : 'same';
     if (runs.at(-1)?.kind === kind) runs.at(-1)!.words.push(word);
     else runs.push({ kind, words: [word] });
   });
-  if (next < heard.length) return [{ kind: 'same', text: played ?? '' }];
   const excerpt = excerpter(reply);
   return runs.map(({ kind, words: run }) => ({ kind, text: excerpt(run) }));
+}
+
+/** For a turn that does not list them. −1 stands for a text that is no part of the reply. */
+function unheardIn(words: readonly string[], heard: readonly string[]): number[] {
+  let next = 0;
+  let inStep = true;
+  const unheard = words.flatMap((word, index) => {
+    // After a cut, one word in common is chance; the next sentence to be played matches for longer.
+    inStep = word === heard[next] && (inStep || (heard[next + 1] ?? words[index + 1]) === words[index + 1]);
+    if (inStep) next++;
+    return inStep ? [] : [index];
+  });
+  return next < heard.length ? [-1] : unheard;
 }

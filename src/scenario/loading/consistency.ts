@@ -30,6 +30,7 @@ export function inconsistencies(scenario: Scenario): Problem[] {
   return [
     ...agentProblems(scenario),
     ...timeProblems(scenario),
+    ...knownFailureProblems(scenario),
     ...lengthProblems(scenario),
     ...longWords(scenario.turns, ['turns']),
     ...longWords(scenario.llm, ['llm']),
@@ -45,6 +46,17 @@ function agentProblems({ agent }: Scenario): Problem[] {
     {
       path: ['agent', 'entry'],
       message: 'and agent.module both name the agent: keep one, and set the other to null',
+    },
+  ];
+}
+
+function knownFailureProblems({ known_failure: known, turns }: Scenario): Problem[] {
+  const beyond = known?.turn?.find((turn) => turn > turns.length);
+  if (beyond === undefined) return [];
+  return [
+    {
+      path: ['known_failure', 'turn'],
+      message: `names turn ${beyond}, but the last turn is ${turns.length}`,
     },
   ];
 }

@@ -21,12 +21,30 @@ export interface Bounds {
 
 const range = bounds(duration);
 const count = z.union([z.int().min(0), bounds(z.int().min(0))]);
-const reply = z.union([z.literal('none'), keys({ ...matcherKeys, complete: z.boolean().optional() })]);
+const reply = z.union([z.enum(['none', 'any']), keys({ ...matcherKeys, complete: z.boolean().optional() })]);
 const heardAs = keys({ text: text.optional(), ...matcherKeys }).refine(
   (stated) => Object.keys(stated).length > 0,
   'is empty: fill it in, or write heard: any',
 );
-const tool = z.union([z.string().min(1), keys({ name: z.string().min(1), args: data.optional() })]);
+const toolCall = {
+  name: z.string().min(1),
+  args: data.optional(),
+  result: z.unknown().optional().describe('What the tool returned, or a part of that'),
+  fails: z
+    .union([z.boolean(), text.min(1)])
+    .optional()
+    .describe('Whether it failed, or words of its error'),
+};
+const BOTH = { error: 'has both result and fails, so it could never hold: keep one' };
+const canHold = ({ result, fails }: { result?: unknown; fails?: unknown }) => result === undefined || !fails;
+const forbiddenTool = z.union([toolCall.name, keys(toolCall).refine(canHold, BOTH)]);
+const tool = z.union([
+  toolCall.name,
+  keys({ ...toolCall, times: count.optional().describe('How often this call was made') }).refine(
+    canHold,
+    BOTH,
+  ),
+]);
 
 /** On a turn they hold for that turn. On a call, a time holds for every turn and a count is the total. */
 const measures = {
@@ -51,7 +69,7 @@ const measures = {
 export const turnExpect = keys({
   heard: z.union([z.enum(['as_sent', 'any']), heardAs]).optional(),
   max_wer: z.number().min(0).optional(),
-  turns: z.int().min(0).optional(),
+  turns: count.optional(),
   tools: z.array(tool).optional(),
   reply: reply.optional(),
   barge_in: z.enum(['yields', 'continues', 'resumes']).optional(),
@@ -62,7 +80,7 @@ export const callExpect = keys({
   greeting: reply.optional(),
   required_events: z.array(occurrence).optional(),
   required_tools: z.array(tool).optional(),
-  forbidden_tools: z.array(tool).optional(),
+  forbidden_tools: z.array(forbiddenTool).optional(),
   state: data.optional(),
   ended_by: z.enum(['caller', 'agent', 'transfer']).optional(),
   ...measures,
@@ -73,9 +91,24 @@ export type CallExpect = z.output<typeof callExpect>;
 export type ExpectedReply = z.output<typeof reply>;
 export type ExpectedTool = z.output<typeof tool>;
 
+/** The least and the most that a stated count allows. */
+export function rangeOf(stated: number | Bounds): { min: number; max: number } {
+  return typeof stated === 'number'
+    ? { min: stated, max: stated }
+    : { min: stated.min ?? 0, max: stated.max ?? Infinity };
+}
+
+export function allowsNoTurn(turns: TurnExpect['turns']): boolean {
+  return turns !== undefined && rangeOf(turns).min === 0;
+}
+
 const CHECK_NAMES = [
   ...new Set([...Object.keys(turnExpect.shape), ...Object.keys(callExpect.shape)]),
   'start',
+  'answer',
+  'speech',
+  'tool_errors',
+  'errors',
   'audio',
   'max_handoffs',
   'agent_verdict',
@@ -89,4 +122,5 @@ const checkName = z.string().superRefine((name, context) => {
 export const knownFailure = keys({
   reason: text.min(1),
   checks: oneOrMany(checkName).refine((names) => names.length > 0, 'needs the name of at least one check'),
+  turn: oneOrMany(z.int().min(1)).optional().describe('The turns, from 1, on which those checks fail'),
 });

@@ -40,6 +40,9 @@ export const scenario = keys({
   timezone: z.string().default('UTC'),
   required_env: oneOrMany(z.string()).default([]),
   timeout: duration.prefault('15s'),
+  linger: duration
+    .prefault('3s')
+    .describe('How long the caller stays on after the last reply, so that a late tool is seen'),
   first_speaker: z.enum(['agent', 'caller']).optional(),
   max_handoffs: z.int().min(0).optional(),
   min_pass_rate: probability.optional(),
