@@ -39,6 +39,7 @@ export async function converse(
     call.fail(error);
     return { observes: [] };
   }
+  ending.forAgent = connection.endForAgent?.bind(connection) ?? ending.forAgent;
   try {
     await talk(conversation, connection);
   } catch (error) {

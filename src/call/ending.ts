@@ -7,6 +7,8 @@ export class Ending {
   error: AudiosimError | undefined;
   /** Resolves at the first failure. */
   readonly failed: Promise<void>;
+  /** How a tool's mock ends the call. A connection may have its own way. */
+  forAgent = (by: 'agent' | 'transfer'): void => this.end(by);
   #markFailed!: () => void;
 
   constructor() {

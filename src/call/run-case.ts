@@ -125,7 +125,7 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
     random,
     ear,
     dir: testCase.dir,
-    endCall: (by) => ending.end(by),
+    endCall: (by) => ending.forAgent(by),
     fail: (error) => ending.fail(error),
   });
 

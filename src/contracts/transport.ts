@@ -13,6 +13,8 @@ export interface Refusal {
 export interface Connection extends Running {
   /** The caller's end. */
   readonly line: Line;
+  /** Ends the call from the agent's side, behind the audio that is on its way. Absent, it ends at once. */
+  endForAgent?(by: 'agent' | 'transfer'): void;
 }
 
 /** What a transport is told of an agent that runs in a process of its own. */

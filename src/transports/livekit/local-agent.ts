@@ -27,6 +27,7 @@ export class LocalAgent implements FarEnd {
   readonly #seat: RoomParticipant;
   readonly #inbox = new Inbox();
   #running: Running | undefined;
+  #send: (packet: Packet) => void = () => {};
   #stopPlaying: Cancel = () => {};
 
   constructor(context: RoomContext, caller: RoomParticipant, agent: HostedAgent) {
@@ -59,6 +60,7 @@ export class LocalAgent implements FarEnd {
     const playout = new Playout(start, call.scenario.channel.outbound?.playout_buffer ?? 0);
     this.#play(playout, start + FRAME_SAMPLES);
     const send = (packet: Packet) => this.#take(packet, playout, tell);
+    this.#send = send;
     const starting = this.#agent.start({ send, onPacket: this.#inbox.onPacket }, call);
     // The call limits how long this may take. Ctrl-C must not wait for it.
     await endsWithin(call, Infinity, starting);
@@ -69,6 +71,10 @@ export class LocalAgent implements FarEnd {
       for (const pcm of framer.push(audio)) this.#inbox.deliver({ kind: 'audio', pcm, rateHz: RATE_HZ });
     };
     seat.room.on(rtc.RoomEvent.DtmfReceived, (_code, digit) => this.#inbox.deliver({ kind: 'dtmf', digit }));
+  }
+
+  endCall(by: 'agent' | 'transfer'): void {
+    this.#send({ kind: by === 'agent' ? 'hangup' : 'transfer' });
   }
 
   type(text: string): void {

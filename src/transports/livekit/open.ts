@@ -80,6 +80,7 @@ export async function openRoom(
         return far.observes;
       },
       takesText: far.takesText,
+      endForAgent: far instanceof LocalAgent ? (by) => far.endCall(by) : undefined,
       async stop() {
         warnOfStalls(call, caller);
         const stopping = far.stop();
