@@ -1,4 +1,4 @@
-import type { ToolCall, ToolOutcome } from './parts.ts';
+import type { Delivery, ToolCall, ToolOutcome } from './parts.ts';
 
 /** One entry of what an agent hands its LLM, whatever its SDK or protocol. */
 export interface ChatMessage {
@@ -23,24 +23,36 @@ export interface CallerTurn {
   readonly outcomes: readonly (ToolOutcome | 'running' | 'cancelled')[];
 }
 
-export interface ChatRequest {
+export interface ChatRequest extends Delivery {
   readonly messages: readonly ChatMessage[];
   readonly tools: readonly string[];
   /** Those that the agent would run though it does not offer them. */
   readonly unlistedTools?: readonly string[] | 'any';
   /** In OpenAI's terms, such as `none`. */
   readonly toolChoice?: unknown;
+  /** The JSON Schema of each tool's arguments. Needed only where a call is forced. */
+  readonly toolSchemas?: Readonly<Record<string, unknown>>;
+  /** The JSON Schema that the answer's text must fit. */
+  readonly schema?: unknown;
+  /** The SDK shows that the answer is not for the caller. */
+  readonly isSide?: boolean;
+  /** The marks that a reply must open with: that of a finished turn, then those of an unfinished one. */
+  readonly turnMarkers?: readonly string[];
   /** From an SDK that marks the caller's turns beside its chat, and not in it. */
   readonly turns?: readonly CallerTurn[];
-  /** Aborts when the agent gives up on the answer. */
   readonly signal: AbortSignal;
 }
 
 export type Prompt = Pick<ChatRequest, 'messages' | 'tools'>;
 
 export interface ChatAnswer {
+  /** All that `onText` was given. */
   readonly text: string;
   readonly call?: ToolCall & { readonly id: string };
   /** The id of the turn that it replies to, if any. */
   readonly turn?: string;
+  /** The id of the turn that the call's outcome belongs to. It is a new one if the agent asked of its own accord. */
+  readonly run?: string;
+  /** The LLM failed after `text`, as the scenario asked. */
+  readonly failure?: string;
 }

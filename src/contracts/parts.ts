@@ -49,7 +49,14 @@ export interface ToolCall {
 
 export type ToolOutcome = { readonly result: unknown } | { readonly error: string };
 
-export interface LlmRequest {
+export interface Delivery {
+  /** Gets the reply's text as it comes: whole, or word by word under `llm.pace`. */
+  readonly onText?: (text: string) => void;
+  /** Aborts when the agent gives up on the answer. */
+  readonly signal?: AbortSignal;
+}
+
+export interface LlmRequest extends Delivery {
   /** The caller's latest turn. */
   readonly heard: string;
   /** What the tools that this turn asked for have answered so far, in order. */
@@ -64,7 +71,7 @@ export interface LlmReply {
 
 export interface Llm {
   readonly greeting: string | undefined;
-  /** Takes `llm.think`. The reply depends on the request alone, so it is safe to ask twice. */
+  /** Takes `llm.think`, and rejects under `llm.fault`. It is safe to ask twice. */
   respond(request: LlmRequest): Promise<LlmReply>;
 }
 

@@ -28,6 +28,7 @@ export type Cause =
   | 'agent_error'
   | 'tool_failed'
   | `tool_${ToolFailure}`
+  | 'not_offered'
   | 'wrong_call'
   | 'wrong_state'
   | 'keys'

@@ -1,90 +1,139 @@
+import { sleep } from '../clock/clock.ts';
 import type { HostedCall } from '../contracts/agent.ts';
-import type { CallerTurn, ChatAnswer, ChatMessage, ChatRequest } from '../contracts/chat.ts';
-import type { Llm } from '../contracts/parts.ts';
-import { configError } from '../errors/errors.ts';
+import type { CallerTurn, ChatAnswer, ChatRequest } from '../contracts/chat.ts';
+import type { LlmReply, ToolOutcome } from '../contracts/parts.ts';
 import type { PartsPlan } from '../scenario/parts.ts';
 import { llm as llmSchema, type LlmSettings } from '../scenario/schema/llm.ts';
-import { suggest } from '../scenario/schema/values.ts';
+import { containsSpoken } from '../text/match.ts';
+import { ChatReader, pendingTurn } from './chat-reader.ts';
+import { Deliverer } from './delivery.ts';
 import { notePrompt } from './prompt.ts';
-import { createLlm, think } from './scripted.ts';
+import { type Match, Script } from './script.ts';
+import { SideRequests } from './side-requests.ts';
+import { marked, markersOf, unmarked } from './turn-markers.ts';
 
 export type DialogueContext = Pick<HostedCall, 'clock' | 'trace'> & { readonly plan: Pick<PartsPlan, 'llm'> };
 
-const isUser = ({ role }: ChatMessage) => role === 'user';
+/** A reply, with the rule that it follows and the run of tool calls that it goes on with. */
+type Composed = LlmReply & { readonly match?: Match; readonly run?: string };
+
+const SHOWN_CHARACTERS = 80;
+
+const settled = ({ outcomes }: CallerTurn) =>
+  outcomes.filter((outcome): outcome is ToolOutcome => typeof outcome === 'object');
 
 /** The scripted LLM as every adapter and stand-in asks it: finds what a chat is waiting for, and answers that. */
 export class Dialogue {
   readonly #context: DialogueContext;
-  readonly #llm: Llm;
   readonly #settings: LlmSettings;
-  /** The turn that each tool call was made for. A slow tool may answer after the next one. */
-  readonly #turnOfCall = new Map<string, string>();
-  readonly #heardInTurn = new Map<string, string>();
-  /** The replies that closed a turn, as against what was said on the way to a tool. */
-  readonly #closingReplies = new Set<string>();
+  readonly #script: Script;
+  readonly #deliverer: Deliverer;
+  readonly #sideRequests: SideRequests;
+  readonly #chat = new ChatReader();
+  /** A rule is followed to its end, though a tool on the way may move the call to another step. */
+  readonly #ruleOfRun = new Map<string, Match>();
 
   constructor(context: DialogueContext) {
     const { llm } = context.plan;
     this.#context = context;
     this.#settings = llm.kind === 'simulated' ? llm.settings : llmSchema.parse({});
-    this.#llm = createLlm(this.#settings, context);
+    this.#script = new Script(this.#settings, context.trace);
+    this.#deliverer = new Deliverer(this.#settings, context);
+    this.#sideRequests = new SideRequests(this.#script, context.trace);
   }
 
-  /** An SDK may ask twice, or throw an answer away, so only the request says what has been answered. */
+  isSide(request: ChatRequest): boolean {
+    return this.#sideRequests.includes(request);
+  }
+
   async answer(request: ChatRequest): Promise<ChatAnswer> {
-    const { messages, toolChoice, signal } = request;
+    if (this.isSide(request)) return this.#answerAside(request);
     notePrompt(this.#context.trace, request);
-    const turn = pendingTurn(request.turns ?? this.#latestTurn(messages));
-    if (!turn) return this.#greet();
-    const heard = turn.heard ?? (this.#heardInTurn.get(turn.id) || messages.findLast(isUser)?.text || '');
-    this.#heardInTurn.set(turn.id, heard);
-    if (turn.outcomes.includes('running')) return { text: '' };
-
-    const outcomes = turn.outcomes.filter((outcome) => typeof outcome === 'object');
-    const { text, call } = await this.#llm.respond({ heard, outcomes });
-    if (!call && text) this.#closingReplies.add(text.trim());
-    if (!call || toolChoice === 'none' || signal.aborted) return { text, turn: turn.id };
-    requireTool(call.name, request);
-    const id = `call_${this.#turnOfCall.size + 1}`;
-    this.#turnOfCall.set(id, turn.id);
-    return { text, turn: turn.id, call: { ...call, id } };
+    const turns = this.#chat.turnsOf(request);
+    for (const turn of turns) {
+      const match = this.#ruleOfRun.get(turn.id);
+      if (match) this.#script.learn(match, settled(turn));
+    }
+    const turn = pendingTurn(turns);
+    if (turn && !turn.outcomes.includes('running')) {
+      const heard = this.#chat.heardIn(turn, request);
+      return this.#send(() => this.#replyTo(turn, heard, request), request, turn.id);
+    }
+    const reply = this.#ownReply(request) ?? { text: turn ? '' : (this.#settings.greeting ?? '') };
+    if (reply.text || reply.match) return this.#send(() => reply, request);
+    this.#noteUnscripted(request);
+    return { text: '' };
   }
 
-  /** No turn is waiting: the agent asks for a reply of its own accord. */
-  async #greet(): Promise<ChatAnswer> {
-    const text = this.#settings.greeting ?? '';
-    if (text) await think(this.#settings, this.#context, () => ({ text }));
-    return { text };
+  #replyTo(turn: CallerTurn, heard: string, request: ChatRequest): Composed {
+    const occasion = { heard, offered: offeredIn(request) };
+    const outcomes = settled(turn);
+    const begun = outcomes.length > 0 ? this.#ruleOfRun.get(turn.id) : undefined;
+    if (begun) {
+      const reply = this.#script.follow(begun, outcomes, occasion);
+      const leavesItOpen = !reply.text && !reply.call && begun.rule.say === undefined;
+      return (leavesItOpen && this.#ownReply(request)) || { ...reply, match: begun, run: turn.id };
+    }
+    this.#script.memory.forgetIf(
+      (earlier) =>
+        earlier !== '' &&
+        containsSpoken(heard, earlier) &&
+        !request.messages.some(({ role, text }) => role === 'user' && text === earlier && text !== heard),
+    );
+    const match = this.#script.choose(occasion);
+    if (!match) return this.#script.otherwise(heard);
+    return { ...this.#script.follow(match, [], occasion), match, run: request.turns && turn.id };
   }
 
-  #latestTurn(messages: readonly ChatMessage[]): CallerTurn[] {
-    const at = messages.findLastIndex(isUser);
-    const asked = messages[at];
-    if (!asked || asked.spoken === false) return [];
-    const { text: heard, id = heard } = asked;
-    const since = messages.slice(at + 1);
-    const isOwnResult = (message: ChatMessage) =>
-      message.role === 'tool_result' && this.#turnOfCall.get(message.id ?? '') === id;
-    const isClosing = ({ role, spoken, text }: ChatMessage) =>
-      role === 'assistant' && spoken === undefined && this.#closingReplies.has(text.trim());
-    const spokeLast = since.findLastIndex(({ spoken }) => spoken) > since.findLastIndex(isOwnResult);
-    const outcomes = since.filter(isOwnResult).map(({ outcome }) => outcome ?? 'running');
-    return [{ id, heard, outcomes, answered: spokeLast || since.some(isClosing) }];
+  /** A reply that the agent asks for itself, as after a handoff or a silence. */
+  #ownReply(request: ChatRequest): Composed | undefined {
+    const occasion = {
+      heard: this.#chat.lastHeard,
+      asked: this.#chat.askIn(request),
+      offered: offeredIn(request),
+    };
+    const match = this.#script.choose(occasion);
+    return match && { ...this.#script.follow(match, [], occasion), match };
+  }
+
+  /** The silence that follows is the scenario's doing, and not the agent's. */
+  #noteUnscripted(request: ChatRequest): void {
+    const { trace } = this.#context;
+    if (!this.#chat.lastHeard) return;
+    const asked = this.#chat.askIn(request).replace(/\s+/g, ' ');
+    const shown = asked.length > SHOWN_CHARACTERS ? `${asked.slice(0, SHOWN_CHARACTERS)}…` : asked;
+    trace.note({ note: 'llm_silent' });
+    trace.note({
+      note: 'warning',
+      text: `the agent asked its LLM for a reply, and no rule with asked: matches "${shown}"`,
+    });
+  }
+
+  async #send(compose: () => Composed, request: ChatRequest, turn?: string): Promise<ChatAnswer> {
+    const markers = markersOf(request);
+    const said = (text: string) => unmarked(text, markers);
+    const withMarker = (reply: Composed) => ({ ...reply, text: marked(reply.text, markers) });
+    const reply = await this.#deliverer.deliver(() => withMarker(compose()), request, said);
+    if ('failure' in reply) return reply;
+    const { text, call, match, run = `run ${this.#ruleOfRun.size + 1}` } = reply;
+    if (!call) for (const form of [text, said(text)]) this.#chat.noteClosing(form);
+    if (!call || !match || request.toolChoice === 'none' || request.signal.aborted) return { text, turn };
+    this.#ruleOfRun.set(run, match);
+    return { text, turn, run, call: { ...call, id: this.#chat.noteCall(run, request) } };
+  }
+
+  async #answerAside(request: ChatRequest): Promise<ChatAnswer> {
+    await sleep(this.#context.clock, this.#settings.think);
+    const { text, call, match } = this.#sideRequests.answer(request);
+    if (text) request.onText?.(text);
+    if (!call) return { text };
+    // Over a wire, the first turn of an agent that forces every tool call looks like a side request.
+    const run = `side ${this.#ruleOfRun.size + 1}`;
+    if (match) this.#ruleOfRun.set(run, match);
+    return { text, call: { ...call, id: this.#chat.noteCall(run, request) } };
   }
 }
 
-/** The latest turn, or an earlier one whose slow tools have now answered. */
-function pendingTurn(turns: readonly CallerTurn[]): CallerTurn | undefined {
-  return turns.findLast(({ answered, outcomes }, index) => {
-    const hasNews = outcomes.length > 0 && outcomes.every((outcome) => typeof outcome === 'object');
-    return !answered && (index === turns.length - 1 || hasNews);
-  });
-}
-
-function requireTool(name: string, { tools, unlistedTools = [] }: ChatRequest): void {
-  if (unlistedTools === 'any') return;
-  const known = [...new Set([...tools, ...unlistedTools])];
-  if (known.includes(name)) return;
-  const advice = known.length > 0 ? suggest(name, known) : 'it has no tools at all';
-  throw configError(`llm.rules calls ${name}, which is not a tool of the agent that is speaking: ${advice}`);
+function offeredIn({ tools, unlistedTools = [] }: ChatRequest): readonly string[] | undefined {
+  return unlistedTools === 'any' ? undefined : [...tools, ...unlistedTools];
 }

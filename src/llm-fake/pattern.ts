@@ -1,10 +1,11 @@
 import { toAtoms } from '../text/atoms.ts';
+import { monthOf } from '../text/lexicon.ts';
 import { containsSpoken } from '../text/match.ts';
 import { numbersAt } from '../text/number-words.ts';
-import { readDigits, readNumber } from '../text/numbers.ts';
+import { readDigits, readNumber, readYear } from '../text/numbers.ts';
 import { joinWords, splitWords, wordKey } from '../text/words.ts';
 
-export const CAPTURE_TYPES = ['number', 'digits', 'ordinal'];
+export const CAPTURE_TYPES = ['number', 'digits', 'ordinal', 'month'];
 
 export type Token =
   | { readonly kind: 'words'; readonly text: string; readonly keys: readonly string[] }
@@ -57,6 +58,7 @@ export function matchPattern(tokens: readonly Token[], heard: string): Captures 
       return exact ? [[at + token.keys.length]] : spokenReadings(words, at, token);
     }
     if (token.type === 'ordinal') return ordinalReadings(words, at);
+    if (token.type === 'month') return monthOf(keys[at]!) > 0 ? [[at + 1, monthOf(keys[at]!)]] : [];
     if (token.type) return numberReadings(words, at, token.type);
     return isLast ? [[words.length]] : words.slice(at).map((_, taken) => [at + taken + 1]);
   };
@@ -86,6 +88,8 @@ function* spokenReadings(
 function* numberReadings(words: readonly string[], at: number, type: string): Iterable<Reading> {
   // Longer than any number or account code, and it bounds the work on a line of nothing but digits.
   let span = words.slice(at, at + 40);
+  const year = type === 'number' && readYear(span);
+  if (year) yield [at + year.end, year.value];
   for (;;) {
     const read = type === 'number' ? readNumber(span, 0) : readDigits(span, 0);
     if (!read) return;

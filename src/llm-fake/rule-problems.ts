@@ -2,7 +2,8 @@ import { isMapping } from '../scenario/merge.ts';
 import type { LlmRule, LlmSettings } from '../scenario/schema/llm.ts';
 import { suggest } from '../scenario/schema/values.ts';
 import { CAPTURE_TYPES, parsePattern } from './pattern.ts';
-import { placeholdersOf } from './template.ts';
+import { PICKS } from './picks.ts';
+import { type Placeholder, placeholdersOf } from './template.ts';
 
 type Path = (string | number)[];
 
@@ -19,31 +20,57 @@ const GIVEN = new Map([
   ['error', 'in on_error'],
 ]);
 
+const PATTERN_KEYS = ['when', 'asked', 'side'] as const;
+
 /** The faults that show without a call. Paths start below `llm`. */
 export function ruleProblems(settings: LlmSettings): RuleProblem[] {
+  const { rules } = settings;
   return [
     ...templateProblems(settings.greeting, [], ['greeting']),
-    ...settings.rules.flatMap((rule, index) => problemsOf(rule, ['rules', index])),
+    ...rules.flatMap((rule, index) => {
+      const problems = shapeProblems(rule, ['rules', index]);
+      return problems.length > 0 ? problems : problemsOf(rule, rememberedFor(rule, rules), ['rules', index]);
+    }),
     ...templateProblems(settings.otherwise, ['heard'], ['otherwise']),
   ];
 }
 
-function problemsOf(rule: LlmRule, path: Path): RuleProblem[] {
-  // A lone value is written without its list.
-  const item = (key: 'when' | 'call', index: number) => [
-    ...path,
-    key,
-    ...(rule[key].length > 1 ? [index] : []),
+/** What other rules may have captured or called before this one. */
+function rememberedFor(rule: LlmRule, rules: readonly LlmRule[]): string[] {
+  const others = rules.filter((other) => other !== rule && !other.side);
+  return [
+    ...others.flatMap((other) => [...(other.when ?? []), ...(other.asked ?? [])]).flatMap(captureNames),
+    ...rules.flatMap(({ call }) => call.map(({ name }) => `results.${name}`)),
   ];
-  const inPatterns = rule.when.flatMap((when, index) => {
-    const message = patternProblem(when);
-    return message ? [{ path: item('when', index), message }] : [];
-  });
-  if (rule.when.length === 0) return [{ path: [...path, 'when'], message: 'needs at least one pattern' }];
-  if (inPatterns.length > 0) return inPatterns;
+}
 
-  const captured = rule.when.map(captureNames).reduce((a, b) => a.filter((name) => b.includes(name)));
-  const before = [...captured, 'heard'];
+/** A lone value is written without its list. */
+function itemAt(path: Path, key: string, list: readonly unknown[], index: number): Path {
+  return [...path, key, ...(list.length > 1 ? [index] : [])];
+}
+
+function shapeProblems(rule: LlmRule, path: Path): RuleProblem[] {
+  const problem = (key: string, message: string) => [{ path: [...path, key], message }];
+  if (PATTERN_KEYS.every((key) => !rule[key]))
+    return problem('when', 'is missing: a rule needs when, asked or side');
+  if (rule.asked && rule.side) return problem('side', 'cannot go with asked: write two rules');
+  if (rule.json && rule.say !== undefined) return problem('json', 'stands in place of say: remove one');
+  if (rule.in?.length === 0) return problem('in', 'needs at least one agent, task or node');
+  return PATTERN_KEYS.flatMap((key) => {
+    const patterns = rule[key];
+    if (patterns?.length === 0) return problem(key, 'needs at least one pattern');
+    return (patterns ?? []).flatMap((pattern, index, all) => {
+      const message = patternProblem(pattern);
+      return message ? [{ path: itemAt(path, key, all, index), message }] : [];
+    });
+  });
+}
+
+function problemsOf(rule: LlmRule, remembered: readonly string[], path: Path): RuleProblem[] {
+  const captured = PATTERN_KEYS.flatMap(
+    (key) => rule[key]?.map(captureNames).reduce((a, b) => a.filter((name) => b.includes(name))) ?? [],
+  );
+  const before = [...new Set([...captured, 'heard', ...remembered])];
   const after = (calls: number) => (calls > 0 ? [...before, 'result'] : before);
   const needCall = (['say_first', 'on_error'] as const).filter((key) => rule[key] && rule.call.length === 0);
   return [
@@ -53,9 +80,10 @@ function problemsOf(rule: LlmRule, path: Path): RuleProblem[] {
     })),
     ...templateProblems(rule.say_first, before, [...path, 'say_first']),
     ...rule.call.flatMap(({ args }, index) =>
-      templateProblems(args, after(index), [...item('call', index), 'args']),
+      templateProblems(args, after(index), [...itemAt(path, 'call', rule.call, index), 'args']),
     ),
     ...templateProblems(rule.say, after(rule.call.length), [...path, 'say']),
+    ...templateProblems(rule.json, after(rule.call.length), [...path, 'json']),
     ...templateProblems(rule.on_error, [...after(rule.call.length - 1), 'error'], [...path, 'on_error']),
   ];
 }
@@ -98,17 +126,34 @@ function templateProblems(template: unknown, known: readonly string[], path: Pat
   }
   if (typeof template !== 'string') return [];
   return placeholdersOf(template).flatMap((placeholder) => {
-    const fault = placeholderProblem(placeholder, known);
-    return fault ? [{ path, message: `has {${placeholder}}, ${fault}` }] : [];
+    const fault = nameProblem(placeholder.path, known) ?? pickProblem(placeholder, known);
+    return fault ? [{ path, message: `has {${placeholder.path}}, ${fault}` }] : [];
   });
 }
 
-function placeholderProblem(placeholder: string, known: readonly string[]): string | undefined {
-  const name = placeholder.split(/[.:]/)[0]!;
+function nameProblem(placeholder: string, known: readonly string[]): string | undefined {
+  const [name = '', tool = ''] = placeholder.split(/[.:]/);
+  if (name === 'results' && !known.includes(name) && known.length > 0) {
+    const called = known.filter((each) => each.startsWith('results.'));
+    if (called.includes(`results.${tool}`)) return undefined;
+    return `which no rule calls${called.length > 0 ? `: ${suggest(`results.${tool}`, called)}` : ''}`;
+  }
   if (!known.includes(name)) {
     if (GIVEN.has(name)) return `which exists only ${GIVEN.get(name)}`;
     if (known.length === 0) return 'but a greeting has nothing to fill it with';
-    return `which is not captured by every pattern that leads here: ${suggest(name, known)}`;
+    return `which is not captured by every pattern that leads here, nor by another rule: ${suggest(name, known)}`;
   }
   return name === 'result' || name === placeholder ? undefined : `but here it is written {${name}}`;
+}
+
+function pickProblem({ picks }: Placeholder, known: readonly string[]): string | undefined {
+  for (const { name, argument } of picks) {
+    if (!Object.hasOwn(PICKS, name))
+      return `followed by the unknown "${name}": ${suggest(name, Object.keys(PICKS))}`;
+    const { takes, example } = PICKS[name]!;
+    const fits = takes ? takes.test(argument) || known.includes(argument) : argument === '';
+    if (!fits)
+      return `followed by "${`${name} ${argument}`.trim()}": write it as ${example}${takes ? ', or with the name of a capture' : ''}`;
+  }
+  return undefined;
 }

@@ -1,18 +1,38 @@
 import { isMapping, valueAt } from '../scenario/merge.ts';
+import { asText, PICKS } from './picks.ts';
 
-/** What a template can name: the captures, `heard`, `result` and `error`. */
+/** What a template can name: the captures, `heard`, `result`, `results` and `error`. */
 export type Values = ReadonlyMap<string, unknown>;
 
-const PLACEHOLDER = /\{\s*([\p{L}_][\p{L}\p{N}_.:-]*)\s*\}/gu;
+export interface Placeholder {
+  /** With its fields, as in `result.rows.0`. */
+  readonly path: string;
+  readonly picks: readonly { readonly name: string; readonly argument: string }[];
+}
 
-export function placeholdersOf(template: string): string[] {
-  return [...template.matchAll(PLACEHOLDER)].map((match) => match[1]!);
+const PLACEHOLDER = /\{\s*([\p{L}_][\p{L}\p{N}_.:-]*\s*(?:\|[^{}]*)?)\}/gu;
+
+function parse(inside: string): Placeholder {
+  const [path = '', ...picks] = inside.split('|').map((part) => part.trim());
+  return {
+    path,
+    picks: picks.map((pick) => {
+      const [name = '', ...argument] = pick.split(/\s+/);
+      return { name, argument: argument.join(' ') };
+    }),
+  };
+}
+
+/** Those of every string inside `data`. */
+export function placeholdersOf(data: unknown): Placeholder[] {
+  if (typeof data === 'object' && data) return Object.values(data).flatMap(placeholdersOf);
+  return typeof data === 'string' ? [...data.matchAll(PLACEHOLDER)].map((match) => parse(match[1]!)) : [];
 }
 
 /** A field that the result lacks stays as written, so that it shows in the reply. */
 export function fillText(template: string, values: Values): string {
-  return template.replace(PLACEHOLDER, (written, name: string) => {
-    const value = lookUp(name, values);
+  return template.replace(PLACEHOLDER, (written, inside: string) => {
+    const value = lookUp(parse(inside), values);
     return value === undefined ? written : asText(value);
   });
 }
@@ -25,17 +45,19 @@ export function fillData(data: unknown, values: Values): unknown {
   }
   if (typeof data !== 'string') return data;
   const [first] = data.matchAll(PLACEHOLDER);
-  const whole = first?.[0] === data ? lookUp(first[1]!, values) : undefined;
+  const whole = first?.[0] === data ? lookUp(parse(first[1]!), values) : undefined;
   return whole === undefined ? fillText(data, values) : whole;
 }
 
-function lookUp(placeholder: string, values: Values): unknown {
-  const [name, ...path] = placeholder.split('.');
-  return valueAt(values.get(name!), path);
-}
-
-function asText(value: unknown): string {
-  if (Array.isArray(value)) return value.map(asText).join(', ');
-  if (value === null) return '';
-  return typeof value === 'string' ? value : JSON.stringify(value);
+export function lookUp({ path, picks }: Placeholder, values: Values): unknown {
+  const [root, ...fields] = path.split('.');
+  let value = valueAt(values.get(root!), fields);
+  for (const { name, argument } of picks) {
+    const pick = PICKS[name]!;
+    const isWritten = pick.takes?.test(argument) ?? true;
+    const given = isWritten ? argument.replace(/^'(.*)'$/, '$1') : values.get(argument);
+    if (value === undefined || given === undefined) return undefined;
+    value = pick.apply(value, given);
+  }
+  return value;
 }

@@ -3,6 +3,12 @@ import { CURRENCIES } from './lexicon.ts';
 import { digitOf, isNumeric, isSpokenZero, numbersAt, REPEATS } from './number-words.ts';
 
 const MAX_WORDS = 64;
+/** Earlier ones are more often a time or a price, as in "fifteen thirty". */
+const CENTURIES = new Map([
+  ['eighteen', 1800],
+  ['nineteen', 1900],
+  ['twenty', 2000],
+]);
 
 function atomsFrom(words: readonly string[], start: number): Atom[] {
   return start < 0 ? [] : toAtoms(words.slice(start, start + MAX_WORDS));
@@ -30,6 +36,18 @@ export function readNumber(words: readonly string[], start: number): { value: nu
   const hasSign = atoms[span.end]?.kind === 'symbol' && atoms[span.end]?.before === '';
   const filled = wordsFilled(atoms, hasSign ? span.end + 1 : span.end);
   return filled === undefined ? null : { value: sign * Number(span.value) + 0, end: start + filled };
+}
+
+/** A year said in two halves, as in "nineteen eighty three" and "twenty oh five". */
+export function readYear(words: readonly string[]): { value: number; end: number } | null {
+  const atoms = atomsFrom(words, 0);
+  const century = CENTURIES.get(atoms[0]?.text ?? '');
+  const hasZero = isSpokenZero(atoms, 1);
+  const from = hasZero ? 2 : 1;
+  const rest = atoms[from]?.kind === 'numeral' ? undefined : numbersAt(atoms, from).at(-1);
+  if (!century || !rest || rest.ordinal || !(hasZero ? /^[1-9]$/ : /^\d\d$/).test(rest.value)) return null;
+  const end = wordsFilled(atoms, rest.end);
+  return end === undefined ? null : { value: century + Number(rest.value), end };
 }
 
 /** The digits that start at an atom: "four", "fifteen", "double seven", "eight hundred" or a numeral. */

@@ -26,6 +26,14 @@ export type VendorCall = {
 
 export type VendorEvent = { event: 'vendor_called' } & VendorCall;
 
+/** The scripted LLM answered a request that was not for the caller. `asked` is its prompt's first line. */
+export type SideRequestEvent = {
+  event: 'llm_side_request';
+  asked: string;
+  answer: unknown;
+  scripted: boolean;
+};
+
 /** What an agent tells the trace. Transcripts and tool calls that go through the parts are recorded for it. */
 export type AgentEvent =
   | { event: 'agent_state_changed'; to_state: AgentState }
@@ -58,4 +66,5 @@ export type SessionEvent =
   | Exclude<AgentEvent, { event: 'agent_state_changed' }>
   | { event: 'agent_state_changed'; from_state: AgentState; to_state: AgentState }
   | VendorEvent
+  | SideRequestEvent
   | { event: 'session_closed'; ended_by: EndedBy };

@@ -106,6 +106,12 @@ export type Note =
   | { note: 'llm_prompt'; instructions: string; tools: readonly string[]; messages: readonly PromptMessage[] }
   /** The scripted LLM had nothing to say, as its rule asks. */
   | { note: 'llm_silent' }
+  /** It failed, as the scenario asks. */
+  | { note: 'llm_failed' }
+  /** The only rules that fitted a request call a tool that it did not offer. */
+  | { note: 'tool_not_offered'; name: string }
+  /** The agent, task or Flows node that has the call from now on. */
+  | { note: 'step'; name: string }
   /** A wire has now said how a call failed that it had already reported. */
   | { note: 'tool_failed'; id: string; failure: ToolFailure }
   /** A tool's mock ended the call. */

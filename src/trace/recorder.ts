@@ -1,6 +1,13 @@
 import type { Clock } from '../clock/clock.ts';
 import { fromMs, type Samples } from '../clock/samples.ts';
-import type { AgentEvent, AgentState, EndedBy, SessionEvent, VendorEvent } from './events.ts';
+import type {
+  AgentEvent,
+  AgentState,
+  EndedBy,
+  SessionEvent,
+  SideRequestEvent,
+  VendorEvent,
+} from './events.ts';
 import { type AudioFrames, type Direction, type Frame, frameFor } from './frames.ts';
 import type { Note } from './notes.ts';
 
@@ -32,7 +39,7 @@ export class Recorder {
     this.#listeners.push(listener);
   }
 
-  emit(event: AgentEvent | VendorEvent): void {
+  emit(event: AgentEvent | VendorEvent | SideRequestEvent): void {
     // Interims come word by word, and hold only text.
     if (event.event === 'transcript_interim') return this.#record({ ...event });
     if (event.event !== 'agent_state_changed') return this.#record(asData(event));

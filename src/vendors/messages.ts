@@ -28,15 +28,30 @@ export function sendJson(response: ResponseSink, status: number, body: unknown):
 }
 
 /** In OpenAI's shape, which its clients show as the reason. */
-export function sendError(response: ResponseSink, status: number, message: string): void {
+export function errorBody(status: number, message: string): object {
   const type = status < 500 ? 'invalid_request_error' : 'server_error';
-  sendJson(response, status, { error: { message, type, param: null, code: null } });
+  return { error: { message, type, param: null, code: null } };
 }
 
-export function sendEvents(response: ResponseSink, events: readonly unknown[], headers = {}): void {
+export function sendError(response: ResponseSink, status: number, message: string): void {
+  sendJson(response, status, errorBody(status, message));
+}
+
+export interface EventStream {
+  send(...events: unknown[]): EventStream;
+  end(): void;
+}
+
+export function openEvents(response: ResponseSink, headers = {}): EventStream {
   response.writeHead(200, { ...headers, 'content-type': 'text/event-stream', 'cache-control': 'no-cache' });
-  for (const event of events) response.write(`data: ${JSON.stringify(event)}\n\n`);
-  response.end('data: [DONE]\n\n');
+  const stream: EventStream = {
+    send(...events) {
+      for (const event of events) response.write(`data: ${JSON.stringify(event)}\n\n`);
+      return stream;
+    },
+    end: () => response.end('data: [DONE]\n\n'),
+  };
+  return stream;
 }
 
 export const sampleRate = z.coerce.number().int().min(4000).max(192_000);

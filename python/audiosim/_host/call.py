@@ -62,9 +62,13 @@ class Call:
 
     def open(self, op: str, listener: Callable[[Message], None], **fields: Any) -> int:
         """Opens a stream of a part. Its events reach the listener until it is closed."""
+        stream = self.listen(listener)
+        self.post(op, stream=stream, **fields)
+        return stream
+
+    def listen(self, listener: Callable[[Message], None]) -> int:
         stream = next(self._ids)
         self._listeners[stream] = listener
-        self.post(op, stream=stream, **fields)
         return stream
 
     def close(self, stream: int) -> None:

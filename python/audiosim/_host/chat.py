@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import asyncio
-import itertools
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from .call import Call
 from .link import Message
-
-_requests = itertools.count(1)
 
 
 def chat_message(role: str, text: str, **fields: Any) -> Message:
     return {"role": "system" if role == "developer" else role, "text": text, **fields}
 
 
-async def ask_llm(call: Call, **fields: Any) -> Message:
-    request = next(_requests)
+async def ask_llm(call: Call, on_text: Callable[[str], Awaitable[None]] | None, **fields: Any) -> Message:
+    """`on_text` gets the reply's text as it comes."""
+    pieces: asyncio.Queue[Message | None] = asyncio.Queue()
+    stream = call.listen(pieces.put_nowait)
+    answer = call.ask("llm.answer", stream=stream, streams=on_text is not None, **fields)
+    answer.add_done_callback(lambda _answer: pieces.put_nowait(None))
     try:
-        answer: Message = await call.ask("llm.answer", request=request, **fields)
-    except asyncio.CancelledError:
+        while (piece := await pieces.get()) and on_text:
+            await on_text(piece["text"])
+        reply: Message = await answer
+    finally:
+        answer.cancel()
         if not call.loop.is_over:
-            call.post("llm.cancel", request=request)
-        raise
-    return answer
+            call.close(stream)
+    return reply

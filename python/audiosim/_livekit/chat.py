@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from livekit.agents import llm
 
@@ -10,10 +11,37 @@ from .._host.call import Call
 from .._host.chat import chat_message
 from .._host.link import Message
 
+# Marks a call whose result is only a stand-in, as while its tool awaits a task.
+_RUNNING = "__lk_running_placeholder__"
+_INSTRUCTIONS_ID = "lk.agent_task.instructions"
+
+
+def is_conversation(chat: llm.ChatContext) -> bool:
+    """Whether it is the agent's own chat, with no question of the agent's put at its end."""
+    asked = next((each for each in reversed(chat.messages()) if each.role == "user"), None)
+    is_callers = asked is None or asked.transcript_confidence is not None
+    return is_callers and any(item.id == _INSTRUCTIONS_ID for item in chat.items)
+
+
+def shapes_of(tools: Sequence[llm.Tool], tool_choice: Any, options: Mapping[str, Any]) -> Message:
+    """The schemas that an answer must fit."""
+    shapes: Message = {}
+    if tool_choice and tool_choice not in ("auto", "none"):
+        described = llm.ToolContext(list(tools)).parse_function_tools("openai", strict=False)
+        functions = [each["function"] for each in described if "function" in each]
+        shapes["toolSchemas"] = {each["name"]: each.get("parameters") for each in functions}
+    wanted = options.get("response_format") or (options.get("extra_kwargs") or {}).get("response_format")
+    if wanted:
+        stated = wanted if isinstance(wanted, dict) else llm.utils.to_openai_response_format(wanted)
+        if stated.get("type") != "text":
+            shapes["schema"] = stated.get("json_schema", {}).get("schema", {})
+    return shapes
+
 
 def prompt_of(chat: llm.ChatContext, tools: Sequence[llm.Tool], outcomes: Mapping[str, Message]) -> Message:
     """`outcomes` are by call id, since the chat holds only the repr of a result."""
     messages = []
+    running = {item.call_id for item in chat.items if item.type == "function_call" and _RUNNING in item.extra}
     for item in chat.items:
         if item.type == "message":
             # A typed turn has no times, and is the caller's all the same.
@@ -24,8 +52,9 @@ def prompt_of(chat: llm.ChatContext, tools: Sequence[llm.Tool], outcomes: Mappin
         elif item.type == "function_call_output":
             result = outcomes.get(item.call_id) or {"result": item.output or None}
             outcome = {"error": item.output} if item.is_error else result
+            ended = {} if item.call_id in running else {"outcome": outcome}
             messages.append(
-                chat_message("tool_result", item.output, id=item.call_id, tool=item.name, outcome=outcome)
+                chat_message("tool_result", item.output, id=item.call_id, tool=item.name, **ended)
             )
     return {"messages": messages, "tools": list(llm.ToolContext(list(tools)).function_tools)}
 

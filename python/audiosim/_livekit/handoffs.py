@@ -54,6 +54,7 @@ class Handoffs:
         item, activity = event.item, sdk.ACTIVITY.of(self._session)
         if item.type != "agent_handoff":
             return
+        self._call.note("step", name=item.new_agent_id)
         if activity and activity not in self._attached:
             self._attached.append(activity)
             self._guarded(self._attach, activity)

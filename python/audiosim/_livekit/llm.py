@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import json
+from contextvars import ContextVar
 from typing import Any
 
-from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, APIConnectOptions, llm
+from livekit.agents import DEFAULT_API_CONNECT_OPTIONS, Agent, APIConnectionError, APIConnectOptions, llm
 
 from .._host.call import Call
 from .._host.chat import ask_llm
+from .._host.link import Message
 from .._host.tools import Tools
 from . import internals as sdk
-from .chat import prompt_of
+from .chat import is_conversation, prompt_of, shapes_of
+
+_in_llm_node = ContextVar("audiosim_in_llm_node", default=False)
+
+
+def mark_replies(call: Call, agent: Agent) -> None:
+    """The SDK runs `llm_node` in a task of its own, so whatever asks the LLM outside it is not a reply."""
+    node = agent.llm_node
+
+    def llm_node(*args: Any, **options: Any) -> Any:
+        _in_llm_node.set(True)
+        return node(*args, **options)
+
+    call.patch(agent, "llm_node", llm_node)
 
 
 class LLM(llm.LLM[Any]):
@@ -28,28 +43,36 @@ class LLM(llm.LLM[Any]):
         tools: list[llm.Tool] | None = None,
         conn_options: APIConnectOptions = DEFAULT_API_CONNECT_OPTIONS,
         tool_choice: Any = None,
-        **_options: Any,
+        **options: Any,
     ) -> llm.LLMStream:
         stream = _Stream(self, chat_ctx=chat_ctx, tools=tools or [], conn_options=conn_options)
-        stream.tool_choice = tool_choice or None
+        stream.options = {
+            "toolChoice": tool_choice or None,
+            "isSide": not _in_llm_node.get() and not is_conversation(chat_ctx),
+            **shapes_of(tools or [], tool_choice, options),
+        }
         return stream
 
-    async def reply_to(self, stream: _Stream) -> list[llm.ChatChunk]:
-        prompt = prompt_of(stream.chat_ctx, stream.tools, self._tools.outcomes)
-        reply = await ask_llm(self._call, **prompt, toolChoice=stream.tool_choice)
+    async def reply_to(self, stream: _Stream) -> None:
         self._replies += 1
-        deltas = [llm.ChoiceDelta(role="assistant", content=reply["text"])] if reply["text"] else []
+        reply_id = f"reply_{self._replies}"
+
+        async def send(content: str | None = None, *calls: llm.FunctionToolCall) -> None:
+            delta = llm.ChoiceDelta(role="assistant", content=content, tool_calls=list(calls))
+            sdk.LLM_EVENTS.of(stream).send_nowait(llm.ChatChunk(id=reply_id, delta=delta))
+
+        prompt = prompt_of(stream.chat_ctx, stream.tools, self._tools.outcomes)
+        reply = await ask_llm(self._call, send, **prompt, **stream.options)
+        if "failure" in reply:
+            # As the SDK's plugins have it: once words are out, a second try would repeat them.
+            raise APIConnectionError(reply["failure"], retryable=not reply["text"])
         if tool := reply.get("call"):
-            asked = llm.FunctionToolCall(
-                name=tool["name"], arguments=json.dumps(tool["arguments"]), call_id=tool["id"]
-            )
-            deltas.append(llm.ChoiceDelta(role="assistant", tool_calls=[asked]))
-        return [llm.ChatChunk(id=f"reply_{self._replies}", delta=delta) for delta in deltas]
+            arguments = json.dumps(tool["arguments"])
+            await send(None, llm.FunctionToolCall(name=tool["name"], arguments=arguments, call_id=tool["id"]))
 
 
 class _Stream(sdk.LLMStream):
-    tool_choice: Any = None
+    options: Message
 
     async def run(self) -> None:
-        for chunk in await sdk.LLM_OF_STREAM.of(self).reply_to(self):
-            sdk.LLM_EVENTS.of(self).send_nowait(chunk)
+        await sdk.LLM_OF_STREAM.of(self).reply_to(self)

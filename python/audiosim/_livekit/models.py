@@ -13,7 +13,7 @@ from .._host.errors import ConfigError
 from .._host.tools import Tools
 from . import internals as sdk
 from .chat import note_prompt
-from .llm import LLM
+from .llm import LLM, mark_replies
 from .stt import STT
 from .tts import TTS
 from .vad import VAD
@@ -63,6 +63,7 @@ class Models:
     def prepare(self, session: AgentSession[Any], agent: Agent) -> None:
         """Runs before the agent takes over, and so before any of its models is used."""
         self._check(session, agent)
+        mark_replies(self._call, agent)
         if "vad" in self._call.settings["endpointing"]:
             sdk.SESSION_VAD.patch(self._call, session, self.vad)
             sdk.USING_DEFAULT_VAD.patch(self._call, session, False)

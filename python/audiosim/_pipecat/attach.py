@@ -26,6 +26,7 @@ from .._host.link import Message, to_bytes
 from .._host.tools import Tools
 from . import internals as sdk
 from .classes import calls_its_parent
+from .flows import flows_of
 from .llm import SimulatedLLM
 from .shortcuts import Shortcuts
 from .stt import SimulatedSTT
@@ -44,6 +45,7 @@ _OWN_ENDING_S = 0.1
 def prepare_call(call: Call) -> tuple[PipecatParts, Tools]:
     """What has to be in place before a pipeline is built."""
     refuse_what_pipecat_lacks(call)
+    flows_of(call)
     tools = Tools(call)
     parts = PipecatParts(
         transport=LineTransport(call),

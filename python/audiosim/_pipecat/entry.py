@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import importlib
-import importlib.util
 import inspect
 from typing import Any
 
@@ -18,6 +16,7 @@ from .._host.link import Message
 from .._host.tools import Tools
 from . import internals as sdk
 from .attach import AttachedPipeline, processors_of
+from .flows import flows_of
 from .rest import answer_telephony_requests
 from .runner import Runner
 from .swaps import Swaps
@@ -44,7 +43,7 @@ class RunningBot:
         self._tools = Tools(call)
         self._runner = Runner(call)
         self._swaps = Swaps(call, self._tools, self._runner)
-        self._flows: list[Any] = []
+        self._flows = flows_of(call)
         self._connected: asyncio.Future[None] = call.loop.create_future()
         self._is_attached = False
 
@@ -52,7 +51,6 @@ class RunningBot:
         call = self._call
         answer_telephony_requests(call, self._on_call_taken_away)
         self._watch_workers()
-        self._watch_flows()
         # Signals are for audiosim to handle.
         for set_up in (sdk.SET_UP_SIGINT, sdk.SET_UP_SIGTERM):
             set_up.patch(call, set_up.owner, lambda _runner: None)
@@ -108,7 +106,7 @@ class RunningBot:
             try:
                 require_visible_turns(processors_of(worker))
                 self._attached = AttachedPipeline(
-                    self._call, worker, transport, self._tools, {"state": self._flow_state}
+                    self._call, worker, transport, self._tools, {"state": self._flows.state}
                 )
             except ConfigError as error:
                 self._call.fail(error)
@@ -129,18 +127,3 @@ class RunningBot:
     async def _connect(self, starting: Any) -> None:
         await starting
         self._connected.set_result(None)
-
-    def _watch_flows(self) -> None:
-        # Flows was a package of its own before it joined Pipecat.
-        for name in filter(importlib.util.find_spec, ("pipecat.flows", "pipecat_flows")):
-            manager = importlib.import_module(name).FlowManager
-
-            def construct(flow: Any, *args: Any, _construct: Any = manager.__init__, **options: Any) -> None:
-                _construct(flow, *args, **options)
-                self._flows.append(flow)
-
-            self._call.patch(manager, "__init__", construct)
-
-    def _flow_state(self) -> Any:
-        flow = self._flows[-1] if self._flows else None
-        return flow and {**flow.state, "current_node": flow.current_node}

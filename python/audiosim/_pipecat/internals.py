@@ -28,6 +28,11 @@ PUSHES_WHOLE_TEXT = SDK.member(_TTS, "_push_text_frames")
 PUSHES_START = SDK.member(_TTS, "_push_start_frame")
 PUSHES_STOP = SDK.member(_TTS, "_push_stop_frames")
 FUNCTIONS = SDK.member("pipecat.services.llm_service:LLMService", "_functions")
+PUSH_LLM_TEXT = SDK.member("pipecat.services.llm_service:LLMService", "_push_llm_text")
+FILTERS_INCOMPLETE_TURNS = SDK.member(
+    "pipecat.services.llm_service:LLMService", "_filter_incomplete_user_turns"
+)
+TURN_COMPLETION_CONFIG = SDK.member("pipecat.services.llm_service:LLMService", "_user_turn_completion_config")
 RUN_FUNCTION_CALL = SDK.member("pipecat.services.llm_service:LLMService", "_run_function_call")
 MISSING_HANDLER = SDK.member("pipecat.services.llm_service:LLMService", "_missing_function_call_handler")
 CALLED_NAME = SDK.member("pipecat.services.llm_service:FunctionCallRunnerItem", "function_name")

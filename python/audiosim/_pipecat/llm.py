@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
 from pipecat.frames.frames import (
@@ -15,17 +16,19 @@ from pipecat.frames.frames import (
     LLMContextUserTurnFrame,
     LLMFullResponseEndFrame,
     LLMFullResponseStartFrame,
-    LLMTextFrame,
 )
+from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.frame_processor import FrameDirection
 from pipecat.services.llm_service import LLMService
 from pipecat.services.settings import LLMSettings
 
 from .._host.call import Call
-from .._host.chat import ask_llm
+from .._host.chat import ask_llm, chat_message
 from .._host.link import Message
 from .._host.tools import CANCELLED, Tools
+from . import internals as sdk
 from .chat import messages_of, offered_tools
+from .flows import flows_of
 from .tools import tool_names
 
 
@@ -78,12 +81,16 @@ class SimulatedLLM(LLMService[Any]):
 
     async def _reply(self, frame: LLMContextFrame) -> None:
         context, turns = frame.context, list(self._turns)
+        if node := flows_of(self._call).node:
+            self._call.note("step", name=node)
         if frame.speculation:
             self._speculations += 1
             turns = [_Turn(f"speculation {self._speculations}")]
         reply = await ask_llm(
             self._call,
+            partial(sdk.PUSH_LLM_TEXT.value, self),
             messages=messages_of(context),
+            turnMarkers=self._turn_markers(),
             tools=offered_tools(context),
             # Only a handler for every function answers to no name.
             unlistedTools="any" if self.has_function("") else sorted(tool_names(self, context)),
@@ -92,16 +99,38 @@ class SimulatedLLM(LLMService[Any]):
                 for turn in turns
             ],
         )
-        turn = next((turn for turn in turns if turn.id == reply.get("turn")), None)
-        if turn:
-            turn.answered = "call" not in reply
-        if reply["text"]:
-            await self.push_frame(LLMTextFrame(reply["text"]))
-        if turn and (tool := reply.get("call")):
-            turn.call_ids.append(tool["id"])
-            await self.run_function_calls(
-                [FunctionCallFromLLM(tool["name"], tool["id"], tool["arguments"], context)]
-            )
+        if "failure" in reply:
+            return await self.push_error(error_msg=reply["failure"])
+        tool = reply.get("call")
+        if turn := next((turn for turn in turns if turn.id == reply.get("turn")), None):
+            turn.answered = not tool or reply.get("run") != turn.id
+        if not tool:
+            return
+        if not turn or turn.answered:
+            self._turns.append(turn := _Turn(reply.get("run", tool["id"])))
+        turn.call_ids.append(tool["id"])
+        await self.run_function_calls(
+            [FunctionCallFromLLM(tool["name"], tool["id"], tool["arguments"], context)]
+        )
+
+    async def run_inference(
+        self,
+        context: LLMContext,
+        max_tokens: int | None = None,
+        system_instruction: str | None = None,
+        response_schema: dict[str, Any] | None = None,
+    ) -> str | None:
+        instructions = [chat_message("system", system_instruction)] if system_instruction else []
+        shape = {} if response_schema is None else {"schema": response_schema}
+        messages = [*instructions, *messages_of(context)]
+        reply = await ask_llm(self._call, None, messages=messages, tools=[], isSide=True, **shape)
+        return str(reply["text"])
+
+    def _turn_markers(self) -> list[str]:
+        if not sdk.FILTERS_INCOMPLETE_TURNS.of(self):
+            return []
+        config = sdk.TURN_COMPLETION_CONFIG.of(self)
+        return [config.complete_marker, config.incomplete_short_marker, config.incomplete_long_marker]
 
     def _outcome(self, call_id: str) -> Message | str:
         outcome = self._tools.outcomes.get(call_id)

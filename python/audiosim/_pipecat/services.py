@@ -12,7 +12,7 @@ import re
 import socket
 import threading
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import Any
 from unittest import mock
 
 from pipecat.services.ai_service import AIService
@@ -97,13 +97,7 @@ class ServiceSwaps:
                 if not _can_describe_itself(service):
                     service.service_metadata_frame = lambda: base.service_metadata_frame(service)
 
-        async def run_inference(*_args: Any, **_options: Any) -> NoReturn:
-            unscripted = f"the bot asks {vendor.__name__} a side question (run_inference)"
-            call.fail(ConfigError(f"{unscripted}, which the scripted LLM cannot answer: say llm: own"))
-
         shield = {name: member for name, member in inspect.getmembers(base) if _is_async(member)}
-        if part == "llm":
-            shield["run_inference"] = run_inference
         shielded = derive(vendor, (vendor,), {**shield, "__init__": construct_vendor})
         return derive(vendor, (simulated, shielded), {"__init__": construct, "stands_in_as": simulated})
 

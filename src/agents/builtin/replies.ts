@@ -1,6 +1,6 @@
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
-import { messageOf } from '../../errors/errors.ts';
+import { AudiosimError, messageOf } from '../../errors/errors.ts';
 import type { Speaker } from './speaker.ts';
 
 interface Reply {
@@ -59,8 +59,12 @@ export class Replies {
     const outcomes: ToolOutcome[] = [];
     const speeches: Promise<boolean>[] = [];
     while (this.#live.has(reply)) {
-      const { text, call } = await this.#call.parts.llm.respond({ heard, outcomes });
-      if (!this.#live.has(reply)) return;
+      const answer = await this.#call.parts.llm.respond({ heard, outcomes }).catch((error: unknown) => {
+        if (error instanceof AudiosimError) throw error;
+        this.#call.emit({ event: 'error', source: 'llm', message: messageOf(error) });
+      });
+      if (!answer || !this.#live.has(reply)) return;
+      const { text, call } = answer;
       speeches.push(this.#speaker.say(text, reply.owed));
       if (!call) break;
       if (this.#call.scenario.tools[call.name]?.ends_call) {

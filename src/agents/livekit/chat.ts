@@ -1,9 +1,30 @@
 import type { llm } from '@livekit/agents';
 import type { ChatMessage, Prompt } from '../../contracts/chat.ts';
 
+/** Marks a call whose result is only a stand-in, as while its tool awaits a task. */
+const RUNNING = '__lk_running_placeholder__';
+const INSTRUCTIONS_ID = 'lk.agent_task.instructions';
+
 /** What the agent hands its LLM, as plain messages. */
 export function promptOf({ chatCtx, toolCtx }: llm.LLMStream): Prompt {
-  return { messages: chatCtx.items.flatMap(asMessage), tools: Object.keys(toolCtx?.functionTools ?? {}) };
+  const running = new Set(
+    chatCtx.items.flatMap((item) =>
+      item.type === 'function_call' && item.extra[RUNNING] ? item.callId : [],
+    ),
+  );
+  const messages = chatCtx.items
+    .flatMap(asMessage)
+    .map((message) => (running.has(message.id ?? '') ? { ...message, outcome: undefined } : message));
+  return { messages, tools: Object.keys(toolCtx?.functionTools ?? {}) };
+}
+
+/** Whether it is the agent's own chat, with no question of the agent's put at its end. */
+export function isConversation({ items }: llm.ChatContext): boolean {
+  const asked = items.findLast(
+    (item): item is llm.ChatMessage => item.type === 'message' && item.role === 'user',
+  );
+  const isCallers = !asked || asked.transcriptConfidence !== undefined;
+  return isCallers && items.some(({ id }) => id === INSTRUCTIONS_ID);
 }
 
 function asMessage(item: llm.ChatItem): ChatMessage[] {

@@ -61,6 +61,7 @@ export function followHandoffs(rig: Rig, session: voice.AgentSession, listener: 
   session.on(Events.UserInputTranscribed, () => (count.sinceCallerSpoke = 0));
   session.on(Events.ConversationItemAdded, ({ item }) => {
     if (item.type !== 'agent_handoff') return;
+    call.trace.note({ note: 'step', name: item.newAgentId });
     guarded(() => {
       const activity = ACTIVITY.of(session);
       if (activity && rig.isNew(activity)) listener.attach(activity);

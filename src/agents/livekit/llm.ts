@@ -1,38 +1,60 @@
-import type { llm } from '@livekit/agents';
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { llm, voice } from '@livekit/agents';
+import type { ChatRequest } from '../../contracts/chat.ts';
 import { Dialogue } from '../../llm-fake/dialogue.ts';
-import { promptOf } from './chat.ts';
+import { schemaIn } from '../../llm-fake/shapes.ts';
+import { isConversation, promptOf } from './chat.ts';
 import type { Rig } from './rig.ts';
 
 type ChatOptions = Parameters<llm.LLM['chat']>[0];
 
+const inLlmNode = new AsyncLocalStorage<true>();
+
+/** Whatever asks the LLM outside `llmNode` is not making a reply. */
+export function markReplies(rig: Rig, agent: voice.Agent): void {
+  const node = agent.llmNode.bind(agent);
+  rig.patch(agent, 'llmNode', (...args) => inLlmNode.run(true, node, ...args));
+}
+
 /** The scenario's rules as an LLM plugin. */
 export function createLlm({ sdk, call }: Rig): llm.LLM {
-  const { llm, DEFAULT_API_CONNECT_OPTIONS } = sdk.agents;
+  const { llm, APIConnectionError, DEFAULT_API_CONNECT_OPTIONS } = sdk.agents;
   const dialogue = new Dialogue(call);
   let replies = 0;
 
   class Stream extends llm.LLMStream {
-    readonly #toolChoice: unknown;
+    readonly #options: Partial<ChatRequest>;
 
-    constructor(model: llm.LLM, { chatCtx, toolCtx, toolChoice, connOptions }: ChatOptions) {
+    constructor(model: llm.LLM, { chatCtx, toolCtx, toolChoice, connOptions, extraKwargs }: ChatOptions) {
       super(model, { chatCtx, toolCtx, connOptions: connOptions ?? DEFAULT_API_CONNECT_OPTIONS });
-      this.#toolChoice = toolChoice;
+      const isForced = toolChoice && toolChoice !== 'auto' && toolChoice !== 'none';
+      const forced = Object.entries((isForced && this.toolCtx?.functionTools) || {});
+      this.#options = {
+        toolChoice,
+        toolSchemas: Object.fromEntries(
+          forced.map(([name, tool]) => [name, llm.toJsonSchema(tool.parameters)]),
+        ),
+        schema: schemaIn(extraKwargs?.response_format),
+        isSide: !inLlmNode.getStore() && !isConversation(chatCtx),
+      };
     }
 
-    protected run(): Promise<void> {
-      return this.#reply().catch((error: unknown) => call.fail(error));
-    }
-
-    async #reply(): Promise<void> {
-      const { signal } = this.abortController;
-      const reply = await dialogue.answer({ ...promptOf(this), toolChoice: this.#toolChoice, signal });
-      if (this.closed) return;
+    protected async run(): Promise<void> {
       const id = `reply_${++replies}`;
-      if (reply.text) this.queue.put({ id, delta: { role: 'assistant', content: reply.text } });
-      if (!reply.call) return;
+      const send = (delta: object) =>
+        this.closed || this.queue.put({ id, delta: { role: 'assistant', ...delta } });
+      const { signal } = this.abortController;
+      const reply = await dialogue
+        .answer({ ...promptOf(this), ...this.#options, onText: (content) => send({ content }), signal })
+        .catch((error: unknown) => call.fail(error));
+      // As the SDK's plugins have it: once words are out, a second try would repeat them.
+      if (reply?.failure)
+        throw new APIConnectionError({ message: reply.failure, options: { retryable: !reply.text } });
+      if (!reply?.call) return;
       const { id: callId, name } = reply.call;
-      const toolCall = llm.FunctionCall.create({ callId, name, args: JSON.stringify(reply.call.arguments) });
-      this.queue.put({ id, delta: { role: 'assistant', toolCalls: [toolCall] } });
+      send({
+        toolCalls: [llm.FunctionCall.create({ callId, name, args: JSON.stringify(reply.call.arguments) })],
+      });
     }
   }
 

@@ -1,7 +1,7 @@
 import type { inference, llm, stt, tts, VAD, voice } from '@livekit/agents';
 import { configError, infraError } from '../../errors/errors.ts';
 import { AGENT_VAD, FALLBACKS, NATIVE_VAD } from './internals.ts';
-import { createLlm } from './llm.ts';
+import { createLlm, markReplies } from './llm.ts';
 import { notePrompt } from '../../llm-fake/prompt.ts';
 import { promptOf } from './chat.ts';
 import type { Rig } from './rig.ts';
@@ -53,6 +53,7 @@ export class Models {
   prepare(session: voice.AgentSession, agent: voice.Agent): void {
     this.#check(session, agent, {});
     this.#prepareVad(session, agent);
+    markReplies(this.#rig, agent);
     const update = agent.updateOptions.bind(agent);
     this.#rig.patch(agent, 'updateOptions', async (changes = {}) => {
       try {

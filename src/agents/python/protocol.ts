@@ -40,8 +40,8 @@ export interface Ops {
   'vad.push': { stream: number; pcm: string; rateHz: number };
   /** The audio comes at `rateHz`. The words' times stay in the call's samples. */
   'tts.say': { text: string; rateHz?: number };
-  'llm.answer': Omit<ChatRequest, 'signal'> & { request: number };
-  'llm.cancel': { request: number };
+  /** If it `streams`, the text comes as events of the stream. Closing that gives up on the answer. */
+  'llm.answer': Omit<ChatRequest, 'signal' | 'onText'> & { stream: number; streams: boolean };
   /** What the agent hands an LLM of its own. */
   'llm.prompt': Prompt;
   'tool.mock': ToolCall & { run: number };

@@ -27,6 +27,8 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
       recognisers.get(stream)?.close();
       recognisers.delete(stream);
       detectors.delete(stream);
+      llmRequests.get(stream)?.abort();
+      llmRequests.delete(stream);
     },
 
     'stt.open'({ stream }) {
@@ -65,12 +67,12 @@ export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp>
       return { pcm: encodePcm(resample(pcm, RATE_HZ, rateHz)), words };
     },
 
-    'llm.answer'({ request, ...asked }) {
+    'llm.answer'({ stream, streams, ...asked }) {
       const cancel = new AbortController();
-      llmRequests.set(request, cancel);
-      return dialogue.answer({ ...asked, signal: cancel.signal }).finally(() => llmRequests.delete(request));
+      llmRequests.set(stream, cancel);
+      const onText = streams ? (text: string) => python.post({ op: 'event', stream, text }) : undefined;
+      return dialogue.answer({ ...asked, onText, signal: cancel.signal });
     },
-    'llm.cancel': ({ request }) => llmRequests.get(request)?.abort(),
     'llm.prompt': (prompt) => notePrompt(call.trace, prompt),
 
     'tool.mock'({ run, ...toolCall }) {

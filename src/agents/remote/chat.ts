@@ -9,6 +9,8 @@ import type { EventDeduper } from './event-deduper.ts';
 
 /** The wire's word that a tool has failed travels apart from the request that holds its text. */
 const WIRE_LAG = fromMs(50);
+/** What stands in for a result, in Pipecat and in LiveKit. */
+const STILL_RUNNING = /^(?:IN_PROGRESS|The tool call is still in progress\.)$/;
 
 /** Adds to a remote agent's chat what its protocol leaves out, and traces the turns and tools that it shows. */
 export class RemoteChat {
@@ -28,6 +30,7 @@ export class RemoteChat {
   }
 
   async answer(request: ChatRequest): Promise<ChatAnswer> {
+    if (this.#dialogue.isSide(request)) return this.#dialogue.answer({ ...request, isSide: true });
     const outcomes = await this.#readOutcomes(request.messages);
     this.#noteTurns(request.messages);
     const messages = request.messages.map((message) => {
@@ -81,7 +84,7 @@ function outcomeIn({ role, text, id: callId }: ChatMessage): [string, ToolOutcom
     const isDone = status === 'finished' && typeof id === 'string' && typeof result === 'string';
     return isDone ? outcomeIn({ role: 'tool_result', text: result, id }) : [];
   }
-  if (callId === undefined || text === 'IN_PROGRESS') return [];
+  if (callId === undefined || STILL_RUNNING.test(text)) return [];
   if (/^CANCELLED($|:)/.test(text)) return [[callId, { error: 'the tool was cancelled' }]];
   return [[callId, { result: text === 'COMPLETED' || text === '' ? null : value }]];
 }

@@ -75,14 +75,12 @@ export function greetingSpeech(call: CallFacts): Outcome | undefined {
 /** The agent reports no error that it cannot recover from, unless the scenario brings one on or expects one. */
 export function errors(call: CallFacts): Outcome | undefined {
   const { timeline } = call;
-  const brokeVoice = timeline.notes('speech_ready').some(({ fault }) => fault);
-  const brokeStt = timeline.notes('recogniser_fault').some(({ fault }) => fault === 'disconnect');
-  const isScripted = ({ source }: { source: string }) =>
-    source === 'stt'
-      ? brokeStt
-      : source === 'tts'
-        ? brokeVoice
-        : source === 'session' && (brokeStt || brokeVoice);
+  const broken = Object.entries({
+    stt: timeline.notes('recogniser_fault').some(({ fault }) => fault === 'disconnect'),
+    llm: timeline.notes('llm_failed').length > 0,
+    tts: timeline.notes('speech_ready').some(({ fault }) => fault),
+  }).flatMap(([part, isBroken]) => (isBroken ? [part, 'session'] : []));
+  const isScripted = ({ source }: { source: string }) => broken.includes(source);
   const error = timeline.events('error').find((each) => each.recoverable === false && !isScripted(each));
   if (
     !error ||

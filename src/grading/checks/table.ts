@@ -15,7 +15,14 @@ import { heard, maxWer, turns } from './hearing.ts';
 import { onCall, onTurn } from './measures.ts';
 import { bargeIn, greeting, reply } from './replying.ts';
 import { start } from './start.ts';
-import { forbiddenTools, openingToolErrors, requiredTools, tools, turnToolErrors } from './tools.ts';
+import {
+  forbiddenTools,
+  openingToolErrors,
+  requiredTools,
+  ruleTools,
+  tools,
+  turnToolErrors,
+} from './tools.ts';
 
 /** A check gets what the scenario states under its name, and returns nothing when it does not apply. */
 type Check<Facts, Stated> = (facts: Facts, stated: Stated) => Outcome | undefined;
@@ -63,13 +70,14 @@ const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start' | 'answer' | 'speech' | 't
 const ON_A_CALL: Table<
   CallFacts,
   CallExpect,
-  'audio' | 'speech' | 'tool_errors' | 'errors' | 'max_handoffs' | 'agent_verdict'
+  'audio' | 'speech' | 'tool_errors' | 'errors' | 'rule_tools' | 'max_handoffs' | 'agent_verdict'
 > = {
   audio,
   greeting,
   speech: greetingSpeech,
   tool_errors: openingToolErrors,
   errors,
+  rule_tools: ruleTools,
   required_events: ifStated(requiredEvents),
   required_tools: ifStated(requiredTools),
   forbidden_tools: ifStated(forbiddenTools),

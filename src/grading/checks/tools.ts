@@ -199,17 +199,40 @@ export function openingToolErrors(call: CallFacts): Outcome | undefined {
   return toolErrors(call, 0);
 }
 
-/** A misspelt name forbids nothing. It may also be a tool of an agent that the call never reached, so this only warns. */
-export function unknownForbiddenTools({ expected, timeline, tools: runs }: CallFacts): string[] {
+/** Undefined for an agent that does not show its tools. */
+function knownTools({ timeline, tools: runs }: CallFacts): string[] | undefined {
   const lists = [
     ...timeline.notes('tools_known').map(({ names }) => names),
     ...timeline.notes('llm_prompt').map((prompt) => prompt.tools),
   ];
-  const known = [...new Set([...lists.flat(), ...runs.map(({ call }) => call.name)])];
-  return wanted(lists.length > 0 ? (expected.expect.forbidden_tools ?? []) : [])
+  return lists.length > 0 ? [...new Set([...lists.flat(), ...runs.map(({ call }) => call.name)])] : undefined;
+}
+
+function adviceOn(name: string, known: readonly string[]): string {
+  return known.length > 0 ? suggest(name, known) : 'it has no tools at all';
+}
+
+/** A rule that was wanted calls a tool that some step of the call has. */
+export function ruleTools(call: CallFacts): Outcome | undefined {
+  const known = knownTools(call) ?? [];
+  const lacking = call.timeline.notes('tool_not_offered').find(({ name }) => !known.includes(name))?.name;
+  if (lacking === undefined) return undefined;
+  return outcome(false, `${lacking} on offer, as llm.rules calls it`, 'no step that offered it', () =>
+    because(
+      'not_offered',
+      `the call never reached its step, or the name is a typo: ${adviceOn(lacking, known)}`,
+    ),
+  );
+}
+
+/** A misspelt name forbids nothing. It may also be a tool of an agent that the call never reached, so this only warns. */
+export function unknownForbiddenTools(call: CallFacts): string[] {
+  const known = knownTools(call);
+  if (!known) return [];
+  return wanted(call.expected.expect.forbidden_tools ?? [])
     .filter(({ name }) => !known.includes(name))
-    .map(({ name }) => {
-      const advice = known.length > 0 ? suggest(name, known) : 'it has no tools at all';
-      return `forbidden_tools names ${name}, a tool that does not exist in any agent of this call: ${advice}`;
-    });
+    .map(
+      ({ name }) =>
+        `forbidden_tools names ${name}, a tool that does not exist in any agent of this call: ${adviceOn(name, known)}`,
+    );
 }

@@ -25,6 +25,8 @@ export function whyNoReply(turn: TurnFacts): Reason | undefined {
       stuck.failure ? `tool_${stuck.failure}` : 'tool_failed',
       `${stuck.name} failed: ${stuck.error}`,
     );
+  if (call.timeline.during(turn.line, call.timeline.notes('llm_failed')).length > 0)
+    return because('scripted', 'the LLM failed (scripted), and the agent said nothing about it');
   const [error] = call.timeline.during(turn.line, call.timeline.events('error'));
   if (error)
     return because('agent_error', `the agent reported an error from ${error.source}: ${error.message}`);

@@ -11,6 +11,7 @@ const EVENTS = [
   'transcript_final',
   'turn_committed',
   'llm_text',
+  'llm_side_request',
   'tool_execution_started',
   'tool_execution_completed',
   'agent_interrupted',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { turnExpect } from './expect.ts';
+import { lineLlm } from './llm.ts';
 import { matcherKeys } from './matcher.ts';
 import { dtmf, sound } from './sound.ts';
 import { lineStt, mishearRule } from './stt.ts';
@@ -44,6 +45,7 @@ export const turn = keys({
   gain_db: z.number().min(-90).max(40).optional(),
   mishear: z.union([text, z.array(mishearRule)]).optional(),
   stt: lineStt.optional(),
+  llm: lineLlm.optional(),
   tts: lineTts.optional(),
   end_of_turn: oneOrMany(probability)
     .optional()

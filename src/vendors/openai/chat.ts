@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { ChatMessage } from '../../contracts/chat.ts';
 import type { PostProtocol } from '../protocol.ts';
-import { parseMessage, sendEvents, sendJson } from '../messages.ts';
+import { schemaIn } from '../../llm-fake/shapes.ts';
+import { errorBody, type EventStream, openEvents, parseMessage, sendError, sendJson } from '../messages.ts';
 
 const calledTool = z.object({ name: z.string(), arguments: z.string() });
 const message = z.object({
@@ -15,7 +16,11 @@ const message = z.object({
 const request = z.looseObject({
   model: z.string(),
   messages: z.array(message),
-  tools: z.array(z.object({ function: z.object({ name: z.string() }).optional() })).nullish(),
+  tools: z
+    .array(
+      z.object({ function: z.object({ name: z.string(), parameters: z.unknown().optional() }).optional() }),
+    )
+    .nullish(),
   tool_choice: z.unknown().optional(),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().nullish() }).nullish(),
@@ -28,12 +33,30 @@ const USAGE = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
 export const chatCompletions: PostProtocol = async ({ body, signal }, response, backing) => {
   const parsed = parseMessage(body, request, 'the stand-in LLM');
   const { model, messages, tools, tool_choice, stream, stream_options, ...options } = parsed;
-  const names = (tools ?? []).flatMap((tool) => tool.function?.name ?? []);
+  const functions = (tools ?? []).flatMap((tool) => tool.function ?? []);
+  const names = functions.map(({ name }) => name);
   backing.onCalled({ part: 'llm', model, tools: names, options });
-  const asked = { messages: plainMessages(messages), tools: names, toolChoice: tool_choice, signal };
-  const { text, call } = await backing.chat(asked);
 
   const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model };
+  const chunk = (fields: object) => ({ ...head, object: 'chat.completion.chunk', ...fields });
+  const delta = (fields: object, reason: string | null = null) =>
+    chunk({ choices: [{ index: 0, delta: fields, finish_reason: reason }] });
+  let events: EventStream | undefined;
+  const opened = () => (events ??= openEvents(response).send(delta({ role: 'assistant', content: '' })));
+  const sendWords = (text: string) =>
+    opened().send(...(text.match(/\s*\S+/g) ?? []).map((content) => delta({ content })));
+
+  const { text, call, failure } = await backing.chat({
+    messages: plainMessages(messages),
+    tools: names,
+    toolChoice: tool_choice,
+    toolSchemas: Object.fromEntries(functions.map(({ name, parameters }) => [name, parameters])),
+    schema: schemaIn(options.response_format),
+    onText: stream ? sendWords : undefined,
+    signal,
+  });
+  if (failure) return events ? events.send(errorBody(500, failure)).end() : sendError(response, 500, failure);
+
   const toolCall = call && {
     id: call.id,
     type: 'function',
@@ -46,16 +69,13 @@ export const chatCompletions: PostProtocol = async ({ body, signal }, response, 
     const choices = [{ index: 0, message: answer, logprobs: null, finish_reason }];
     return sendJson(response, 200, { ...head, object: 'chat.completion', choices, usage: USAGE });
   }
-  const chunk = (fields: object) => ({ ...head, object: 'chat.completion.chunk', ...fields });
-  const delta = (fields: object, reason: string | null = null) =>
-    chunk({ choices: [{ index: 0, delta: fields, finish_reason: reason }] });
-  sendEvents(response, [
-    delta({ role: 'assistant', content: '' }),
-    ...(text.match(/\s*\S+/g) ?? []).map((content) => delta({ content })),
-    ...(toolCall ? [delta({ tool_calls: [{ index: 0, ...toolCall }] })] : []),
-    delta({}, finish_reason),
-    ...(stream_options?.include_usage ? [chunk({ choices: [], usage: USAGE })] : []),
-  ]);
+  opened()
+    .send(
+      ...(toolCall ? [delta({ tool_calls: [{ index: 0, ...toolCall }] })] : []),
+      delta({}, finish_reason),
+      ...(stream_options?.include_usage ? [chunk({ choices: [], usage: USAGE })] : []),
+    )
+    .end();
 };
 
 function plainMessages(messages: readonly z.output<typeof message>[]): ChatMessage[] {

@@ -4,7 +4,7 @@ import { messageOf } from '../../errors/errors.ts';
 import { toBytes } from '../../pcm/frames.ts';
 import { encodeWav } from '../../pcm/write-wav.ts';
 import type { PostProtocol } from '../protocol.ts';
-import { parseMessage, sendError, sendEvents } from '../messages.ts';
+import { openEvents, parseMessage, sendError } from '../messages.ts';
 import { speechAt } from '../speech.ts';
 
 const SPEECH_RATE_HZ = 24_000;
@@ -35,7 +35,7 @@ export const audioSpeech: PostProtocol = async ({ body }, response, backing) => 
   if (options.stream_format === 'sse' && (isRaw || options.response_format === 'wav')) {
     const delta = { type: 'speech.audio.delta', audio: Buffer.from(bytes).toString('base64') };
     const done = { type: 'speech.audio.done', usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 } };
-    return sendEvents(response, [delta, done], headers);
+    return openEvents(response, headers).send(delta, done).end();
   }
   response.writeHead(200, { ...headers, 'content-type': isRaw ? 'audio/pcm' : 'audio/wav' });
   response.end(bytes);

@@ -1,0 +1,103 @@
+import type { CallerTurn, ChatMessage, ChatRequest } from '../contracts/chat.ts';
+
+const isUser = ({ role }: ChatMessage) => role === 'user';
+
+/** Reads from a chat what it is waiting for. An SDK may ask twice, or throw an answer away, so only the chat can say. */
+export class ChatReader {
+  /** For each tool call, its rule's run of calls and the user message that began it. */
+  readonly #calls = new Map<string, { run: string; message: string }>();
+  readonly #heardInTurn = new Map<string, string>();
+  /** The replies that closed a turn, as against what was said on the way to a tool. */
+  readonly #closingReplies = new Set<string>();
+  #standingInstructions = new Set<string>();
+
+  /** Gives the call its id. */
+  noteCall(run: string, { messages }: ChatRequest): string {
+    const id = `call_${this.#calls.size + 1}`;
+    const earlier = [...this.#calls.values()].find((call) => call.run === run);
+    const asked = messages.findLast(isUser);
+    this.#calls.set(id, earlier ?? { run, message: asked?.id ?? asked?.text ?? '' });
+    return id;
+  }
+
+  noteClosing(reply: string): void {
+    if (reply.trim()) this.#closingReplies.add(reply.trim());
+  }
+
+  /** Oldest first. One that has had a tool called goes by the id of that run of calls. */
+  turnsOf({ turns, messages }: ChatRequest): readonly CallerTurn[] {
+    if (turns) return turns;
+    const at = messages.findLastIndex(isUser);
+    const asked = messages[at];
+    const runs = new Map<
+      string,
+      { outcomes: CallerTurn['outcomes'][number][]; last: number; isLatest: boolean }
+    >();
+    messages.forEach(({ role, id = '', outcome }, index) => {
+      const call = role === 'tool_result' ? this.#calls.get(id) : undefined;
+      if (!call) return;
+      const outcomes = [...(runs.get(call.run)?.outcomes ?? []), outcome ?? ('running' as const)];
+      const isLatest = index > at && call.message === (asked?.id ?? asked?.text ?? '');
+      runs.delete(call.run);
+      runs.set(call.run, { outcomes, last: index, isLatest });
+    });
+    const isAnswered = (last: number) =>
+      last < at ||
+      messages.slice(last + 1).some(({ role, spoken, text }) => {
+        return role === 'assistant' && (spoken ?? this.#closingReplies.has(text.trim()));
+      });
+    const found = [...runs]
+      .filter(([, { isLatest, outcomes }]) => isLatest || !outcomes.includes('running'))
+      .map(([id, { outcomes, last }]): CallerTurn & { last: number } => ({
+        id,
+        outcomes,
+        answered: isAnswered(last),
+        last,
+      }));
+    if (asked && asked.spoken !== false && ![...runs.values()].some(({ isLatest }) => isLatest))
+      found.push({
+        id: asked.id ?? asked.text,
+        heard: asked.text,
+        outcomes: [],
+        answered: isAnswered(at),
+        last: at,
+      });
+    return found.toSorted((a, b) => a.last - b.last);
+  }
+
+  heardIn(turn: CallerTurn, { messages }: ChatRequest): string {
+    const heard = turn.heard ?? (this.#heardInTurn.get(turn.id) || messages.findLast(isUser)?.text || '');
+    this.#heardInTurn.set(turn.id, heard);
+    if (turn.outcomes.length === 0) this.#standingInstructions = new Set(instructionsOf(messages));
+    return heard;
+  }
+
+  get lastHeard(): string {
+    return [...this.#heardInTurn.values()].at(-1) ?? '';
+  }
+
+  /** What the agent asks for of its own accord: a prompt at the chat's end, or else what is new in its instructions. */
+  askIn({ messages }: ChatRequest): string {
+    const heard = new Set(this.#heardInTurn.values());
+    const isPrompt = ({ role, text }: ChatMessage) =>
+      role === 'system' || (role === 'user' && !heard.has(text));
+    const from = messages.findLastIndex((message) => !isPrompt(message)) + 1;
+    const prompts = messages.slice(from === 0 && messages[0]?.role === 'system' ? 1 : from);
+    if (prompts.length > 0) return prompts.map(({ text }) => text).join('\n');
+    const lines = instructionsOf(messages);
+    const added = lines.filter((line) => !this.#standingInstructions.has(line));
+    return (added.length > 0 ? added : lines).join('\n');
+  }
+}
+
+function instructionsOf([first]: readonly ChatMessage[]): string[] {
+  return first?.role === 'system' ? first.text.split('\n') : [];
+}
+
+/** The latest turn, or an earlier one whose slow tools have now answered. */
+export function pendingTurn(turns: readonly CallerTurn[]): CallerTurn | undefined {
+  return turns.findLast(({ answered, outcomes }, index) => {
+    const hasNews = outcomes.length > 0 && outcomes.every((outcome) => typeof outcome === 'object');
+    return !answered && (index === turns.length - 1 || hasNews);
+  });
+}
