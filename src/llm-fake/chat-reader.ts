@@ -9,6 +9,9 @@ export class ChatReader {
   readonly #heardInTurn = new Map<string, string>();
   /** The replies that closed a turn, as against what was said on the way to a tool. */
   readonly #closingReplies = new Set<string>();
+  /** Where the chat ended when each result first showed, if the agent had asked about that turn before. */
+  readonly #arrivals = new Map<string, { turn: string; last: number } | undefined>();
+  #turnAskedAbout: string | undefined;
   #standingInstructions = new Set<string>();
 
   /** Gives the call its id. */
@@ -33,18 +36,30 @@ export class ChatReader {
       string,
       { outcomes: CallerTurn['outcomes'][number][]; last: number; isLatest: boolean }
     >();
+    const turn = `${messages.filter(isUser).length} ${asked?.id ?? asked?.text}`;
     messages.forEach(({ role, id = '', outcome }, index) => {
       const call = role === 'tool_result' ? this.#calls.get(id) : undefined;
       if (!call) return;
       const outcomes = [...(runs.get(call.run)?.outcomes ?? []), outcome ?? ('running' as const)];
       const isLatest = index > at && call.message === (asked?.id ?? asked?.text ?? '');
-      runs.delete(call.run);
-      runs.set(call.run, { outcomes, last: index, isLatest });
+      // OpenAI's format puts a result beside its call, however many turns later it came.
+      if (outcome && !this.#arrivals.has(id))
+        this.#arrivals.set(
+          id,
+          turn === this.#turnAskedAbout ? { turn, last: messages.length - 0.5 } : undefined,
+        );
+      const arrival = this.#arrivals.get(id);
+      runs.set(call.run, {
+        outcomes,
+        last: index < at && arrival?.turn === turn ? arrival.last : index,
+        isLatest,
+      });
     });
+    this.#turnAskedAbout = turn;
     const isAnswered = (last: number) =>
       last < at ||
-      messages.slice(last + 1).some(({ role, spoken, text }) => {
-        return role === 'assistant' && (spoken ?? this.#closingReplies.has(text.trim()));
+      messages.some(({ role, spoken, text }, index) => {
+        return index > last && role === 'assistant' && (spoken ?? this.#closingReplies.has(text.trim()));
       });
     const found = [...runs]
       .filter(([, { isLatest, outcomes }]) => isLatest || !outcomes.includes('running'))
@@ -77,7 +92,11 @@ export class ChatReader {
   }
 
   /** What the agent asks for of its own accord: a prompt at the chat's end, or else what is new in its instructions. */
-  askIn({ messages }: ChatRequest): string {
+  askIn(request: ChatRequest): string {
+    const running = request.messages.filter(
+      ({ role, outcome }) => role === 'tool_result' && !outcome && !request.turns,
+    );
+    const messages = request.messages.filter(({ id }) => !running.some((result) => result.id === id));
     const heard = new Set(this.#heardInTurn.values());
     const isPrompt = ({ role, text }: ChatMessage) =>
       role === 'system' || (role === 'user' && !heard.has(text));

@@ -1,6 +1,5 @@
 import { isMapping, valueAt } from '../scenario/merge.ts';
 import { containsSpoken } from '../text/match.ts';
-import { splitWords } from '../text/words.ts';
 
 export function asText(value: unknown): string {
   if (Array.isArray(value)) return value.map(asText).join(', ');
@@ -26,12 +25,18 @@ interface Pick {
   apply(value: unknown, argument: unknown): unknown;
 }
 
+/** Without the punctuation around it, and whole inside, since it may be an id. */
+const WORD = /[\p{L}\p{N}](?:\S*[\p{L}\p{N}])?/gu;
 const PLACE = /^(?:[1-9]\d*|last)$/;
 
 /** What may follow `|` in a placeholder. Each gives `undefined` when it finds nothing. */
 export const PICKS: Readonly<Record<string, Pick>> = {
   item: { takes: PLACE, example: 'item 2', apply: (value, place) => nth(itemsOf(value), place) },
-  word: { takes: PLACE, example: 'word 1', apply: (value, place) => nth(splitWords(asText(value)), place) },
+  word: {
+    takes: PLACE,
+    example: 'word 1',
+    apply: (value, place) => nth(asText(value).match(WORD) ?? [], place),
+  },
   with: {
     takes: /^'.+'$/,
     example: "with 'Monday'",

@@ -53,6 +53,7 @@ export class SideRequests {
     const match = this.#ruleFor(request);
     const reply = shaped(match ? this.#script.follow(match, []) : { text: '' }, request, match);
     const [asked = ''] = textOf(request, 'system', 'user').trim().split('\n');
+    this.#trace.note({ note: 'tools_known', names: request.tools });
     this.#trace.emit({
       event: 'llm_side_request',
       asked: asked.slice(0, SHOWN_CHARACTERS),

@@ -19,7 +19,9 @@ export function whyNoReply(turn: TurnFacts): Reason | undefined {
   if (hearing.mergedInto !== undefined)
     return because('merged', `the line ran on into turn ${hearing.mergedInto}, which has the reply`);
   if (hearing.commits.length === 0 && call.timeline.shows('commits')) return whyNoTurn(turn);
-  const stuck = tools.find(({ call: tool }) => tool.error !== undefined)?.call;
+  const stuck = tools.find(
+    ({ call: tool, counts, end }) => tool.error !== undefined && !(counts && end >= call.timeline.hungUpAt),
+  )?.call;
   if (stuck)
     return because(
       stuck.failure ? `tool_${stuck.failure}` : 'tool_failed',
