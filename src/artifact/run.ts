@@ -72,6 +72,8 @@ export const run = z.object({
   }),
   /** Who took the calls. */
   agents: z.array(z.string()).optional(),
+  /** What was replaced in any case, each once. */
+  replaced: z.array(replacement).optional(),
   /** The first of the cases' warnings, each once. */
   warnings: z.array(z.string()).optional(),
   environment: z.object({
@@ -95,6 +97,7 @@ export const run = z.object({
 
 export type Run = z.output<typeof run>;
 export type CaseResult = z.output<typeof caseResult>;
+export type Replacement = z.output<typeof replacement>;
 export type LogLine = z.output<typeof logLine>;
 
 /** A run whose cases need not all be in memory. They can be gone through more than once. */

@@ -5,12 +5,12 @@ import { caveatsOf, describeFinding, type Report, verdictOf } from './report.ts'
 import { plainCaseText } from './text.ts';
 import { describeDuration } from './wording/amounts.ts';
 import { knownFailureReason } from './wording/checks.ts';
-import { describeAgents } from './wording/remarks.ts';
+import { describeAgents, describeStandIn, REPLACED_HEADING } from './wording/remarks.ts';
 import { describeUnobserved, metricRows } from './wording/summary.ts';
 import { visible } from './wording/visible.ts';
 
 /** Together these stay under the 65,536 characters of a comment on GitHub. */
-const MAX_LENGTH = { findings: 20_000, failures: 32_000, known: 5000, warnings: 4000 };
+const MAX_LENGTH = { findings: 20_000, failures: 30_000, known: 5000, warnings: 4000, replaced: 3000 };
 
 /** Users' text appears only as code, where it can be neither markup, a link nor a mention. */
 export function* renderMarkdown(report: Report): Iterable<string> {
@@ -24,6 +24,9 @@ export function* renderMarkdown(report: Report): Iterable<string> {
   }
   const warnings = new Bounded(MAX_LENGTH.warnings);
   for (const warning of run.warnings ?? []) warnings.add(() => `- ⚠️ ${code(warning)}`);
+  const replaced = new Bounded(MAX_LENGTH.replaced);
+  for (const each of run.replaced ?? [])
+    replaced.add(() => `- ${code(each.what)} → ${code(describeStandIn(each))}`);
   const verdict = verdictOf(report);
   const blocks = [
     `## ${verdict.holds ? '✅' : '❌'} audiosim: ${verdict.headline}`,
@@ -34,6 +37,7 @@ export function* renderMarkdown(report: Report): Iterable<string> {
     comparison && `### Against the baseline\n\n${findingList(comparison)}`,
     failures.count > 0 && `### Failures\n\n${failures.text()}`,
     known.count > 0 && `### Known failures\n\n${known.text()}`,
+    replaced.count > 0 && `### ${REPLACED_HEADING}\n\n${replaced.text()}`,
     metricTable(run.summary),
   ];
   yield `${blocks.filter(Boolean).join('\n\n')}\n`;

@@ -1,16 +1,18 @@
-import type { CaseResult, Run } from '../artifact/run.ts';
+import type { CaseResult, Replacement, Run } from '../artifact/run.ts';
 
 const MAX_WARNINGS = 20;
 
-export type RunRemarks = Pick<Run, 'agents' | 'warnings'>;
+export type RunRemarks = Pick<Run, 'agents' | 'replaced' | 'warnings'>;
 
 /** Gathers, case by case, what a summary says beside its counts. */
 export class Remarks {
   readonly #agents = new Set<string>();
+  readonly #replaced = new Map<string, Replacement>();
   readonly #warnings = new Set<string>();
 
-  add({ agent, warnings = [] }: CaseResult): void {
+  add({ agent, replaced = [], warnings = [] }: CaseResult): void {
     if (agent !== undefined) this.#agents.add(agent);
+    for (const each of replaced) this.#replaced.set(JSON.stringify([each.what, each.by]), each);
     for (const warning of warnings) this.#warnings.add(warning);
   }
 
@@ -25,6 +27,7 @@ export class Remarks {
       );
     return {
       ...(this.#agents.size > 0 && { agents: [...this.#agents] }),
+      ...(this.#replaced.size > 0 && { replaced: [...this.#replaced.values()] }),
       ...(warnings.length > 0 && { warnings }),
     };
   }

@@ -54,6 +54,7 @@ export function hostileRun(run: Run): Run {
   return {
     ...run,
     agents: [HOSTILE],
+    replaced: [{ what: HOSTILE, by: HOSTILE, why: HOSTILE }],
     warnings: [HOSTILE],
     environment: { ...run.environment, logs },
     cases: [result],

@@ -6,6 +6,7 @@ import { runScenario } from '../../src/api/run.ts';
 import { makeTemporaryFolder } from '../../src/files/leftovers.ts';
 import { fileNameFor } from '../../src/files/names.ts';
 import { writeWhole } from '../../src/files/write.ts';
+import { Remarks } from '../../src/suite/remarks.ts';
 import { runSuite } from '../../src/suite/run.ts';
 import { runHere } from '../cli/run-rig.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
@@ -33,6 +34,21 @@ test.each([
   });
   expect(stdout).toMatch(/Warning: scenarios.a.json:1.*is empty[^]*Answered by the built-in agent/);
 });
+
+test.each(['terminal', 'markdown', 'html'])(
+  'the %s report lists what was replaced, once',
+  async (reporter) => {
+    const run = await runSuite(casesOf({ turns: [{ say: 'Hello' }], matrix: { seed: [1, 2] } }));
+    const stt = { what: 'STT acme.STT', by: 'the simulated STT' };
+    const filter = { what: 'noise filter', by: 'nothing', why: 'it needs a licence' };
+    const remarks = new Remarks();
+    remarks.add({ ...run.cases[0]!, replaced: [stt] });
+    remarks.add({ ...run.cases[1]!, replaced: [stt, filter] });
+    const text = await rendered(reporter, { ...run, ...remarks.all() });
+    expect(text.match(/STT acme\.STT\W+the simulated STT/g)).toHaveLength(1);
+    expect(text).toMatch(/noise filter\W+nothing: it needs a licence/);
+  },
+);
 
 test('a pass rate does not hide a crash', async () => {
   let calls = 0;

@@ -14,7 +14,7 @@ import {
 } from '../report.ts';
 import { describeDuration } from '../wording/amounts.ts';
 import { describeFailures, knownFailureReason } from '../wording/checks.ts';
-import { describeAgents, describeWarnings } from '../wording/remarks.ts';
+import { describeAgents, describeStandIn, describeWarnings } from '../wording/remarks.ts';
 import { describeUnobserved, metricRows } from '../wording/summary.ts';
 import { LATENCY_PARTS } from '../wording/turn.ts';
 import { visible } from '../wording/visible.ts';
@@ -140,6 +140,7 @@ function runView(report: Report, lacking: { sound: number; waves: number }): Omi
     caveats: [...caveatsOf(run), ...describeWarnings(run), describeUnobserved(summary)].filter(
       (caveat) => caveat !== undefined,
     ),
+    replaced: (run.replaced ?? []).map((each) => `${each.what} → ${describeStandIn(each)}`),
     metrics: metricRows(summary),
     wait: Object.entries(LATENCY_PARTS)
       .map(([key, name]) => ({ name, ms: Math.round(summary.metrics[`latency_split.${key}`]?.median ?? 0) }))

@@ -4,6 +4,7 @@ import { describeAgents, describeWarnings } from '../wording/remarks.ts';
 import { describeCounts, describeUnobserved, metricRows } from '../wording/summary.ts';
 import { STATUS } from './case.ts';
 import { between, hang, paint, type Screen, styled, unbroken } from './layout.ts';
+import { replacedLines } from './replaced.ts';
 
 /** The run's metrics and, last, its counts. Ends in a newline. */
 export function renderSummary(run: Omit<Run, 'cases'>, screen: Screen): string {
@@ -26,10 +27,11 @@ export function renderSummary(run: Omit<Run, 'cases'>, screen: Screen): string {
   return `${lines.join('\n')}\n`;
 }
 
-/** The warnings, and who answered. They stand beside the verdict, where they will be read. */
-export function remarkLines(run: Pick<Run, 'agents' | 'warnings'>, screen: Screen): string[] {
+/** What was replaced, the warnings, and who answered. They stand beside the verdict, where they will be read. */
+export function remarkLines(run: Pick<Run, 'agents' | 'replaced' | 'warnings'>, screen: Screen): string[] {
   const agents = describeAgents(run);
   return [
+    ...replacedLines(run, screen),
     ...describeWarnings(run).flatMap((warning) => hang([], [styled(warning, 'bold', 'yellow')], screen, 2)),
     ...(agents === undefined ? [] : hang([], [styled(agents, 'dim')], screen, 2)),
   ];

@@ -1,4 +1,4 @@
-import type { Run } from '../../artifact/run.ts';
+import type { Replacement, Run } from '../../artifact/run.ts';
 import { plural } from '../../text/amounts.ts';
 
 const MAX_NAMED = 10;
@@ -8,6 +8,13 @@ export function describeAgents({ agents = [] }: Pick<Run, 'agents'>): string | u
   if (agents.length === 0) return undefined;
   const more = agents.length > MAX_NAMED ? ` and ${plural(agents.length - MAX_NAMED, 'other')}` : '';
   return `Answered by ${agents.slice(0, MAX_NAMED).join(', ')}${more}`;
+}
+
+export const REPLACED_HEADING = 'Replaced for these calls';
+
+/** `nothing: it runs only in LiveKit Cloud` */
+export function describeStandIn({ by, why }: Replacement): string {
+  return why === undefined ? by : `${by}: ${why}`;
 }
 
 export function describeWarnings({ warnings = [] }: Pick<Run, 'warnings'>): string[] {

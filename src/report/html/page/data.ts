@@ -10,6 +10,8 @@ export interface RunView {
   readonly headline: string;
   readonly facts: string;
   readonly caveats: readonly string[];
+  /** What of the agent did not run, each with its stand-in. */
+  readonly replaced: readonly string[];
   readonly metrics: readonly MetricRow[];
   /** The median of each part of the latency. */
   readonly wait: readonly WaitPart[];

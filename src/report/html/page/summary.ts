@@ -28,6 +28,8 @@ export function summaryPane(run: RunView): Pane {
     h('p.facts', null, `${run.facts} · ${run.versions}`),
     run.againstBaseline && notice('line', h('b', null, 'Against the baseline: '), run.againstBaseline),
     run.audioNote && notice('line', run.audioNote),
+    run.replaced.length > 0 &&
+      card('Replaced for these calls', h('div', null, ...run.replaced.map((line) => h('div', null, line)))),
     run.wait.length > 0 && card('Where the latency went: the median of each part', waitBar(run.wait)),
     rows.length > 0 && card('Timing', h('table.metrics', null, h('tr', null, ...heads), ...rows)),
     card('Keys', factList(SHORTCUTS.map(([keys, does]) => [keys, [does]]))),
