@@ -5,12 +5,23 @@ import type { AudiosimError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
 import type { Case } from '../scenario/case.ts';
 import type { Entry } from '../trace/recorder.ts';
+import type { TurnSettings } from '../trace/turn-settings.ts';
 
 export interface CaseOutcome {
   readonly result: CaseResult;
   readonly logs: LogLine[];
   /** Versions of the packages under test. */
   readonly packages: Record<string, string>;
+  /** Absent unless the agent is a framework's, and runs here. */
+  readonly turnSettings?: TurnSettings | undefined;
+}
+
+export function lastTurnSettings(entries: readonly Entry[]): TurnSettings | undefined {
+  return entries
+    .flatMap((entry) =>
+      entry.kind === 'note' && entry.note.note === 'turn_settings' ? entry.note.settings : [],
+    )
+    .at(-1);
 }
 
 /** A result with nothing in it yet. It fixes the order of the fields in the artifact. */

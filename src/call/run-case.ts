@@ -34,6 +34,7 @@ import { renderLine } from './render.ts';
 import {
   type CaseOutcome,
   emptyResult,
+  lastTurnSettings,
   NO_AUDIO_KEPT,
   storedError,
   storedRemarks,
@@ -200,7 +201,8 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   };
   if (tape && options.audioFile !== undefined) keepAudio(result, tape, options.audioFile);
   scrubber?.readEnvironment();
-  return { result: scrubber ? scrubber.data(result) : result, logs: log.lines, packages };
+  const turnSettings = lastTurnSettings(trace.entries);
+  return { result: scrubber ? scrubber.data(result) : result, logs: log.lines, packages, turnSettings };
 }
 
 /** A disk that is full costs the call its audio, and not its verdict. */

@@ -1,15 +1,19 @@
-import type { Run } from '../artifact/run.ts';
+import type { CaseResult, Run } from '../artifact/run.ts';
 import { planOf } from '../call/plan.ts';
 import type { CaseOutcome } from '../call/run-case.ts';
+import { real } from '../clock/real.ts';
 import { configError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
 import type { Case } from '../scenario/case.ts';
 import { type Filter, matchingFilter } from '../scenario/filter.ts';
 import type { Selection } from '../scenario/load.ts';
-import { runSuite } from '../suite/run.ts';
+import { Pool } from '../suite/pool.ts';
+import { summarise } from '../suite/run.ts';
+import { runCases } from '../suite/run-cases.ts';
+import { type Examined, Examiner, INTERRUPTED } from './examiner.ts';
 import { type Finding, findingOf, notRun } from './finding.ts';
 import { checkupKinds, type Kind, PLAIN_CALL } from './kinds.ts';
-import { type Planned, plan } from './plan.ts';
+import { plan } from './plan.ts';
 import { findSubject } from './subject.ts';
 
 export interface Heading {
@@ -23,6 +27,8 @@ export interface Heading {
 export interface CheckupOptions
   extends Pick<Selection, 'transport' | 'isTransportAssumed' | 'set' | 'filter' | 'cwd'> {
   readonly clock?: 'wall';
+  /** Where to write a WAV for each call. */
+  readonly audioDir?: string | undefined;
   readonly signal?: AbortSignal;
   readonly onStart?: (heading: Heading) => void;
   readonly onFinding?: (finding: Finding, outcome: CaseOutcome | undefined) => void;
@@ -31,41 +37,81 @@ export interface CheckupOptions
 export interface Checkup extends Heading {
   /** The plain call first, and then by number. */
   readonly findings: readonly Finding[];
+  readonly replaced: NonNullable<CaseResult['replaced']>;
+  /** Every call as it was graded, less those that tried a fix. */
   readonly run: Run;
+  /** The same for a reporter: it agrees with the findings. */
+  readonly verdicts: Run;
 }
 
 /** Puts the kinds that need no knowledge of the dialogue to the agent that `path` leads to. */
 export async function checkup(path: string | undefined, options: CheckupOptions): Promise<Checkup> {
-  const { transport, isTransportAssumed, set = [], cwd = process.cwd() } = options;
+  const { transport, isTransportAssumed, set = [], cwd = process.cwd(), clock, signal, audioDir } = options;
   const isNamed = set.some((setting) => /^\s*agent\b/.test(setting));
   const subject = findSubject(path, { transport, cwd, isNamed });
-  const planned = plan(chosenKinds(options.filter), subject, { transport, isTransportAssumed, set, cwd });
-  const cases = planned.flatMap((entry) => ('testCase' in entry ? [entry.testCase] : []));
-  const heading = { agent: agentOf(cases[0]!, cwd), source: subject.source ?? null, transport };
+  const selection = { transport, isTransportAssumed, set, cwd };
+  const kinds = chosenKinds(options.filter);
+  const [plain, ...others] = kinds as [Kind, ...Kind[]];
+  // All are planned now, so that a setting which one of them refuses costs no call.
+  const { testCase } = plan(kinds, subject, selection)[0] as { testCase: Case };
+  const heading = { agent: agentOf(testCase, cwd), source: subject.source ?? null, transport };
   options.onStart?.(heading);
 
-  const findings: Finding[] = [];
-  const found = (finding: Finding, outcome?: CaseOutcome) => {
-    findings.push(finding);
-    options.onFinding?.(finding, outcome);
+  const startMs = real.nowMs();
+  const pool = new Pool();
+  const call = async (each: Case, isTrial = false) => {
+    const kept = isTrial ? undefined : audioDir;
+    for await (const outcome of runCases([each], { clock, signal, pool, audioDir: kept })) return outcome;
+    return undefined;
   };
-  const next = (): Planned | undefined => planned[findings.length];
-  const pointless = new AbortController();
-  let plainCall: CaseOutcome | undefined;
-  const run = await runSuite(cases, {
-    clock: options.clock,
-    signal: AbortSignal.any([pointless.signal, ...(options.signal ? [options.signal] : [])]),
-    onCase(outcome) {
-      plainCall ??= outcome;
-      found(findingOf(next()!.kind, outcome.result, plainCall.result), outcome);
-      if (findings[0]!.status !== 'passed') return pointless.abort();
-      for (let entry = next(); entry && 'reason' in entry; entry = next())
-        found(notRun(entry.kind, entry.reason));
-    },
+  const examined: Examined[] = [];
+  const found = (each: Examined) => {
+    examined.push(each);
+    options.onFinding?.(each.finding, each.outcomes.at(-1));
+  };
+  try {
+    const plainCall = await call(testCase);
+    if (plainCall)
+      found({ finding: findingOf(plain, plainCall.result, plainCall.result), outcomes: [plainCall] });
+    if (plainCall && examined[0]!.finding.status === 'passed') {
+      const examiner = new Examiner({ plain, subject, selection, call }, plainCall);
+      for (const kind of others) {
+        const each = await examiner.examine(kind);
+        if (signal?.aborted) break;
+        found(each);
+      }
+    }
+  } finally {
+    await pool.close();
+  }
+  const why = signal?.aborted ? INTERRUPTED : 'the plain call has to pass first';
+  const findings = kinds.map((kind, index) => examined[index]?.finding ?? notRun(kind, why));
+  const runOf = async (outcomes: readonly CaseOutcome[]): Promise<Run> => {
+    const header = await summarise(outcomes, signal?.aborted ? Infinity : 0);
+    const environment = { ...header.environment, wall_ms: Math.round(real.nowMs() - startMs) };
+    return { ...header, environment, cases: outcomes.map(({ result }) => result) };
+  };
+  const run = await runOf(examined.flatMap(({ outcomes }) => outcomes));
+  const replaced = run.cases[0]?.replaced ?? [];
+  return { ...heading, replaced, findings, run, verdicts: await runOf(examined.flatMap(asJudged)) };
+}
+
+/** The calls of a kind that counts, each with the kind's verdict, and with its advice beside the cause. */
+function asJudged({ finding, outcomes }: Examined): CaseOutcome[] {
+  const { status, check, cause, fix, tried, note } = finding;
+  if (status === 'not_run') return [];
+  return outcomes.map((outcome) => {
+    const { result } = outcome;
+    if (result.error) return outcome;
+    if (status === 'passed' || outcome !== outcomes.at(-1)) {
+      const checks = result.checks.filter((each) => each.status !== 'failed');
+      return { ...outcome, result: { ...result, status: 'passed', checks } };
+    }
+    const telling = result.checks.find((each) => each.name === check && each.status === 'failed')!;
+    const why = [`${cause}.`, `Fix: ${fix}`, tried, note].filter(Boolean).join(' ');
+    const checks = [{ ...telling, why }, ...result.checks.filter((each) => each !== telling)];
+    return { ...outcome, result: { ...result, checks } };
   });
-  const why = pointless.signal.aborted ? 'the plain call has to pass first' : 'the checkup was interrupted';
-  findings.push(...planned.slice(findings.length).map(({ kind }) => notRun(kind, why)));
-  return { ...heading, findings, run };
 }
 
 function chosenKinds(filter: Filter = []): Kind[] {

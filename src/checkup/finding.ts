@@ -16,7 +16,13 @@ export interface Finding {
   /** The check that shows the failure. */
   readonly check?: string;
   readonly fix?: string;
+  /** How the kind went when it was run again with the fix, where a scenario key can make that. */
+  readonly tried?: string;
+  /** Where production may differ. */
+  readonly note?: string;
 }
+
+const CONSEQUENCES = ['start', 'answer', 'speech'];
 
 export function notRun({ number, name, label }: Kind, cause: string): Finding {
   return { number, name, label, status: 'not_run', cause };
@@ -40,7 +46,9 @@ export function findingOf(kind: Kind, result: CaseResult, plainCall: CaseResult)
   const missed = missedBargeIn(kind, result);
   const counts = ({ turn }: CheckResult) => missed === undefined || (turn !== null && turn < missed);
   const shown = failed.filter((check) => !unseen.includes(check) && counts(check));
-  const telling = shown.find(({ why }) => why) ?? shown.find((check) => check.name !== 'start') ?? shown[0];
+  // A line that never began is a consequence, as when an echo keeps the agent from ever finishing.
+  const own = shown.filter((check) => !CONSEQUENCES.includes(check.name));
+  const telling = own.find(({ why }) => why) ?? own[0] ?? shown[0];
   if (telling) return { ...which, status: 'failed', cause: causeOf(telling), check: telling.name, fix };
   if (missed !== undefined) return notRun(kind, 'the reply was too short to interrupt');
   return unseen[0] ? notRun(kind, unseen[0].why!) : { ...which, status: 'passed' };

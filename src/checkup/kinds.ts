@@ -4,6 +4,7 @@ import { PACKAGE_ROOT } from '../files/package.ts';
 import { MEGABYTE, readText } from '../files/read.ts';
 import { parseSource } from '../scenario/loading/document.ts';
 import type { Mapping } from '../scenario/merge.ts';
+import { ENERGY_VAD } from './remedy.ts';
 
 export interface Kind {
   readonly number: number;
@@ -18,12 +19,9 @@ export interface Kind {
 /** A call with no fault in it. It runs first, since the others say nothing about an agent that fails it. */
 export const PLAIN_CALL = 28;
 
-const ENERGY_VAD =
-  "audiosim's own vad goes by loudness: if yours is Silero in production, add --set endpointing.vad=silero.";
-
-/** The kinds that need no knowledge of the dialogue, and what to do about each. */
+/** The kinds that need no knowledge of the dialogue, and what to do about each in any framework. */
 const FIXES: Readonly<Record<number, string>> = {
-  1: 'Use a turn detector, or raise the endpointing delay to 1.2 s while you ask for a number.',
+  1: 'Raise the endpointing delay to 1.2 s while you ask for a number. A turn detector helps, if you have none.',
   4: "Keep the turn open while an interim has no final, or raise the endpointing delay above your recogniser's slowest finals.",
   5: 'Where transcripts come in, drop the words of a final whose times an earlier final already covers.',
   6: 'When speech has ended and no final follows within 2 s, take the last interim for the final.',

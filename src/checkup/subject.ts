@@ -1,9 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { planOf } from '../call/plan.ts';
 import { configError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
+import { agentFileOf, agentKeyOf, isAgentFile } from '../scenario/agent-file.ts';
 import { type Case, withTransportOverrides } from '../scenario/case.ts';
 import { loadCases } from '../scenario/load.ts';
 import { isMapping, type Mapping, valueAt, withValueAt } from '../scenario/merge.ts';
@@ -19,7 +20,6 @@ export interface Subject {
   readonly source: string | undefined;
 }
 
-const MODULE = /\.([cm]?[jt]s|py)$/i;
 const USUAL_MODULES = ['agent.sim.ts', 'agent.sim.js', 'agent_sim.py'];
 
 /** Taken from the agent's first scenario. */
@@ -28,21 +28,22 @@ const WORLD =
 /** Taken only where all of its scenarios agree, since one that differs is trying something out. */
 const HABITS = 'endpointing interruption stt.latency tts.voice tts.rate tts.latency llm.think';
 
-/** `path` is a module, a scenario file or a folder of them. `isNamed`: `--set` names an agent. */
+/** `path` is an entry or a module, a scenario file or a folder of them. `isNamed`: `--set` names an agent. */
 export function findSubject(
   path: string | undefined,
   { transport, cwd, isNamed }: { transport: string; cwd: string; isNamed: boolean },
 ): Subject {
-  const isModule = path !== undefined && MODULE.test(path);
-  if (isModule && !statSync(resolve(cwd, path), { throwIfNoEntry: false })?.isFile())
-    throw configError(`${path}  cannot be read: there is no such file`);
-  const scenarios =
-    path !== undefined && !isModule ? path : existsSync(join(cwd, 'scenarios')) && 'scenarios';
+  const isFile = path !== undefined && isAgentFile(path);
+  const scenarios = path !== undefined && !isFile ? path : existsSync(join(cwd, 'scenarios')) && 'scenarios';
   const cases = scenarios ? loadCases([scenarios], { transport, transports: TRANSPORT_NAMES, cwd }) : [];
-  const bare = (module: string) => ({ settings: { agent: { module } }, dir: cwd, source: undefined });
+  const bare = (file: string) => ({
+    settings: { agent: { [agentKeyOf(file, cwd)]: file } },
+    dir: cwd,
+    source: undefined,
+  });
 
-  if (isModule) {
-    const own = cases.filter((testCase) => moduleOf(testCase) === resolve(cwd, path));
+  if (isFile) {
+    const own = cases.filter((testCase) => agentFileOf(testCase) === resolve(cwd, path));
     return own.length > 0 ? subjectOf(own, cwd) : bare(path);
   }
   const first = cases.find((testCase) => agentOf(testCase) !== '');
@@ -56,7 +57,7 @@ export function findSubject(
   if (cases.length > 0) return subjectOf(cases, cwd);
   if (isNamed) return { settings: {}, dir: cwd, source: undefined };
   throw configError(
-    'there is no scenarios/, agent.sim.ts or agent_sim.py here: name your agent\'s module, or write one with "audiosim init"',
+    'there is no scenarios/, agent.sim.ts or agent_sim.py here: name the file that you deploy, as in "audiosim checkup src/agent.py", or run "audiosim init"',
   );
 }
 
@@ -64,15 +65,10 @@ function settingsOf({ written, transport }: Case): Mapping {
   return withTransportOverrides(written, transport);
 }
 
-function moduleOf(testCase: Case): string | undefined {
-  const module = valueAt(settingsOf(testCase), ['agent', 'module']);
-  return typeof module === 'string' ? resolve(testCase.dir, module) : undefined;
-}
-
 /** Empty for the built-in agent. */
 function agentOf(testCase: Case): string {
   const others = ['name', 'command', 'url'].map((key) => valueAt(settingsOf(testCase), ['agent', key]));
-  return [moduleOf(testCase), ...others].filter(Boolean).join('\n');
+  return [agentFileOf(testCase), ...others].filter(Boolean).join('\n');
 }
 
 function subjectOf(cases: readonly Case[], cwd: string): Subject {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkedCasesFrom, loadCheckedCases } from '../call/load.ts';
 import { configError } from '../errors/errors.ts';
+import { agentKeyOf, isAgentFile } from '../scenario/agent-file.ts';
 import type { Case } from '../scenario/case.ts';
 import type { Mapping } from '../scenario/merge.ts';
 import type { Saying, SessionOptions } from './protocol.ts';
@@ -15,16 +16,16 @@ const ABOUT_THE_SCRIPT = ['expect', 'known_failure', 'min_pass_rate'];
 export function caseToDebug(options: SessionOptions): Case {
   const { cwd } = options;
   const path = options.path ?? USUAL_PATHS.find((usual) => existsSync(join(cwd, usual)));
-  const isModule = path !== undefined && /\.([cm]?[jt]sx?|py)$/.test(path);
+  const isFile = path !== undefined && isAgentFile(path);
   const set = [
-    ...(isModule ? [`agent.module=${JSON.stringify(path)}`] : []),
+    ...(isFile ? [`agent.${agentKeyOf(path, cwd)}=${JSON.stringify(path)}`] : []),
     ...(options.set ?? []),
     ...ABOUT_THE_SCRIPT.map((key) => `${key}=null`),
     `turns=[{ say: "${REFERENCE_LINE}" }]`,
   ];
   const selection = { ...options, set };
   const [first] =
-    path === undefined || isModule
+    path === undefined || isFile
       ? checkedCasesFrom(
           { name: 'debug', label: 'conversation' },
           { ...selection, dir: cwd, shownAs: 'debug start' },

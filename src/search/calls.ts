@@ -4,6 +4,7 @@ import type { Case } from '../scenario/case.ts';
 import { Pool } from '../suite/pool.ts';
 import { Remarks } from '../suite/remarks.ts';
 import { runCases } from '../suite/run-cases.ts';
+import type { TurnSettings } from '../trace/turn-settings.ts';
 
 export type StopReason = 'max_cases' | 'max_time' | 'interrupted';
 
@@ -27,8 +28,8 @@ class Stop extends Error {
 
 /** Makes a search's many small batches of calls on one pool of processes, within a budget. */
 export class Calls {
-  /** The packages under test, as the calls so far have named them. */
-  readonly packages: Record<string, string> = {};
+  /** How the agent was set to take turns in a call, where its framework shows that. */
+  readonly turnSettings = new WeakMap<CaseResult, TurnSettings>();
   readonly remarks = new Remarks();
   readonly #options: CallsOptions;
   readonly #pool = new Pool();
@@ -67,8 +68,8 @@ export class Calls {
     const isLate = () => real.nowMs() - this.#startMs >= maxTimeMs;
     if (isLate()) throw new Stop('max_time');
     let waiting = cases.length;
-    for await (const { result, packages } of runCases(cases, { workers, signal, pool: this.#pool })) {
-      Object.assign(this.packages, packages);
+    for await (const { result, turnSettings } of runCases(cases, { workers, signal, pool: this.#pool })) {
+      if (turnSettings) this.turnSettings.set(result, turnSettings);
       this.remarks.add(result);
       this.#made++;
       waiting--;

@@ -2,6 +2,7 @@ import type { CaseResult } from '../artifact/run.ts';
 import { configError } from '../errors/errors.ts';
 import { Tally } from '../grading/summary.ts';
 import { scenarioOf } from '../scenario/case.ts';
+import type { TurnSettings } from '../trace/turn-settings.ts';
 
 /** What a sweep or a probe keeps of the calls made with one set of settings. */
 export class Figures {
@@ -14,7 +15,11 @@ export class Figures {
   /** The cases that failed only the checks which their `known_failure` names. */
   readonly stillKnown = new Set<string>();
 
-  add(result: CaseResult): void {
+  /** The settings that the agents ran with, each once. */
+  readonly ran = new Map<string, TurnSettings>();
+
+  add(result: CaseResult, settings?: TurnSettings): void {
+    if (settings) this.ran.set(JSON.stringify(settings), settings);
     if (result.error?.class === 'config') throw configError(`${result.id}  ${result.error.message}`);
     this.#tally.add(result);
     for (const { timing } of result.turns) {

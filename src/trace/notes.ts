@@ -3,6 +3,7 @@ import type { PartsPlan } from '../scenario/parts.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 import type { ToolFailure } from './events.ts';
 import type { Direction } from './frames.ts';
+import type { TurnSettings } from './turn-settings.ts';
 
 /** A stretch of the call. */
 export interface Span {
@@ -39,6 +40,8 @@ export type Note =
   | { note: 'parts'; stt: PartsPlan['stt']['kind']; tts: PartsPlan['tts']['kind']; areHandedOver: boolean }
   /** The agent's settings, as far as they are known. For each, the last note that has it holds. */
   | { note: 'turn_taking'; minDelay?: Samples; maxDelay?: Samples; minWords?: number }
+  /** What the agent's framework is set to do. The last note holds. */
+  | { note: 'turn_settings'; settings: TurnSettings }
   /** At the hang-up the agent was still waiting for I/O that the virtual clock cannot see. */
   | { note: 'io_pending'; what: string }
   /** `what` is the agent's, such as `STT deepgram.STT`, and `by` stood in for it. Each is listed once in the result. */

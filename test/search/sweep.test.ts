@@ -7,6 +7,7 @@ import { Calls } from '../../src/search/calls.ts';
 import { parseAxes } from '../../src/search/sweep/axis.ts';
 import { frameworkOptions } from '../../src/search/sweep/options.ts';
 import { sweep } from '../../src/search/sweep/sweep.ts';
+import type { TurnSettings } from '../../src/trace/turn-settings.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
 import { casesOf } from '../support/play.ts';
 import { loaderOf, pausing } from './suites.ts';
@@ -47,18 +48,31 @@ test('the real LiveKit session gets the same arithmetic, in its own option names
   ]);
 });
 
-test('Python is told seconds, and Pipecat the timeout that follows its VAD', () => {
+test('the options are those that the agent ran with', () => {
   const [builtin] = casesOf({ turns: [{ say: 'Hello' }] });
   const own = { ...builtin!, written: { ...builtin!.written, agent: { module: 'agent.py' } } };
   const values = { [DELAY]: 1100, 'interruption.min_words': 2 };
-  const codeFor = (name: string) => frameworkOptions(values, own, { [name]: '1' }).map(({ code }) => code);
-  expect(codeFor('livekit-agents')).toEqual([
+  const codeFor = (...ran: object[]) =>
+    frameworkOptions(values, own, ran as TurnSettings[]).map(({ code }) => code);
+  expect(codeFor({ framework: 'livekit-python' })).toEqual([
     'AgentSession(turn_handling={"endpointing": {"min_delay": 1.1}, "interruption": {"min_words": 2}})',
   ]);
-  expect(codeFor('pipecat-ai')).toEqual([
-    'SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=0.9), MinWordsUserTurnStartStrategy(min_words=2)',
+  expect(codeFor({ framework: 'pipecat', detection: 'timeout', vadStopMs: 300 })).toEqual([
+    'SpeechTimeoutUserTurnStopStrategy(user_speech_timeout=0.8), MinWordsUserTurnStartStrategy(min_words=2)',
   ]);
-  expect(codeFor('another')).toEqual([]);
+  expect(codeFor({ framework: 'pipecat', detection: 'model', vadStopMs: 1100 })).toEqual([
+    'MinWordsUserTurnStartStrategy(min_words=2), VADParams(stop_secs=1.1)',
+  ]);
+  expect(codeFor()).toEqual([]);
+});
+
+test('a framework’s name for a key is taken for that key', () => {
+  const axes = parseAxes([
+    'turnHandling.endpointing.minDelay=1s,2s',
+    'min_interruption_words=1,2',
+    'userdata.min_words=1',
+  ]);
+  expect(axes.map(({ key }) => key)).toEqual([DELAY, 'interruption.min_words', 'userdata.min_words']);
 });
 
 test('a latency limit makes a second boundary, above the first', async () => {
@@ -114,6 +128,8 @@ test.for([
   [`${DELAY}=2s..1s:1s`, 'write 1s..2s:1s'],
   [`${DELAY}=0..60min:1ms`, 'over the limit of 500'],
   ['endpointing.min_dely=1s,2s', 'did you mean min_delay?'],
+  ['stop_secs=0.2..1:0.2', /two settings in Pipecat.*vary endpointing.min_delay/],
+  ['ttfs_p99_latency=1,2', 'has no scenario key'],
   [DELAY, 'needs a key and its values'],
 ] as const)('--vary %s is refused before any call', async ([vary, message]) => {
   await expect(async () => swept(pausing(600), vary)).rejects.toThrow(message);

@@ -22,6 +22,7 @@ from .logs import capture_logs
 from .models import Models
 from .tools import ToolRouter
 from .trace import SessionTrace
+from .turn_settings import note_turn_settings
 from .turn_taking import TurnTaking, refuse_other_profiles
 
 
@@ -53,6 +54,7 @@ class AttachedSession:
         self._tools = tools
         self._input = LineInput()
         self._output = LineOutput(call, self._on_output_detached)
+        note_turn_settings(call, session)
         self._turn_taking = TurnTaking(call, session)
         self._trace = SessionTrace(call, session, models)
         self._is_listening: Callable[[], bool] = lambda: False

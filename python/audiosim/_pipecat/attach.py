@@ -34,12 +34,15 @@ from .tools import ToolRouter, tool_names
 from .trace import PipelineTrace
 from .transport import LineTransport
 from .tts import SimulatedTTS
+from .turn_settings import note_turn_settings
 from .turn_taking import TurnTaking, refuse_what_pipecat_lacks
 from .vad import SimulatedVAD
 
 _SERVICES = {"stt": STTService, "llm": LLMService, "tts": TTSService}
 # How long the bot's own `on_client_disconnected` gets to end the pipeline.
 _OWN_ENDING_S = 0.1
+# An entry's runner would let it take its time, as to wait for the STT's last final.
+_ENTRY_ENDING_S = 2.0
 
 
 def prepare_call(call: Call) -> tuple[PipecatParts, Tools]:
@@ -175,6 +178,7 @@ class AttachedPipeline:
         self.on_packet({"kind": "hangup"})
 
     async def stop(self) -> Any:
+        note_turn_settings(self._call, self._processors)
         self._learn_tools()
         await self._run
         self._tools.require_mocked_tools_exist()
@@ -220,5 +224,6 @@ class AttachedPipeline:
                 await self._transport.press_key(packet["digit"])
         self._call.ending = True
         await self._transport.disconnect_caller()
-        await asyncio.wait([self._run], timeout=_OWN_ENDING_S)
+        wait_s = _ENTRY_ENDING_S if self._call.settings["isEntry"] else _OWN_ENDING_S
+        await asyncio.wait([self._run], timeout=wait_s)
         await self._worker.cancel()

@@ -49,11 +49,13 @@ VAD_ANALYZER = SDK.member("pipecat.audio.vad.vad_controller:VADController", "_va
 VAD_PARAMS = SDK.member("pipecat.audio.vad.vad_analyzer:VADAnalyzer", "_params")
 STRATEGIES = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "user_turn_strategies")
 BACKSTOP_S = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "_user_turn_stop_timeout")
+MIN_WORDS = SDK.member("pipecat.turns.user_start:MinWordsUserTurnStartStrategy", "_min_words")
+INTERRUPTS = SDK.member("pipecat.turns.user_start:BaseUserTurnStartStrategy", "_enable_interruptions")
+STT_P99_S = SDK.member("pipecat.services.stt_service:STTService", "_ttfs_p99_latency")
 
 _TIMEOUT = "pipecat.turns.user_stop:SpeechTimeoutUserTurnStopStrategy"
 SPEECH_TIMEOUT_S = SDK.member(_TIMEOUT, "_user_speech_timeout")
 RESTART_SPEECH_TIMER = SDK.member(_TIMEOUT, "_restart_user_speech_timer")
-MIN_WORDS = SDK.member("pipecat.turns.user_start:MinWordsUserTurnStartStrategy", "_min_words")
 TURN_ANALYZER = SDK.member("pipecat.turns.user_stop:TurnAnalyzerUserTurnStopStrategy", "_turn_analyzer")
 SMART_TURN_STOP_MS = SDK.member("pipecat.audio.turn.smart_turn.base_smart_turn:BaseSmartTurn", "_stop_ms")
 

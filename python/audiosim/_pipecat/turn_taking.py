@@ -46,7 +46,7 @@ def require_visible_turns(processors: Sequence[FrameProcessor]) -> None:
             "the bot's pipeline has no LLMUserAggregator, which is where audiosim sees the caller's turns. "
             "A bot that only transcribes or plays audio has none to test."
         )
-    controllers = _members(processors, sdk.TURN_CONTROLLER)
+    controllers = members(processors, sdk.TURN_CONTROLLER)
     stops = [stop for controller in controllers for stop in sdk.STRATEGIES.of(controller).stop]
     if all(isinstance(stop, ExternalUserTurnStopStrategy) for stop in stops) and not _recommended(processors):
         raise ConfigError(
@@ -93,8 +93,8 @@ class TurnTaking:
         self._endpointing = call.settings["endpointing"]
         self._interruption = call.settings["interruption"]
         self._scripted: list[_ScriptedStop] = []
-        self._vads = _members(processors, sdk.VAD_CONTROLLER)
-        controllers = _members(processors, sdk.TURN_CONTROLLER)
+        self._vads = members(processors, sdk.VAD_CONTROLLER)
+        controllers = members(processors, sdk.TURN_CONTROLLER)
         stated = [key for key in (*self._endpointing, *self._interruption) if key != "profile"]
         if stated and not (self._vads and controllers):
             raise ConfigError(
@@ -197,5 +197,5 @@ class TurnTaking:
             sdk.VAD_PARAMS.patch(self._call, analyzer, analyzer.params.model_copy(update=params))
 
 
-def _members(processors: Sequence[FrameProcessor], held: Name) -> list[Any]:
+def members(processors: Sequence[FrameProcessor], held: Name) -> list[Any]:
     return [member for processor in processors if (member := getattr(processor, held.name, None))]

@@ -10,6 +10,7 @@ import type { Rig } from './rig.ts';
 import { SessionTrace } from './session-trace.ts';
 import type { LiveKitSetup } from './setup.ts';
 import { ToolRouter } from './tools.ts';
+import { noteTurnSettings } from './turn-settings.ts';
 import { TurnTaking } from './turn-taking.ts';
 
 interface Attachment extends Omit<LiveKitSetup, 'agent'> {
@@ -25,6 +26,7 @@ export function attach(rig: Rig, line: Line, models: Models, setup: Attachment) 
   const input = createAudioInput(rig);
   // A closing session lets go of its output after its last word, and half a second before it says `close`.
   const output = createAudioOutput(rig, line, () => CLOSING.of(session) && hangUp());
+  noteTurnSettings(rig, session);
   const turnTaking = new TurnTaking(rig, session);
   const trace = new SessionTrace(rig, session);
   const tools = new ToolRouter(rig, session, setup.tools ?? {});

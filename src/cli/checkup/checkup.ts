@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { runAsJson } from '../../artifact/write-run.ts';
 import { checkup } from '../../checkup/checkup.ts';
 import type { Finding } from '../../checkup/finding.ts';
@@ -7,49 +8,89 @@ import { PACKAGE_ROOT } from '../../files/package.ts';
 import { portablePath } from '../../files/paths.ts';
 import { writeWhole } from '../../files/write.ts';
 import { renderCase } from '../../report/terminal/case.ts';
-import { renderFinding, renderHeading, renderTotals } from '../../report/terminal/checkup.ts';
+import { renderFinding, renderHeading, renderReplaced, renderTotals } from '../../report/terminal/checkup.ts';
 import { chosenTransport } from '../../transports/default.ts';
 import { EXIT, statusOfCase, worst } from '../exit.ts';
 import type { SelectionFlags } from '../flags.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printJson, terminalStyle } from '../output.ts';
+import { deliveries, doEach } from '../report/deliver.ts';
+import { checkOutputs, type Destination, destinationsOf } from '../report/destinations.ts';
 import { rerunCommand } from '../rerun.ts';
 
 export interface CheckupFlags extends Pick<SelectionFlags, 'transport' | 'set' | 'filter'> {
   readonly clock?: 'wall';
+  readonly reporter?: string[];
   readonly output?: string;
   readonly json?: boolean;
 }
 
 export async function runCheckup(path: string | undefined, flags: CheckupFlags): Promise<number> {
   const screen = terminalStyle();
+  // On standard output, `terminal` and `--json` are the checkup's own.
+  const destinations = destinationsOf(flags, 'always');
+  const isOwn = ({ name, file }: Destination) =>
+    file === undefined && (name === 'terminal' || (name === 'json' && flags.json));
+  const reports = destinations.filter((each) => !isOwn(each));
+  const isShown = destinations.some(({ name, file }) => name === 'terminal' && file === undefined);
+  checkOutputs([flags.output, ...reports.map(({ file }) => file)], [path]);
+  const tapes = reports.some(({ reporter }) => reporter.wantsAudio)
+    ? new (await import('../run/tapes.ts')).Tapes(undefined)
+    : undefined;
   const print = (text: string) => {
-    if (!flags.json) process.stdout.write(text);
+    if (isShown) process.stdout.write(text);
   };
   let status: number = EXIT.held;
 
-  return untilInterrupted(async (signal) => {
-    const { run, ...report } = await checkup(path, {
+  const examine = async (signal: AbortSignal) => {
+    const { run, verdicts, ...report } = await checkup(path, {
       ...flags,
       ...chosenTransport(flags.transport),
       signal,
+      audioDir: tapes?.dir,
       onStart: (heading) => print(renderHeading(heading, screen)),
       onFinding(finding, outcome) {
+        const isPlain = finding.number === PLAIN_CALL;
+        if (isPlain && outcome) print(renderReplaced(outcome.result, screen));
         print(renderFinding(finding, screen));
         if (!outcome || finding.status === 'not_run') return;
         const { result, logs } = outcome;
-        const isPlain = finding.number === PLAIN_CALL;
         // A crash that a fault brings on is a finding. A crash in the plain call means that nothing could run.
-        status = worst(status, finding.status === 'failed' && !isPlain ? EXIT.failed : statusOfCase(result));
+        if (finding.status !== 'passed')
+          status = worst(
+            status,
+            finding.status === 'failed' && !isPlain ? EXIT.failed : statusOfCase(result),
+          );
         const inFull = isPlain ? finding.status !== 'passed' : flags.filter !== undefined;
         if (inFull) print(`\n${renderCase(result, { ...screen, logs, again: null, verbose: true })}`);
       },
     });
     print(renderTotals(report.findings, hintsFor(report.findings, path, flags), screen));
-    if (flags.output !== undefined) writeWhole(flags.output, runAsJson(run));
+    const cases = verdicts.cases.map((result) => tapes?.take(result, { regressed: false }) ?? result);
+    const written = await doEach([
+      () =>
+        flags.output !== undefined &&
+        writeWhole(
+          flags.output,
+          runAsJson({ ...run, cases: run.cases.map(({ audio: _, ...result }) => result) }),
+        ),
+      ...deliveries(reports, {
+        run: { ...verdicts, cases },
+        clips: tapes?.clips,
+        screen,
+        verbose: false,
+        again: ({ id }) => commandFor(Number.parseInt(id, 10), path, flags),
+        fileOf: () => (report.agent !== null && existsSync(report.agent) ? resolve(report.agent) : undefined),
+      }),
+    ]);
     if (flags.json) printJson({ kind: 'audiosim.checkup.v1', ...report });
-    return signal.aborted ? EXIT.interrupted : status;
-  });
+    return signal.aborted ? EXIT.interrupted : worst(status, written);
+  };
+  return untilInterrupted(examine).finally(() => tapes?.close());
+}
+
+function commandFor(kind: number, path: string | undefined, flags: CheckupFlags): string {
+  return rerunCommand({ command: 'checkup', path, flags, selection: ['--filter', String(kind)] });
 }
 
 function hintsFor(
@@ -62,7 +103,6 @@ function hintsFor(
   if (failed.number === PLAIN_CALL) return [['next:', 'the other kinds run once the plain call passes']];
   const file = portablePath(process.cwd(), join(PACKAGE_ROOT, 'catalogue', `${failed.name}.yaml`));
   const copy: [string, string] = ['to keep as a test, copy:', file];
-  if (flags.filter !== undefined) return [copy];
-  const selection = ['--filter', String(failed.number)];
-  return [['to see one turn by turn:', rerunCommand({ command: 'checkup', path, flags, selection })], copy];
+  const see: [string, string] = ['to see one turn by turn:', commandFor(failed.number, path, flags)];
+  return flags.filter === undefined ? [see, copy] : [copy];
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { repeatable, TRANSPORT_FLAG } from '../flags.ts';
+import { REPORTER_FLAG } from '../report/flags.ts';
 import type { CheckupFlags } from './checkup.ts';
 
 export function registerCheckup(program: Command): void {
@@ -8,7 +9,7 @@ export function registerCheckup(program: Command): void {
     .description('find out which known failures your agent survives, with no scenario to write')
     .argument(
       '[path]',
-      "the agent's module, or scenarios that name it (default: scenarios/, agent.sim.ts or agent_sim.py)",
+      "the agent's entry file or module, or scenarios that name it (default: scenarios/, agent.sim.ts or agent_sim.py)",
     )
     .option(...TRANSPORT_FLAG)
     .option('--set <key=value>', 'override a scenario key; can be repeated', repeatable)
@@ -18,6 +19,7 @@ export function registerCheckup(program: Command): void {
       repeatable,
     )
     .addOption(new Option('--clock <clock>', 'run a loopback call in real time').choices(['wall']))
+    .option(...REPORTER_FLAG)
     .option('--output <file>', 'write the calls as a run, in JSON')
     .option('--json', 'print the findings as JSON, and nothing else')
     .action(async (path: string | undefined, flags: CheckupFlags) => {

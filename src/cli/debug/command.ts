@@ -11,7 +11,7 @@ export function registerDebug(program: Command): void {
   const exitWith = (status: number) => void (process.exitCode = status);
 
   withSelectionFlags(command('start', 'open a call in the background'))
-    .argument('[path]', 'an agent module, or a scenario whose agent and settings to use')
+    .argument('[path]', 'an entry file or module, or a scenario whose agent and settings to use')
     .addOption(new Option('--clock <clock>', 'run a loopback call in real time').choices(['wall']))
     .option('--text', 'type to the agent; this proves nothing about its hearing')
     .option('--idle <duration>', 'end the session after this long unused', '30min')

@@ -10,14 +10,16 @@ export interface ReportFlags {
   readonly json?: boolean;
 }
 
+export const REPORTER_FLAG = [
+  '--reporter <name[=file]>',
+  'terminal, json, junit, html, github, markdown or agent-learning; can be repeated',
+  repeatable,
+] as const;
+
 /** The flags of every command that reports a run. */
 export function withReportFlags(command: Command): Command {
   return command
-    .option(
-      '--reporter <name[=file]>',
-      'terminal, json, junit, html, github, markdown or agent-learning; can be repeated',
-      repeatable,
-    )
+    .option(...REPORTER_FLAG)
     .option('--baseline <file>', 'report how the run differs from this baseline, and fail on a regression')
     .option(...TOLERANCE_FLAG)
     .option('--verbose', 'show the turns of passing cases in a long run too')

@@ -15,7 +15,12 @@ export interface SweepFlags extends SearchFlags {
 
 export async function runSweep(paths: readonly string[], flags: SweepFlags): Promise<number> {
   const axes = parseAxes(flags.vary);
-  const found = await searching(flags, (calls) => sweep(axes, loaderOf(paths, flags), calls));
+  const load = loaderOf(
+    paths,
+    flags,
+    axes.map(({ key }) => key),
+  );
+  const found = await searching(flags, (calls) => sweep(axes, load, calls));
   if (!flags.json) printSearch(found, renderSweep(found, terminalStyle()));
   if (flags.html !== undefined) writeWhole(flags.html, sweepAsHtml(found));
   if (flags.json) printJson(found);

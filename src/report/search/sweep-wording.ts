@@ -61,6 +61,7 @@ export function describeBoundaries({ axes, boundaries }: Sweep): string[] {
 
 export function describeVerdict({ axes, recommended, points }: Sweep): string {
   if (recommended) return `Recommended: ${describeValues(axes, recommended)}`;
+  if (points.some(({ holds }) => holds)) return 'No value holds reliably.';
   return points.length > 0 ? 'No value holds.' : 'No value was tried in full.';
 }
 
@@ -74,6 +75,9 @@ export function sweepRemarks(sweep: Sweep): string[] {
       : nearestMiss(sweep),
     points.some(({ values, refined }) => values === recommended && refined) &&
       'It lies on the boundary and includes no margin: add one for callers who are harder than these.',
+    sweep.erratic !== null &&
+      `The turn analyzer's verdict can flip with ${sweep.erratic}, so only the steps count, and none below a step with more cut-offs. ` +
+        'A value under your longest pause holds only as long as the analyzer is right: try other voices too.',
     ...sweep.at_end_of_range.map(
       (key) =>
         `${key} still holds at this end of its range, so its boundary, if it has one, lies outside the range.`,
@@ -91,7 +95,7 @@ function nearestMiss({ axes, points }: Sweep): string | undefined {
   const [nearest] = points.toSorted(
     (a, b) => a.failures.length - b.failures.length || cutOffs(a) - cutOffs(b),
   );
-  if (!nearest) return undefined;
+  if (!nearest || nearest.holds) return undefined;
   return (
     `The nearest is ${describeValues(axes, nearest.values)}, which fails ${describeFailing(nearest.failures)}. ` +
     'The boundary lies outside the range, or these keys are not the cause.'

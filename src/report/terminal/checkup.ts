@@ -1,6 +1,9 @@
+import type { CaseResult } from '../../artifact/run.ts';
 import type { Heading } from '../../checkup/checkup.ts';
 import type { Finding } from '../../checkup/finding.ts';
+import { OLDER_ARGUMENTS } from '../../endpointing/framework-options.ts';
 import { between, hang, type Screen, type Segment, type Style, styled, unbroken } from './layout.ts';
+import { replacedLines } from './replaced.ts';
 
 const MARKS: Record<Finding['status'], { mark: string; style: Style; counted: string }> = {
   passed: { mark: '✓', style: 'green', counted: 'survived' },
@@ -20,7 +23,15 @@ export function renderHeading({ agent, source, transport }: Heading, screen: Scr
   return `${hang([], title, screen).join('\n')}\n\n`;
 }
 
-export function renderFinding({ number, label, status, cause, fix }: Finding, screen: Screen): string {
+export function renderReplaced(result: Pick<CaseResult, 'replaced'>, screen: Screen): string {
+  const lines = replacedLines(result, screen);
+  return lines.length > 0 ? `${lines.join('\n')}\n\n` : '';
+}
+
+export function renderFinding(
+  { number, label, status, cause, fix, tried, note }: Finding,
+  screen: Screen,
+): string {
   const { mark, style } = MARKS[status];
   const prefix = [styled(mark, style), styled(` ${String(number).padStart(2)}  `, 'dim')];
   const detail = (name: string, text: string | undefined) =>
@@ -31,7 +42,15 @@ export function renderFinding({ number, label, status, cause, fix }: Finding, sc
     status === 'not_run'
       ? [styled(label), styled(`  not run: ${cause}`, 'dim')]
       : [status === 'passed' ? styled(label) : styled(label, 'bold')];
-  const details = status === 'not_run' ? [] : [...detail('cause', cause), ...detail('fix', fix)];
+  const details =
+    status === 'not_run'
+      ? []
+      : [
+          ...detail('cause', cause),
+          ...detail('fix', fix),
+          ...detail('tried', tried),
+          ...detail('note', note),
+        ];
   return `${[...hang(prefix, title, screen), ...details].join('\n')}\n`;
 }
 
@@ -45,10 +64,12 @@ export function renderTotals(
     const count = findings.filter((finding) => finding.status === status).length;
     return count > 0 ? [unbroken(`${count} ${counted}`, 'bold', style)] : [];
   });
+  const advisesTurnHandling = findings.some(({ fix }) => fix?.includes('turn_handling'));
   const width = Math.max(0, ...hints.map(([words]) => words.length));
   // A command stays on one line, so that it can be pasted.
   const wide = { ...screen, width: Infinity };
   const lines = [
+    ...(advisesTurnHandling ? [...hang([], [styled(OLDER_ARGUMENTS, 'dim')], screen), ''] : []),
     ...hang([], between(styled(', '), counts), screen),
     ...hints.flatMap(([words, what]) =>
       hang([styled(`${words.padEnd(width)}  `, 'dim')], [styled(what)], wide),

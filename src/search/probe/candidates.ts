@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { configError } from '../../errors/errors.ts';
 import { portablePath } from '../../files/paths.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
+import { agentKeyOf } from '../../scenario/agent-file.ts';
 import { mapFiles } from '../../scenario/file-keys.ts';
 import { parseSource } from '../../scenario/loading/document.ts';
 import { pathOf } from '../../scenario/loading/settings.ts';
@@ -31,7 +32,7 @@ export function readCandidates({
 }: CandidateSources): Candidate[] {
   const given = [
     ...(file === undefined ? [] : fromFile(file)),
-    ...agent.map((module) => ({ name: module, settings: [`agent.module=${JSON.stringify(module)}`] })),
+    ...agent.map(fromAgentFile),
     ...candidate.map(fromFlag),
   ];
   const byName = new Map<string, string[]>();
@@ -47,6 +48,13 @@ export function readCandidates({
     );
   }
   return [...byName].map(([name, settings]) => ({ name, settings }));
+}
+
+/** It takes the place of the scenarios' own file, whichever key names that one. */
+function fromAgentFile(file: string): Candidate {
+  const key = agentKeyOf(file, process.cwd());
+  const other = key === 'entry' ? 'module' : 'entry';
+  return { name: file, settings: [`agent.${other}=null`, `agent.${key}=${JSON.stringify(file)}`] };
 }
 
 function fromFlag(argument: string): Candidate {

@@ -1,4 +1,5 @@
 import { toMs } from '../../clock/samples.ts';
+import { scenarioKeyOf } from '../../endpointing/framework-options.ts';
 import { configError } from '../../errors/errors.ts';
 import { readDuration } from '../../scenario/duration.ts';
 
@@ -44,9 +45,10 @@ export function tidy(value: number): number {
 }
 
 function parseAxis(argument: string): Axis {
-  const [, key, text] = (/^([^=]+)=(.+)$/s.exec(argument) ?? []).map((part) => part.trim());
-  if (!key || !text) throw configError(`--vary ${argument}  needs a key and its values: ${FORMS}`);
-  const refuse = (why: string) => configError(`--vary ${key}  ${why}`);
+  const [, name, text] = (/^([^=]+)=(.+)$/s.exec(argument) ?? []).map((part) => part.trim());
+  if (!name || !text) throw configError(`--vary ${argument}  needs a key and its values: ${FORMS}`);
+  const key = scenarioKeyOf(name, '--vary');
+  const refuse = (why: string) => configError(`--vary ${name}  ${why}`);
   const [, from, to, step] = RANGE.exec(text) ?? [];
   if (from === undefined) return listAxis(key, text, refuse);
   if (!to || !step) throw refuse(`needs an end and a step (got ${text}): ${FORMS}`);

@@ -58,7 +58,7 @@ export class Grid {
     let figures = new Figures();
     let count = 0;
     for await (const result of this.#calls.each(this.#planned.flatMap(({ cases }) => cases))) {
-      figures.add(result);
+      figures.add(result, this.#calls.turnSettings.get(result));
       const { place, cases } = this.#planned[this.tried.length]!;
       if (++count < cases.length) continue;
       this.tried.push({ place, figures });
@@ -107,7 +107,8 @@ export class Grid {
       const suspects = new Set(failures.map((failure) => failure.case));
       const cases = this.casesAt(place).filter(({ id }) => isNarrow || suspects.has(id));
       const figures = new Figures();
-      for await (const result of this.#calls.each(cases)) figures.add(result);
+      for await (const result of this.#calls.each(cases))
+        figures.add(result, this.#calls.turnSettings.get(result));
       const found = this.failuresOf(figures);
       if (found.length > 0) [fails, failures] = [place, found];
       else if (isNarrow) return { axis, holds: { place, figures }, fails, failures };

@@ -31,6 +31,8 @@ export interface Sweep {
   readonly options: readonly FrameworkOptions[];
   /** The keys whose recommended value is an end of their range, so that a better one may lie beyond. */
   readonly at_end_of_range: readonly string[];
+  /** The key whose value changes what a turn analyzer is asked, and so its verdict. It is not bisected. */
+  readonly erratic: string | null;
   /** The known failures that no value mends. They count as holding. */
   readonly unmended: readonly string[];
   readonly axes: readonly Axis[];
@@ -46,7 +48,8 @@ export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Pr
   const edges: Edge[] = [];
   const stopped = await calls.during(async () => {
     await grid.tryAll();
-    for (const edge of grid.edges()) edges.push(await grid.narrow(edge));
+    for (const edge of grid.edges())
+      edges.push(edge.axis === erraticAxis(axes, grid) ? edge : await grid.narrow(edge));
   });
 
   const valuesAt = (place: Place) => Object.fromEntries(axes.map(({ key }, index) => [key, place[index]!]));
@@ -61,7 +64,10 @@ export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Pr
       failures: grid.failuresOf(each.figures),
     }),
   );
-  const [best] = points.filter(({ holds }) => holds).sort(byLatency);
+  const erratic = axes[erraticAxis(axes, grid)]?.key;
+  const [best] = points
+    .filter((point) => point.holds && !(erratic && isLuck(point, points, erratic)))
+    .sort(byLatency);
   const chosen = best && tried[points.indexOf(best)]!;
   const testCase = chosen && grid.casesAt(chosen.place)[0];
   const isEdge = (axis: number) => edges.some((edge) => edge.axis === axis && edge.holds === chosen);
@@ -72,8 +78,10 @@ export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Pr
   return {
     kind: 'audiosim.sweep.v1',
     recommended: best?.values ?? null,
-    options: best && testCase ? frameworkOptions(best.values, testCase, calls.packages) : [],
+    options:
+      best && testCase ? frameworkOptions(best.values, testCase, [...chosen.figures.ran.values()]) : [],
     at_end_of_range: atEnd.map(({ key }) => key),
+    erratic: erratic ?? null,
     unmended: [...(chosen?.figures.stillKnown ?? [])],
     axes,
     points,
@@ -85,6 +93,25 @@ export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Pr
     calls: calls.made,
     stopped,
   };
+}
+
+/** Pipecat asks its analyzer when the VAD stops, so each delay gives the model other audio. */
+function erraticAxis(axes: readonly Axis[], { tried }: Grid): number {
+  const ran = tried.flatMap(({ figures }) => [...figures.ran.values()]);
+  const hasAnalyzer = ran.some(
+    ({ framework, detection }) => framework === 'pipecat' && detection === 'model',
+  );
+  return axes.findIndex(({ key }) => hasAnalyzer && key === 'endpointing.min_delay');
+}
+
+/** Whether a longer delay, with all else the same, cuts the caller off more often. */
+function isLuck({ values, cut_offs }: Point, points: readonly Point[], key: string): boolean {
+  return points.some(
+    (other) =>
+      Object.keys(values).every((each) =>
+        each === key ? other.values[each]! > values[each]! : other.values[each] === values[each],
+      ) && (other.cut_offs ?? 0) > (cut_offs ?? 0),
+  );
 }
 
 /** A range rises, and a list keeps the order that it was given in. */

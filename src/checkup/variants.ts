@@ -1,0 +1,25 @@
+import type { CaseOutcome } from '../call/run-case.ts';
+import { type Mapping, valueAt, withValueAt } from '../scenario/merge.ts';
+import type { Kind } from './kinds.ts';
+
+const FIRST_WORDS = 10;
+const MUTE = 22;
+
+/** The calls that put a kind to this agent, given what its plain call showed. It must survive them all. */
+export function callsOf(kind: Kind, { result, turnSettings }: CaseOutcome): Kind[] {
+  const turns = valueAt(kind.written, ['turns']) as Mapping[];
+  // A caller who is first cuts the greeting off, and so never meets an agent that is deaf while it greets.
+  if (kind.number === FIRST_WORDS && result.greeting !== null) {
+    const over = withValueAt(turns[0], ['start'], { after: 'agent_speaking', by: '200ms' });
+    return [
+      kind,
+      { ...kind, written: { ...kind.written, label: 'speech over the greeting', turns: [over] } },
+    ];
+  }
+  // In a room a muted track goes on sending silence.
+  if (kind.number === MUTE && turnSettings && turnSettings.framework !== 'pipecat') {
+    const silent = turns.map(({ mute, ...line }) => (mute === undefined ? line : { silence: mute, ...line }));
+    return [{ ...kind, written: { ...kind.written, turns: silent } }];
+  }
+  return [kind];
+}

@@ -1,0 +1,35 @@
+/** How a framework's agent takes turns, with the scenario's keys laid over its own. Times are in milliseconds. */
+export type TurnSettings = LiveKitSettings | PipecatSettings;
+
+export interface LiveKitSettings {
+  readonly framework: 'livekit-node' | 'livekit-python';
+  /** `model` is a turn detector. */
+  readonly detection: 'model' | 'vad' | 'stt' | 'manual' | 'realtime_llm';
+  /** `simulated` is audiosim's own. */
+  readonly vad: 'own' | 'simulated' | 'none';
+  readonly minDelayMs: number;
+  readonly maxDelayMs: number;
+  readonly isInterruptible: boolean;
+  /** As the agent asks for it. Every call here interrupts by VAD. */
+  readonly interruptionMode: 'adaptive' | 'vad' | 'auto';
+  readonly minDurationMs: number;
+  readonly minWords: number;
+  readonly resumes: boolean;
+  readonly aecWarmupMs: number;
+}
+
+export interface PipecatSettings {
+  readonly framework: 'pipecat';
+  /** What ends a turn: a turn analyzer, the speech timeout, or something else, such as the STT. */
+  readonly detection: 'model' | 'timeout' | 'other';
+  readonly vad: 'own' | 'simulated' | 'none';
+  readonly vadStartMs: number;
+  readonly vadStopMs: number;
+  readonly speechTimeoutMs: number;
+  /** How long after the end of speech Pipecat waits for a final. */
+  readonly sttP99Ms: number;
+  readonly isInterruptible: boolean;
+  readonly minWords: number;
+  /** The classes of `user_mute_strategies`. */
+  readonly mutes: readonly string[];
+}
