@@ -51,8 +51,10 @@ export class Examiner {
     let finding!: Finding;
     for (const entry of plan([plain, ...callsOf(kind, this.#plainCall)], subject, changed).slice(1)) {
       if ('reason' in entry) return { finding: notRun(kind, entry.reason), outcomes };
-      const outcome = await call(entry.testCase, set.length > 0);
-      if (!outcome) return { finding: notRun(kind, INTERRUPTED), outcomes };
+      const made = await call(entry.testCase, set.length > 0);
+      if (!made) return { finding: notRun(kind, INTERRUPTED), outcomes };
+      // A call in which no turn is taken may show no settings.
+      const outcome = { ...made, turnSettings: made.turnSettings ?? this.#plainCall.turnSettings };
       outcomes.push(outcome);
       finding = qualified(findingOf(entry.kind, outcome.result, this.#plainCall.result), kind, outcome);
       if (finding.status !== 'passed') break;
