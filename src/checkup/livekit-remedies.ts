@@ -60,7 +60,9 @@ export function livekitRemedy(kind: number, now: LiveKitSettings, result: CaseRe
         text: 'Wrap the STT in stt.FallbackAdapter with a second one, so that a dropped stream is replaced.',
       };
     case 8:
-      return inSttNode(`drop a transcript unless ${name('session.user_state')} was "speaking" at its time`);
+      return inSttNode(
+        `drop a transcript unless ${name('session.user_state')} was "speaking" at its time. That also drops a word too quiet for the VAD (kind 9)`,
+      );
     case 10:
       return {
         text:

@@ -70,7 +70,9 @@ export function pipecatRemedy(kind: number, now: PipecatSettings, result: CaseRe
         text: 'Put the STT in a ServiceSwitcher with a second one and ServiceSwitcherStrategyFailover.',
       };
     case 8:
-      return afterStt('drop a transcript unless a VADUserStartedSpeakingFrame came before it');
+      return afterStt(
+        'drop a transcript unless a VADUserStartedSpeakingFrame came before it. That also drops a word too quiet for the VAD (kind 9)',
+      );
     case 9:
       return {
         text: 'Keep TranscriptionUserTurnStartStrategy among the start strategies, or lower min_volume and confidence in VADParams.',

@@ -12,7 +12,7 @@ import type { Subject } from './subject.ts';
 /** A kind as a call to this agent, or the reason why there can be none. */
 export type Planned = { readonly kind: Kind } & ({ readonly testCase: Case } | { readonly reason: string });
 
-/** For a module that asks its LLM for a greeting. */
+/** For an agent that asks its LLM for a greeting. */
 const GREETING = 'Hello, how can I help?';
 
 export function needsRecogniser({ written }: Kind): boolean {
@@ -28,7 +28,7 @@ export function plan(kinds: readonly Kind[], subject: Subject, selection: Select
   const plain = draft({ ...subject.settings, turns: kinds[0]!.written.turns });
   const own = ownModels(plain);
   const settings = applyOverrides(
-    scenarioOf(plain).agent.module ? { llm: { greeting: GREETING } } : {},
+    planOf(plain).agent.kind === 'builtin' ? {} : { llm: { greeting: GREETING } },
     subject.settings,
   );
 

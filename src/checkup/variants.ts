@@ -16,8 +16,9 @@ export function callsOf(kind: Kind, { result, turnSettings }: CaseOutcome): Kind
       { ...kind, written: { ...kind.written, label: 'speech over the greeting', turns: [over] } },
     ];
   }
-  // In a room a muted track goes on sending silence.
-  if (kind.number === MUTE && turnSettings && turnSettings.framework !== 'pipecat') {
+  // A muted track in a LiveKit room, or a muted phone, goes on sending silence.
+  const isLiveKit = turnSettings?.framework.startsWith('livekit') ?? result.transport === 'console';
+  if (kind.number === MUTE && (isLiveKit || result.transport === 'twilio')) {
     const silent = turns.map(({ mute, ...line }) => (mute === undefined ? line : { silence: mute, ...line }));
     return [{ ...kind, written: { ...kind.written, turns: silent } }];
   }

@@ -24,8 +24,9 @@ export function renderHeading({ agent, source, transport }: Heading, screen: Scr
 }
 
 export function renderReplaced(result: Pick<CaseResult, 'replaced'>, screen: Screen): string {
-  const lines = replacedLines(result, screen);
-  return lines.length > 0 ? `${lines.join('\n')}\n\n` : '';
+  return replacedLines(result, screen)
+    .map((line) => `${line}\n`)
+    .join('');
 }
 
 export function renderFinding(
