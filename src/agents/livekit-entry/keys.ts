@@ -62,16 +62,22 @@ export class Keys {
   /** A request that carries one could only be turned away, and the agent would get the blame. */
   #keepPlaceholdersHere(scope: Scope): void {
     const { fetcher, onHttpRequest } = scope;
-    const refusal = (host: string, texts: readonly string[]) => {
+    const refusal = (host: string, texts: readonly string[], isLookUp = false) => {
       const name = texts.map(placeholderIn).find(Boolean);
       if (!name) return undefined;
       const error = configError(`the agent calls ${host} with ${name}, which is not set: ${howToSet(name)}`);
-      scope.call.fail(error);
+      // Such as a list of voices, which an agent may well do without.
+      if (isLookUp) this.#rig.replaced(`a request to ${host}`, 'an error', `${name} is not set`);
+      else scope.call.fail(error);
       return error;
     };
     scope.fetcher = (request, send) => {
       const refuse = () => {
-        const error = refusal(new URL(request.url).host, [request.url, ...request.headers.values()]);
+        const error = refusal(
+          new URL(request.url).host,
+          [request.url, ...request.headers.values()],
+          request.method === 'GET',
+        );
         return error && Promise.reject(error);
       };
       return fetcher?.(request, () => refuse() ?? send()) ?? refuse();

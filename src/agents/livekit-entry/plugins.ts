@@ -79,7 +79,12 @@ function detector(name: string, plugin: Class, inference: LocalInference): Class
       if (!inference.lacksModel(unbuilt.inferenceMethod()))
         return Reflect.construct(target, args, newTarget) as object;
       DETECTORS_WITHOUT_MODEL.set(unbuilt, name);
-      return unbuilt;
+      const refuse = () => {
+        throw configError(
+          `the agent asks ${name} itself, whose model is not downloaded: run its download-files`,
+        );
+      };
+      return Object.assign(unbuilt, { unlikelyThreshold: refuse, predictEndOfTurn: refuse });
     },
   });
 }

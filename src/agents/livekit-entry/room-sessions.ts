@@ -77,12 +77,22 @@ export class RoomSessions {
 
   /** The caller leaves, and the session closes: for that reason, unless its options say otherwise. */
   async close(): Promise<void> {
+    this.#refusePushToTalk();
     this.#models.flushStreams();
     this.#room.dropCaller();
     const { session } = this;
     if (session && internals.CLOSING.of(session)) await this.#closed;
     await (this.running?.stop() ?? session?.close());
     this.isOver = true;
+  }
+
+  #refusePushToTalk(): void {
+    const methods = this.#room.rpcMethods.join(', ');
+    if (this.session?.turnDetection !== 'manual' || !methods || this.hasHeardCaller) return;
+    this.#refuse(
+      `the agent's turns end by RPC (${methods}), and the caller has no frontend. ` +
+        'Set endpointing.turn_detector: none to end them by VAD.',
+    );
   }
 
   #take(session: voice.AgentSession): void {

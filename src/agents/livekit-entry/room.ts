@@ -1,4 +1,5 @@
 import type * as Rtc from '@livekit/rtc-node';
+import { sleep } from '../../clock/clock.ts';
 import type { Line } from '../../contracts/line.ts';
 import { configError } from '../../errors/errors.ts';
 import type { Rig } from '../livekit/rig.ts';
@@ -34,10 +35,11 @@ export function createRoom(rig: Rig, line: Line) {
     attributes: { ...(isSip && { 'sip.callStatus': 'active', [SIP_RULE]: 'SDR_audiosim' }), ...given },
   };
   const agentInfo: Info = { sid: 'PA_agent', identity: 'agent', kind: ParticipantKind.AGENT, attributes: {} };
+  const rpcMethods: string[] = [];
   const caller = participant(rtc.RemoteParticipant.prototype, callerInfo);
   const agent = Object.assign(
     participant(rtc.LocalParticipant.prototype, agentInfo),
-    withoutIo(rig, agentInfo),
+    withoutIo(rig, agentInfo, rpcMethods),
   );
   let isConnected = false;
   let hasCaller = true;
@@ -71,6 +73,8 @@ export function createRoom(rig: Rig, line: Line) {
     }
 
     override async connect(): Promise<void> {
+      // What the entry has set going meanwhile, such as a first handoff, gets as far as it would in a real room.
+      await sleep(call.clock, 0);
       if (isConnected) return;
       Object.assign(this, { info: { ...ROOM, metadata: '', numParticipants: 2, numPublishers: 2 } });
       this.localParticipant = agent;
@@ -90,6 +94,7 @@ export function createRoom(rig: Rig, line: Line) {
     rtc: room,
     caller,
     agentInfo,
+    rpcMethods,
     hangUp,
     hungUp,
     /** Whether the server was told to drop the caller. */
@@ -146,7 +151,7 @@ function participant<Kind extends object>(prototype: Kind, info: Info): Kind {
 }
 
 /** The caller is a phone: it takes no data, and answers no RPC. */
-function withoutIo(rig: Rig, info: Info): object {
+function withoutIo(rig: Rig, info: Info, rpcMethods: string[]): object {
   const { RpcError } = rig.sdk.rtc;
   const stream = { streamId: 'audiosim' };
   const discard = async () => stream;
@@ -163,7 +168,7 @@ function withoutIo(rig: Rig, info: Info): object {
     ...Object.fromEntries([...sending, 'sendChatMessage', 'editChatMessage'].map((name) => [name, discard])),
     streamText: open,
     streamBytes: open,
-    registerRpcMethod() {},
+    registerRpcMethod: (name: string) => void rpcMethods.push(name),
     unregisterRpcMethod() {},
     setAttributes: async (attributes: object) => void Object.assign(info.attributes, attributes),
     updateMetadata: async (metadata: string) => void (info.metadata = metadata),

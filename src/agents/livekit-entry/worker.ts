@@ -31,7 +31,9 @@ export class Worker {
       async drain(): Promise<void> {}
       async close(): Promise<void> {}
     }
-    this.exports = { cli: { ...sdk.agents.cli, runApp }, AgentServer, Worker: AgentServer };
+    // The SDK's warnings go to the case's logs.
+    const initializeLogger = () => {};
+    this.exports = { initializeLogger, cli: { ...sdk.agents.cli, runApp }, AgentServer, Worker: AgentServer };
   }
 
   async load(): Promise<Deployment> {
