@@ -45,7 +45,7 @@ session.on('user_input_transcribed', ({ isFinal }) => (seen.interim ||= !isFinal
 seen.rate = (await voices.synthesize('Hello').collect()).sampleRate;`,
     },
     // The SDK's VAD overwrites the first 500 ms of what it hands on, which it takes for padding.
-    { endpointing: {}, turns: [{ wait: '600ms' }, { say: 'Two tickets' }] },
+    { endpointing: {}, turns: [{ silence: '600ms' }, { say: 'Two tickets' }] },
   ],
   handoff: [
     {

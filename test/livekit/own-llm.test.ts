@@ -9,6 +9,7 @@ import { loadCheckedCases } from '../../src/call/load.ts';
 import { PACKAGE_ROOT } from '../../src/files/package.ts';
 import { folderWith } from '../support/cli.ts';
 import { runAll } from './calls.ts';
+import { workerFile } from './entry-rig.ts';
 
 const KEY = 'sk-test-0123456789abcdefghij';
 
@@ -28,9 +29,16 @@ export default livekitAgent(({ stt, tts, llm, vad }) => ({
   agent: new voice.Agent({ instructions: 'Be brief.', tools: [hours] }),
 }));`;
 
-const scenario = (line: string) =>
+const entryFile = (port: number) =>
+  workerFile({
+    top: "import * as openai from '@livekit/agents-plugin-openai';",
+    session: `llm: new openai.LLM({ baseURL: 'http://127.0.0.1:${port}/v1' }),
+tools: [llm.tool({ name: 'hours', description: 'Opening hours.', execute: async () => 'nine' })]`,
+  });
+
+const scenario = (key: string, line: string) =>
   JSON.stringify({
-    agent: { module: 'agent.sim.ts' },
+    agent: { [key]: 'agent.ts' },
     llm: 'own',
     first_speaker: 'caller',
     turns: [{ say: line }],
@@ -68,12 +76,12 @@ async function startModel() {
   return { port: (server.address() as AddressInfo).port, stop };
 }
 
-test("the SDK's OpenAI plugin is recorded, then replayed with the server off and no key", async () => {
+test.for([['module', agentModule], ['entry', entryFile]] as const)("the OpenAI plugin of an agent.%s is recorded, then replayed with the server off and no key", async ([key, source]) => {
   const model = await startModel();
   const dir = folderWith({
     'package.json': '{}',
-    'agent.sim.ts': agentModule(model.port),
-    'hours.json': scenario('When do you open'),
+    'agent.ts': source(model.port),
+    'hours.json': scenario(key, 'When do you open'),
   });
   symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(dir, 'node_modules'), 'junction');
   const load = (...set: string[]) =>
