@@ -118,7 +118,7 @@ seen.number = (await ctx.waitForParticipant('callee')).attributes['sip.phoneNumb
     { handling: 'endpointing: { minDelay: 300 }' },
     { ...PAUSED, endpointing: { vad: 'energy', min_delay: '1200ms' } },
   ],
-  toolless: [{ tool: null }],
+  toolless: [{ tool: null, top: "llm.tool({ name: 'reserve', description: '', execute() {} });" }],
   deaf: [{ start: 'inputOptions: { audioEnabled: false }' }, { timeout: '2s' }],
   realtime: [{ top: OPENAI, session: 'llm: new openai.realtime.RealtimeModel()' }],
   pushToTalk: [
@@ -128,6 +128,7 @@ seen.number = (await ctx.waitForParticipant('callee')).attributes['sip.phoneNumb
     },
     { timeout: '2s' },
   ],
+  undispatched: [{ before: 'JSON.parse(ctx.job.metadata);' }],
   roomless: [{ start: 'room: undefined' }],
   noWorker: ['export const answer = 42;'],
   unset: [{ before: "if (!process.env.SHOP_URL) throw new Error('SHOP_URL is required');" }],
@@ -296,7 +297,7 @@ describe('an edit to the file shows', () => {
   });
 
   test('a tool removed', () => {
-    expect(results.toolless.error?.message).toContain('reserve');
+    expect(failed(results.toolless)).toContain('rule_tools');
   });
 
   test("the room's audio input off", () => {
@@ -307,6 +308,7 @@ describe('an edit to the file shows', () => {
 test.for([
   ['realtime', 'config', 'has a realtime model (openai.RealtimeModel)'],
   ['pushToTalk', 'config', 'turns end by RPC (end_turn)'],
+  ['undispatched', 'config', 'set agent.metadata'],
   ['roomless', 'config', 'pass room: ctx.room'],
   ['noWorker', 'config', 'starts no LiveKit worker'],
   ['unset', 'config', 'needs SHOP_URL, which is not set'],

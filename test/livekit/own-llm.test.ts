@@ -76,39 +76,45 @@ async function startModel() {
   return { port: (server.address() as AddressInfo).port, stop };
 }
 
-test.for([['module', agentModule], ['entry', entryFile]] as const)("the OpenAI plugin of an agent.%s is recorded, then replayed with the server off and no key", async ([key, source]) => {
-  const model = await startModel();
-  const dir = folderWith({
-    'package.json': '{}',
-    'agent.ts': source(model.port),
-    'hours.json': scenario(key, 'When do you open'),
-  });
-  symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(dir, 'node_modules'), 'junction');
-  const load = (...set: string[]) =>
-    loadCheckedCases([join(dir, 'hours.json')], { transport: 'loopback', set });
-  onTestFinished(() => void vi.unstubAllEnvs());
+test.for([
+  ['module', agentModule],
+  ['entry', entryFile],
+] as const)(
+  'the OpenAI plugin of an agent.%s is recorded, then replayed with the server off and no key',
+  async ([key, source]) => {
+    const model = await startModel();
+    const dir = folderWith({
+      'package.json': '{}',
+      'agent.ts': source(model.port),
+      'hours.json': scenario(key, 'When do you open'),
+    });
+    symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(dir, 'node_modules'), 'junction');
+    const load = (...set: string[]) =>
+      loadCheckedCases([join(dir, 'hours.json')], { transport: 'loopback', set });
+    onTestFinished(() => void vi.unstubAllEnvs());
 
-  vi.stubEnv('OPENAI_API_KEY', KEY);
-  const [recorded] = await runAll(load(), { record: true });
-  expect(recorded!.result).toMatchObject({
-    status: 'passed',
-    turns: [{ reply_played: 'We open at nine.', tool_calls: [{ name: 'hours', result: 'nine' }] }],
-  });
-  expect(recorded!.result.session_events).toContainEqual(
-    expect.objectContaining({ event: 'llm_text', text: 'We open at nine.' }),
-  );
-  const folder = join(dir, readdirSync(dir).find((name) => name.includes('replies'))!);
-  expect(readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8')).not.toContain(KEY);
+    vi.stubEnv('OPENAI_API_KEY', KEY);
+    const [recorded] = await runAll(load(), { record: true });
+    expect(recorded!.result).toMatchObject({
+      status: 'passed',
+      turns: [{ reply_played: 'We open at nine.', tool_calls: [{ name: 'hours', result: 'nine' }] }],
+    });
+    expect(recorded!.result.session_events).toContainEqual(
+      expect.objectContaining({ event: 'llm_text', text: 'We open at nine.' }),
+    );
+    const folder = join(dir, readdirSync(dir).find((name) => name.includes('replies'))!);
+    expect(readFileSync(join(folder, readdirSync(folder)[0]!), 'utf8')).not.toContain(KEY);
 
-  model.stop();
-  vi.stubEnv('OPENAI_API_KEY', undefined);
-  const [replayed, misheard] = await runAll([
-    ...load(),
-    ...load('stt.mishear=[{replace: open, with: close}]'),
-  ]);
-  expect(replayed!.result).toEqual(recorded!.result);
-  expect(misheard!.result.error).toMatchObject({
-    class: 'config',
-    message: expect.stringContaining('--record'),
-  });
-});
+    model.stop();
+    vi.stubEnv('OPENAI_API_KEY', undefined);
+    const [replayed, misheard] = await runAll([
+      ...load(),
+      ...load('stt.mishear=[{replace: open, with: close}]'),
+    ]);
+    expect(replayed!.result).toEqual(recorded!.result);
+    expect(misheard!.result.error).toMatchObject({
+      class: 'config',
+      message: expect.stringContaining('--record'),
+    });
+  },
+);

@@ -4,7 +4,7 @@ import { sleep } from '../../clock/clock.ts';
 import { toMs } from '../../clock/samples.ts';
 import type { Running } from '../../contracts/agent.ts';
 import type { Line } from '../../contracts/line.ts';
-import { configError, messageOf } from '../../errors/errors.ts';
+import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
 import { BEGIN_VERDICT, SHUTDOWN_CALLBACKS, USER_DATA } from '../livekit/internals.ts';
 import type { Rig } from '../livekit/rig.ts';
 import type { LocalInference } from './local-inference.ts';
@@ -15,6 +15,7 @@ import { plainState } from './state.ts';
 import type { Deployment } from './worker.ts';
 
 const JOB_ID = 'AJ_audiosim';
+const WANTS_METADATA = /\bjob.metadata|^Unexpected end of JSON input/i;
 
 /** One job of a worker, from its request to its shutdown callbacks, in the order that the SDK keeps. */
 export class Job {
@@ -67,7 +68,7 @@ export class Job {
         () => (hasReturned = true),
         (error: unknown) => {
           // The hang-up may take away what it was waiting for.
-          if (!rig.ending) rig.call.fail(this.#keys.explain(error));
+          if (!rig.ending) rig.call.fail(this.#explain(error));
           resolve();
         },
       );
@@ -83,6 +84,15 @@ export class Job {
       `the entry put no AgentSession in the room: ${hasReturned ? why : waiting}. ` +
         'An agent that needs real tracks or a frontend takes transport: livekit.',
     );
+  }
+
+  /** An entry that stops for want of what a dispatch would bring has not crashed. */
+  #explain(error: unknown): unknown {
+    const message = messageOf(error);
+    const hasMetadata = this.#rig.call.scenario.agent.metadata !== undefined;
+    if (hasMetadata || error instanceof AudiosimError || !WANTS_METADATA.test(message))
+      return this.#keys.explain(error);
+    return configError(`the job has no metadata, and the entry stopped (${message}): set agent.metadata`);
   }
 
   async #accept({ options }: Deployment): Promise<RunningJobInfo> {

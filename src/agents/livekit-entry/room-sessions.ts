@@ -7,6 +7,7 @@ import * as internals from '../livekit/internals.ts';
 import type { Models } from '../livekit/models.ts';
 import { CLOUD_ONLY, type Rig } from '../livekit/rig.ts';
 import type { Loader } from '../module/loader.ts';
+import { DeclaredTools } from './declared-tools.ts';
 import type { Room } from './room.ts';
 
 /** Takes the session that an entry starts, and gives its RoomIO the line in place of tracks. */
@@ -22,7 +23,7 @@ export class RoomSessions {
   readonly #line: Line;
   readonly #room: Room;
   readonly #models: Models;
-  readonly #loader: Loader;
+  readonly #tools: DeclaredTools;
   #onReady = () => {};
   #onPacket = (_packet: Packet) => {};
   #hasAvatar = false;
@@ -34,7 +35,7 @@ export class RoomSessions {
     this.#line = line;
     this.#room = room;
     this.#models = models;
-    this.#loader = loader;
+    this.#tools = new DeclaredTools(rig.call.trace, loader);
     this.ready = new Promise((resolve) => (this.#onReady = resolve));
     const { AgentSession, RoomIO } = rig.sdk.agents.voice;
     const take = (session: voice.AgentSession) => this.#take(session);
@@ -83,6 +84,7 @@ export class RoomSessions {
     const { session } = this;
     if (session && internals.CLOSING.of(session)) await this.#closed;
     await (this.running?.stop() ?? session?.close());
+    this.#tools.note();
     this.isOver = true;
   }
 
@@ -136,7 +138,7 @@ export class RoomSessions {
     this.running = attach(this.#rig, line, this.#models, {
       session,
       onDtmf: (digit) => this.#room.press(digit),
-      declaresTool: (name) => this.#loader.sources.some((source) => declaresTool(source, name)),
+      declaresTool: (name) => this.#tools.has(name),
     })();
     const { audio } = session.output;
     this.#connectOutput = () => void (session.output.audio ??= audio);
@@ -147,11 +149,4 @@ export class RoomSessions {
   #checkReady(): void {
     if (this.running && internals.STARTED.of(this.session!)) this.#onReady();
   }
-}
-
-/** Read from the source, since an agent that the call did not reach may never have been constructed. */
-function declaresTool(source: string, name: string): boolean {
-  const keyed = /([\w$-]+)['"]?\s*[:=]\s*(?:\w+\.)*tool\s*[(<]/g;
-  const named = /\btool\s*(?:<[^(]*>)?\(\s*\{[^{}]*?\bname:\s*['"`]([\w$-]+)/g;
-  return [...source.matchAll(keyed), ...source.matchAll(named)].some(([, found]) => found === name);
 }

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { llm, voice } from '@livekit/agents';
 import type { ChatRequest } from '../../contracts/chat.ts';
-import { Dialogue } from '../../llm-fake/dialogue.ts';
+import type { Dialogue } from '../../llm-fake/dialogue.ts';
 import { schemaIn } from '../../llm-fake/shapes.ts';
 import { isConversation, promptOf } from './chat.ts';
 import type { Rig } from './rig.ts';
@@ -17,9 +17,8 @@ export function markReplies(rig: Rig, agent: voice.Agent): void {
 }
 
 /** The scenario's rules as an LLM plugin. */
-export function createLlm({ sdk, call }: Rig): llm.LLM {
+export function createLlm({ sdk, call }: Rig, dialogue: Dialogue): llm.LLM {
   const { llm, APIConnectionError, DEFAULT_API_CONNECT_OPTIONS } = sdk.agents;
-  const dialogue = new Dialogue(call);
   let replies = 0;
 
   class Stream extends llm.LLMStream {

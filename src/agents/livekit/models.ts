@@ -2,6 +2,7 @@ import type { inference, llm, stt, tts, VAD, voice } from '@livekit/agents';
 import { configError, infraError } from '../../errors/errors.ts';
 import { AGENT_VAD, FALLBACKS, NATIVE_VAD } from './internals.ts';
 import { createLlm, markReplies } from './llm.ts';
+import { Dialogue } from '../../llm-fake/dialogue.ts';
 import { notePrompt } from '../../llm-fake/prompt.ts';
 import { promptOf } from './chat.ts';
 import type { Rig } from './rig.ts';
@@ -21,13 +22,16 @@ export class Models {
   readonly tts: tts.TTS | undefined;
   readonly vad: VAD;
   readonly #rig: Rig;
+  /** One for the call, however many LLMs its agents make. */
+  readonly #dialogue: Dialogue;
   readonly #recognisers: SimulatedStt[] = [];
 
   constructor(rig: Rig) {
     const { plan } = rig.call;
     this.#rig = rig;
+    this.#dialogue = new Dialogue(rig.call);
     this.stt = plan.stt.kind === 'kept' ? undefined : createStt(rig);
-    this.llm = plan.llm.kind === 'kept' ? undefined : createLlm(rig);
+    this.llm = plan.llm.kind === 'kept' ? undefined : createLlm(rig, this.#dialogue);
     this.tts = plan.tts.kind === 'kept' ? undefined : createTts(rig);
     this.vad = createVad(rig);
     this.#holdClockForVad();
@@ -37,7 +41,7 @@ export class Models {
 
   /** Makes the part that works behind a vendor's model, within what that model declares. */
   standInFor(kind: Kind, model: object): stt.STT | llm.LLM | tts.TTS {
-    if (kind === 'llm') return createLlm(this.#rig);
+    if (kind === 'llm') return createLlm(this.#rig, this.#dialogue);
     if (kind === 'tts') return createTts(this.#rig, model as tts.TTS);
     const recogniser = createStt(this.#rig, model as stt.STT);
     this.#recognisers.push(recogniser);
