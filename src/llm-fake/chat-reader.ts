@@ -1,5 +1,8 @@
 import type { CallerTurn, ChatMessage, ChatRequest } from '../contracts/chat.ts';
 
+/** `place` is where in the chat it last had news, and `isLatest` whether the caller's latest turn began it. */
+type Run = Omit<CallerTurn, 'answered'> & { readonly place: number; readonly isLatest: boolean };
+
 const isUser = ({ role }: ChatMessage) => role === 'user';
 
 /** Reads from a chat what it is waiting for. An SDK may ask twice, or throw an answer away, so only the chat can say. */
@@ -10,7 +13,7 @@ export class ChatReader {
   /** The replies that closed a turn, as against what was said on the way to a tool. */
   readonly #closingReplies = new Set<string>();
   /** Where the chat ended when each result first showed, if the agent had asked about that turn before. */
-  readonly #arrivals = new Map<string, { turn: string; last: number } | undefined>();
+  readonly #arrivals = new Map<string, { turn: string; place: number } | undefined>();
   #turnAskedAbout: string | undefined;
   #standingInstructions = new Set<string>();
 
@@ -32,52 +35,46 @@ export class ChatReader {
     if (turns) return turns;
     const at = messages.findLastIndex(isUser);
     const asked = messages[at];
-    const runs = new Map<
-      string,
-      { outcomes: CallerTurn['outcomes'][number][]; last: number; isLatest: boolean }
-    >();
-    const turn = `${messages.filter(isUser).length} ${asked?.id ?? asked?.text}`;
-    messages.forEach(({ role, id = '', outcome }, index) => {
-      const call = role === 'tool_result' ? this.#calls.get(id) : undefined;
-      if (!call) return;
-      const outcomes = [...(runs.get(call.run)?.outcomes ?? []), outcome ?? ('running' as const)];
-      const isLatest = index > at && call.message === (asked?.id ?? asked?.text ?? '');
+    const isReply = ({ role, spoken, text }: ChatMessage) =>
+      role === 'assistant' && (spoken ?? this.#closingReplies.has(text.trim()));
+    const answeredTo = Math.max(at - 0.5, messages.findLastIndex(isReply));
+    const found = this.#runsIn(messages, at).filter(
+      (run) => run.isLatest || !run.outcomes.includes('running'),
+    );
+    if (asked && asked.spoken !== false && !found.some(({ isLatest }) => isLatest))
+      found.push({ id: asked.id ?? asked.text, heard: asked.text, outcomes: [], place: at, isLatest: true });
+    return found
+      .toSorted((a, b) => a.place - b.place)
+      .map((turn) => ({ ...turn, answered: turn.place <= answeredTo }));
+  }
+
+  /** `at` is the place of the caller's latest turn. */
+  #runsIn(messages: readonly ChatMessage[], at: number): Run[] {
+    const asked = messages[at];
+    const repeats = messages.filter((message) => isUser(message) && message.text === asked?.text).length;
+    const turn = asked?.id ?? `${repeats} ${asked?.text}`;
+    const runs = new Map<string, Run>();
+    for (const [index, { role, id = '', outcome }] of messages.entries()) {
+      const call = role === 'tool_result' && this.#calls.get(id);
+      if (!call) continue;
       // OpenAI's format puts a result beside its call, however many turns later it came.
       if (outcome && !this.#arrivals.has(id))
         this.#arrivals.set(
           id,
-          turn === this.#turnAskedAbout ? { turn, last: messages.length - 0.5 } : undefined,
+          turn === this.#turnAskedAbout ? { turn, place: messages.length - 0.5 } : undefined,
         );
       const arrival = this.#arrivals.get(id);
+      const isLatest = index > at && call.message === (asked?.id ?? asked?.text ?? '');
+      const placeOfOlder = arrival?.turn === turn ? arrival.place : Math.min(index, at - 0.5);
       runs.set(call.run, {
-        outcomes,
-        last: index < at && arrival?.turn === turn ? arrival.last : index,
+        id: call.run,
+        outcomes: [...(runs.get(call.run)?.outcomes ?? []), outcome ?? 'running'],
+        place: isLatest || !asked ? index : placeOfOlder,
         isLatest,
       });
-    });
+    }
     this.#turnAskedAbout = turn;
-    const isAnswered = (last: number) =>
-      last < at ||
-      messages.some(({ role, spoken, text }, index) => {
-        return index > last && role === 'assistant' && (spoken ?? this.#closingReplies.has(text.trim()));
-      });
-    const found = [...runs]
-      .filter(([, { isLatest, outcomes }]) => isLatest || !outcomes.includes('running'))
-      .map(([id, { outcomes, last }]): CallerTurn & { last: number } => ({
-        id,
-        outcomes,
-        answered: isAnswered(last),
-        last,
-      }));
-    if (asked && asked.spoken !== false && ![...runs.values()].some(({ isLatest }) => isLatest))
-      found.push({
-        id: asked.id ?? asked.text,
-        heard: asked.text,
-        outcomes: [],
-        answered: isAnswered(at),
-        last: at,
-      });
-    return found.toSorted((a, b) => a.last - b.last);
+    return [...runs.values()];
   }
 
   heardIn(turn: CallerTurn, { messages }: ChatRequest): string {

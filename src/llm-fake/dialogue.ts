@@ -68,7 +68,7 @@ export class Dialogue {
   #replyTo(turn: CallerTurn, heard: string, request: ChatRequest): Composed {
     const occasion = { heard, offered: offeredIn(request) };
     const outcomes = settled(turn);
-    const begun = outcomes.length > 0 ? this.#ruleOfRun.get(turn.id) : undefined;
+    const begun = outcomes.length > 0 && (this.#ruleOfRun.get(turn.id) ?? this.#script.choose({ heard }));
     if (begun) {
       const reply = this.#script.follow(begun, outcomes, occasion);
       const leavesItOpen = !reply.text && !reply.call && begun.rule.say === undefined;
@@ -134,6 +134,13 @@ export class Dialogue {
   }
 }
 
-function offeredIn({ tools, unlistedTools = [] }: ChatRequest): readonly string[] | undefined {
-  return unlistedTools === 'any' ? undefined : [...tools, ...unlistedTools];
+function offeredIn({
+  tools,
+  unlistedTools = [],
+  toolChoice,
+  signal,
+}: ChatRequest): readonly string[] | undefined {
+  return unlistedTools === 'any' || toolChoice === 'none' || signal.aborted
+    ? undefined
+    : [...tools, ...unlistedTools];
 }

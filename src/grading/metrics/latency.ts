@@ -1,3 +1,4 @@
+import type { Span } from '../../trace/notes.ts';
 import type { Timing } from '../../artifact/turn.ts';
 import { type Samples, toMs } from '../../clock/samples.ts';
 import { FRAME_SAMPLES } from '../../pcm/frames.ts';
@@ -41,7 +42,11 @@ export function latencySplit(turn: TurnFacts): Timing['latency_split'] {
   // A retry after a failed voice is time spent on speech. The same words for an earlier commit are not.
   const askedAt = speech && (speech.firstAskedAt >= commit.at ? speech.firstAskedAt : speech.at);
   const asked = between(askedAt ?? textReadyAt(turn, left), committed, left);
-  const inTools = covered(joined(tools), { start: committed, end: asked });
+  // A tool that awaits a task only waits while the task has the call.
+  const handedOn = ({ start }: Span) =>
+    timeline.events('agent_handoff').find(({ at }) => at >= start)?.at ?? Infinity;
+  const working = tools.map((run) => ({ start: run.start, end: Math.min(run.end, handedOn(run)) }));
+  const inTools = covered(joined(working), { start: committed, end: asked });
 
   // Rounding each boundary, not each part, keeps the sum exact.
   const since = (time: Samples) => toMs(time - line.end);
