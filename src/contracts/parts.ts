@@ -29,6 +29,8 @@ export type RecogniserEvent =
   | {
       readonly kind: 'interim' | 'final';
       readonly text: string;
+      /** An interim that predicts the end of the turn. Any interim after it takes that back. */
+      readonly isEager?: true;
       readonly language: string;
       /** Where the words lie in the audio that this stream was given. */
       readonly start: Samples;

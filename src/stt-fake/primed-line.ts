@@ -16,7 +16,8 @@ export class PrimedLine {
   readonly turn: number;
   readonly utterance: Utterance;
   readonly mishearing: Mishearing;
-  readonly faults: Required<Pick<SttSettings, 'late' | 'finals' | 'interims' | 'stall' | 'disconnect'>>;
+  readonly faults: Required<Pick<SttSettings, 'late' | 'finals' | 'interims' | 'stall' | 'disconnect'>> &
+    Pick<SttSettings, 'eager'>;
   /** The words before this one were delivered or lost, so a new stream does not expect them. */
   settled = 0;
   /** Whether each word that has a verdict was heard by any stream. */
@@ -40,6 +41,7 @@ export class PrimedLine {
       late: own.late ?? settings.late ?? 0,
       finals: own.finals ?? settings.finals ?? 'normal',
       interims: own.interims ?? settings.interims ?? 'normal',
+      eager: own.eager ?? settings.eager,
       stall: own.stall ?? settings.stall ?? 0,
       disconnect: own.disconnect ?? settings.disconnect ?? false,
     };

@@ -135,17 +135,19 @@ export class Transcriber {
   }
 
   #interim({ line, from, to, first, last }: Stretch): (() => void) | undefined {
-    const { interims, stall } = line.faults;
-    if (interims === 'none' || stall > 0) return undefined;
+    const { interims, stall, eager } = line.faults;
+    const isLast = line.endsStretch(to - 1);
+    const isEager = eager !== undefined && (isLast || (eager === 'withdrawn' && line.endsStretch(to)));
+    if ((interims === 'none' && !isEager) || stall > 0) return undefined;
     const { words } = line.mishearing.render(from, to, this.#heardOf(line));
     if (words.length === 0) return undefined;
-    if (interims === 'revised') words.push(firstGuess(words.pop()!));
-    return () => this.#send('interim', this.#context.write(words), first!.start, last!.end);
+    if (isEager ? eager === 'revised' : interims === 'revised') words.push(firstGuess(words.pop()!));
+    return () => this.#send('interim', this.#context.write(words), first!.start, last!.end, isEager);
   }
 
-  #send(kind: 'interim' | 'final', text: string, start: Samples, end: Samples): void {
+  #send(kind: 'interim' | 'final', text: string, start: Samples, end: Samples, isEager = false): void {
     const { trace, language } = this.#context;
     trace.emit({ event: `transcript_${kind}`, role: 'user', transcript: text });
-    this.#listener({ kind, text, language, start, end });
+    this.#listener({ kind, text, language, start, end, ...(isEager && { isEager }) });
   }
 }

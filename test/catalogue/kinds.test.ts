@@ -51,6 +51,10 @@ const KINDS: readonly (readonly [number, Contender, RegExp, Contender])[] = [
     /turn 2, turns: .*800 ms pause[^]*turn 3, endpoint: .*took the line for unfinished/,
     [...PATIENT, 'endpointing.max_delay=1.5s'],
   ],
+  [31, [], /reply: .*good time/, ['llm.otherwise=Please call us back.']],
+  [32, 'acts on a preflight transcript', /forbidden_tools: .*count: 2/, []],
+  [33, 'naive', /reply: .*the LLM failed/, []],
+  [34, 'naive', /latency: .*LLM 4\d{3}/, []],
 ];
 
 const DIR = join(PACKAGE_ROOT, 'catalogue');
@@ -64,8 +68,8 @@ async function failuresOf(number: number, contender: Contender): Promise<string>
   return describeFailures((await runCase(testCase!, { agent })).result).join('\n');
 }
 
-test('the catalogue has one file for each of the 30 kinds, and each is tried below', () => {
-  const numbers = Array.from({ length: 30 }, (_, index) => index + 1);
+test('the catalogue has one file for each of the 34 kinds, and each is tried below', () => {
+  const numbers = Array.from({ length: 34 }, (_, index) => index + 1);
   expect(FILES.map((file) => Number.parseInt(file, 10))).toEqual(numbers);
   expect([...new Set(KINDS.map(([number]) => number))]).toEqual(numbers);
 });

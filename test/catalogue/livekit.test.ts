@@ -17,7 +17,7 @@ test('the docs show how the defaults of LiveKit for Node fare on each kind', {
   const { stdout } = await promisify(execFile)(process.execPath, ['bench/kinds.js', 'livekit-node'], {
     cwd: PACKAGE_ROOT,
   });
-  expect(firstColumn(stdout)).toHaveLength(30);
+  expect(firstColumn(stdout)).toHaveLength(34);
   expect(firstColumn(readFileSync(join(PACKAGE_ROOT, 'docs/failure-kinds.md'), 'utf8'))).toEqual(
     firstColumn(stdout),
   );

@@ -1,6 +1,6 @@
 import { type AgentContext, defineAgent } from '../../src/agents/define.ts';
 import { fromMs } from '../../src/clock/samples.ts';
-import type { ToolOutcome } from '../../src/contracts/parts.ts';
+import type { LlmReply, ToolOutcome } from '../../src/contracts/parts.ts';
 
 /** What is wrong with it, on top of being a first attempt. */
 export type Flaw =
@@ -12,6 +12,7 @@ export type Flaw =
   | 'keeps a late result for the next turn'
   | 'confirms at once'
   | 'passes the call on'
+  | 'acts on a preflight transcript'
   | 'answers in text';
 
 /**
@@ -43,6 +44,7 @@ class Naive {
     this.#context = context;
     this.#flaw = flaw;
     this.#ears = stt.open((event) => {
+      if (flaw === 'acts on a preflight transcript' && 'isEager' in event) void this.#answer(event.text);
       if (event.kind !== 'final' || event.text === '') return;
       if (flaw === 'needs the VAD' && !this.#soundHeard) return;
       this.#finals.push(event.text);
@@ -98,7 +100,7 @@ class Naive {
 
   async #answer(heard: string, outcomes: ToolOutcome[] = []): Promise<void> {
     const { llm, tools, emit, sleep } = this.#context;
-    const { text, call } = await llm.respond({ heard, outcomes });
+    const { text, call } = await llm.respond({ heard, outcomes }).catch((): LlmReply => ({ text: '' }));
     if (this.#flaw === 'keeps a late result for the next turn' && outcomes.length > 0) this.#kept = text;
     else if (text) await this.#say(`${this.#kept} ${text}`.trim());
     if (!call) return;

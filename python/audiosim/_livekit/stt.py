@@ -33,7 +33,8 @@ def _speech_event(transcript: Message, offset_s: float) -> stt.SpeechEvent:
         end_time=offset_s + transcript["end"] / RATE_HZ,
         confidence=1,
     )
-    kind = types.FINAL_TRANSCRIPT if transcript["kind"] == "final" else types.INTERIM_TRANSCRIPT
+    unfinished = types.PREFLIGHT_TRANSCRIPT if "isEager" in transcript else types.INTERIM_TRANSCRIPT
+    kind = types.FINAL_TRANSCRIPT if transcript["kind"] == "final" else unfinished
     return stt.SpeechEvent(type=kind, alternatives=[words])
 
 

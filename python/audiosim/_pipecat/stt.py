@@ -7,6 +7,8 @@ import contextlib
 from collections.abc import AsyncGenerator
 
 from pipecat.frames.frames import (
+    EagerEndOfTurnCancelFrame,
+    EagerTranscriptionFrame,
     Frame,
     InterimTranscriptionFrame,
     ProposedUserStartedSpeakingFrame,
@@ -47,7 +49,7 @@ class SimulatedSTT(STTService):
         self.__events: asyncio.Queue[Message] = asyncio.Queue()
         self.__stream = 0
         self.__receiving: asyncio.Task[None] | None = None
-        self.__detects_turns = self.__is_in_turn = False
+        self.__detects_turns = self.__is_in_turn = self.__has_predicted = False
 
     async def start(self, frame: StartFrame) -> None:
         await super().start(frame)
@@ -102,8 +104,13 @@ class SimulatedSTT(STTService):
         with contextlib.suppress(ValueError):
             language = Language(event["language"])
         words = (event["text"], sdk.USER_ID.of(self), time_now_iso8601(), language)
+        if self.__has_predicted and event["kind"] != "final":
+            await self.push_frame(EagerEndOfTurnCancelFrame())
+        self.__has_predicted = "isEager" in event and getattr(self, "eager_end_of_turn_enabled", True)
         if event["kind"] == "final":
             await self.push_frame(TranscriptionFrame(*words, finalized=True))
+        elif self.__has_predicted:
+            await self.push_frame(EagerTranscriptionFrame(*words))
         elif self.sends_interims:
             await self.push_frame(InterimTranscriptionFrame(*words))
 

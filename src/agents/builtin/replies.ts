@@ -1,7 +1,9 @@
 import type { HostedCall } from '../../contracts/agent.ts';
-import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
+import type { LlmRequest, ToolCall, ToolOutcome } from '../../contracts/parts.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
 import type { Speaker } from './speaker.ts';
+
+const APOLOGY = 'Sorry, I had a problem. Could you say that again?';
 
 interface Reply {
   /** Once a tool has run, the caller is owed its result. */
@@ -59,13 +61,7 @@ export class Replies {
     const outcomes: ToolOutcome[] = [];
     const speeches: Promise<boolean>[] = [];
     while (this.#live.has(reply)) {
-      const answer = await this.#call.parts.llm.respond({ heard, outcomes }).catch((error: unknown) => {
-        if (error instanceof AudiosimError) throw error;
-        this.#call.emit({ event: 'error', source: 'llm', message: messageOf(error) });
-      });
-      if (!answer || !this.#live.has(reply)) return;
-      const { text, call } = answer;
-      speeches.push(this.#speaker.say(text, reply.owed));
+      const call = await this.#ask({ heard, outcomes }, reply, speeches);
       if (!call) break;
       if (this.#call.scenario.tools[call.name]?.ends_call) {
         // A caller who cuts into the goodbye has more to say.
@@ -76,6 +72,26 @@ export class Replies {
       outcomes.push(await this.#outcomeOf(call));
     }
     await Promise.all(speeches);
+  }
+
+  /** Each sentence goes to the speaker as the next one begins. */
+  async #ask(request: LlmRequest, reply: Reply, speeches: Promise<boolean>[]): Promise<ToolCall | undefined> {
+    let sentence = '';
+    const say = (text: string) => this.#live.has(reply) && speeches.push(this.#speaker.say(text, reply.owed));
+    const onText = (text: string) => {
+      const isWhole = /[.!?]$/.test(sentence);
+      if (isWhole) say(sentence);
+      sentence = isWhole ? text.trimStart() : sentence + text;
+    };
+    try {
+      const { call } = await this.#call.parts.llm.respond({ ...request, onText });
+      return say(sentence) ? call : undefined;
+    } catch (error) {
+      if (error instanceof AudiosimError) throw error;
+      this.#call.emit({ event: 'error', source: 'llm', message: messageOf(error) });
+      say(APOLOGY);
+      return undefined;
+    }
   }
 
   async #outcomeOf(call: ToolCall): Promise<ToolOutcome> {

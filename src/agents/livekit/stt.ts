@@ -20,10 +20,14 @@ export function createStt({ sdk, call }: Rig, like?: stt.STT): SimulatedStt {
   const { SpeechEventType } = stt;
   const streams = new Set<Stream>();
 
-  function speechEvent({ kind, text, language, start, end }: Transcript, offsetS: number): stt.SpeechEvent {
+  function speechEvent(
+    { kind, isEager, text, language, start, end }: Transcript,
+    offsetS: number,
+  ): stt.SpeechEvent {
     const times = { startTime: offsetS + start / RATE_HZ, endTime: offsetS + end / RATE_HZ };
+    const unfinished = isEager ? SpeechEventType.PREFLIGHT_TRANSCRIPT : SpeechEventType.INTERIM_TRANSCRIPT;
     return {
-      type: kind === 'final' ? SpeechEventType.FINAL_TRANSCRIPT : SpeechEventType.INTERIM_TRANSCRIPT,
+      type: kind === 'final' ? SpeechEventType.FINAL_TRANSCRIPT : unfinished,
       alternatives: [{ text, language: normalizeLanguage(language), confidence: 1, ...times }],
     };
   }

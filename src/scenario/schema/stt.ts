@@ -35,6 +35,10 @@ const faults = {
   late: duration.optional().describe("The line's last words come in a final of their own, this much late"),
   finals: z.enum(['normal', 'split', 'duplicate', 'cumulative', 'empty', 'missing']).optional(),
   interims: z.enum(['normal', 'revised', 'none']).optional(),
+  eager: z
+    .enum(['sent', 'revised', 'withdrawn'])
+    .optional()
+    .describe('A preflight transcript comes before each final'),
   stall: duration.optional().describe('No interims, and every final comes this much late'),
   disconnect: z.boolean().optional().describe('The stream dies as the line starts'),
 };

@@ -36,7 +36,12 @@ export const inferenceStt: StreamProtocol = (peer, query, backing) => {
     if (!isSpeaking) send('start_of_speech');
     isSpeaking = event.kind !== 'final';
     const { text: transcript, language } = event;
-    send(`${event.kind}_transcript`, { transcript, language, confidence: CONFIDENCE, ...timesOf(event) });
+    send(`${event.isEager ? 'preflight' : event.kind}_transcript`, {
+      transcript,
+      language,
+      confidence: CONFIDENCE,
+      ...timesOf(event),
+    });
   });
 
   const choose = ({ model = chosen.model, language = chosen.language, extra }: typeof chosen) => {
