@@ -3,7 +3,7 @@ import { isMapping } from '../../scenario/merge.ts';
 import { plural } from '../../text/amounts.ts';
 import type { EndedBy } from '../../trace/events.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
-import { whyEdited } from '../hearing/explain.ts';
+import { whyMisheard } from '../hearing/explain.ts';
 import { because, type Reason, together } from '../reason.ts';
 import { whyUnplayed } from '../replying/explain.ts';
 import { json, some } from '../wording.ts';
@@ -81,14 +81,11 @@ export function state(call: CallFacts, stated: Record<string, unknown>): Outcome
       ', ',
     ) || 'anything';
   return outcome(wrong.length === 0, pick(stated), pick(actual), () => {
-    const edits = call.turns.flatMap(({ line, hearing }) =>
-      (hearing.compared?.edits ?? []).filter(({ turn }) => turn === line.number),
-    );
     const nested = wrong.some(
       (key) => typeof stated[key] === 'object' && stated[key] !== null && actual[key] != null,
     );
     const details = nested ? because('wrong_state', some(differences(stated, actual))) : undefined;
-    return together([details, whyEdited(edits)]);
+    return together([details, whyMisheard(call)]);
   });
 }
 

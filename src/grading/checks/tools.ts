@@ -3,7 +3,7 @@ import { suggest } from '../../scenario/schema/values.ts';
 import { plural } from '../../text/amounts.ts';
 import type { ToolFailure } from '../../trace/events.ts';
 import type { CallFacts, TurnFacts } from '../facts.ts';
-import { whyEdited, whyNoTurn } from '../hearing/explain.ts';
+import { whyEdited, whyMisheard, whyNoTurn } from '../hearing/explain.ts';
 import { because, type Reason } from '../reason.ts';
 import type { ToolRun } from '../replying/tool-calls.ts';
 import { describeCount, json, quoted, shortened, some } from '../wording.ts';
@@ -154,11 +154,11 @@ export function requiredTools(call: CallFacts, stated: readonly ExpectedTool[]):
   const namesakes = call.tools.filter((run) => missing.some(({ name }) => name === run.call.name));
   return outcome(false, phrase(missing), describeRuns(namesakes.length > 0 ? namesakes : call.tools), () => {
     const last = namesakes.at(-1);
+    if (!last) return whyMisheard(call);
     return (
-      last &&
-      (whyNotCounted(missing[0]!, namesakes) ??
-        misheard(turnOf(call, last)) ??
-        wrongArguments(missing[0]!, namesakes))
+      whyNotCounted(missing[0]!, namesakes) ??
+      misheard(turnOf(call, last)) ??
+      wrongArguments(missing[0]!, namesakes)
     );
   });
 }

@@ -1,7 +1,7 @@
 import { fromMs, type Samples } from '../../clock/samples.ts';
 import { speechParts } from '../../scenario/speech.ts';
 import { joinWords, splitWords, trimPunctuation } from '../../text/words.ts';
-import type { TurnFacts } from '../facts.ts';
+import type { CallFacts, TurnFacts } from '../facts.ts';
 import { because, type Reason } from '../reason.ts';
 import type { PlayedTurn, Timeline } from '../timeline.ts';
 import { ms, quoted, shortened, some } from '../wording.ts';
@@ -148,4 +148,13 @@ export function limitOf(timeline: Timeline, commit: Commit): string {
   const isMax = commit.reason === 'max_delay';
   const [key, value] = [isMax ? 'max_delay' : 'min_delay', timeline.setting(isMax ? 'maxDelay' : 'minDelay')];
   return value === undefined ? "the agent's wait for the end of a turn" : `${key} (${ms(value)})`;
+}
+
+/** Every word of the call that was heard wrongly. */
+export function whyMisheard({ turns }: CallFacts): Reason | undefined {
+  return whyEdited(
+    turns.flatMap(({ line, hearing }) =>
+      (hearing.compared?.edits ?? []).filter(({ turn }) => turn === line.number),
+    ),
+  );
 }
