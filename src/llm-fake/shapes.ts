@@ -30,9 +30,9 @@ export function emptiest(root: unknown, choice = choicesIn(root)[0]): unknown {
     if ('const' in schema) return schema.const;
     if (Array.isArray(choices)) return choices.includes(choice) ? choice : choices[0];
     if (Array.isArray(anyOf)) return valueOf(anyOf[0], name, depth + 1);
-    const [type = isMapping(properties) ? 'object' : 'null'] = [schema.type ?? []].flat();
+    const [type = isMapping(properties) ? 'object' : 'null'] = [schema.type ?? []].flat() as string[];
     if (type === 'number' || type === 'integer') return name === choice ? 1 : (schema.minimum ?? 0);
-    if (type !== 'object') return { string: '', boolean: false, array: [] }[String(type)] ?? null;
+    if (type !== 'object') return { string: '', boolean: false, array: [] }[type] ?? null;
     const fields = Object.entries(isMapping(properties) ? properties : {});
     // A yes-or-no question's scale, or a score's, starts at its lowest level.
     const isScale = fields.length > 1 && fields.every(([key], index) => key === String(index));

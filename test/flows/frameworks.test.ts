@@ -57,7 +57,7 @@ describe.each([
     };
     const unfinished = {
       ...CLINIC,
-      turns: [CLINIC.turns[0], { say: 'The first one', expect: { reply: { contains: 'booked' } } }],
+      turns: [CLINIC.turns[0], { say: 'The first one', expect: { tools: ['book'] } }],
     };
     const typo = {
       first_speaker: 'caller',
@@ -71,7 +71,7 @@ describe.each([
     expect(whole!.state).toEqual({ summary: 'A payment.' });
     expect(failuresOf(lost!)).toContainEqual(expect.stringMatching(/^required_tools .*heard as seconds/));
     expect(repliesOf(open!)[1]).toBe('Who is it for?');
-    expect(open!.status).toBe('failed');
+    expect(failuresOf(open!)).toEqual([expect.stringMatching(/^tools tool_cancelled/)]);
     expect(failuresOf(wrong!)).toEqual([expect.stringMatching(/^rule_tools not_offered: .*typo/)]);
   }, 120_000);
 

@@ -7,7 +7,7 @@ import { BOX_OFFICE, check, failures } from './rig.ts';
 
 const ORDER = 'Your order was not cancelled and we will charge your card';
 
-type Context = AgentContext & { send(pcm: Int16Array): void; say(text: string): Promise<void> };
+type Context = AgentContext & { send: (pcm: Int16Array) => void; say: (text: string) => Promise<void> };
 
 /** An agent that commits each final, and then does this. */
 function agentThat(
@@ -20,10 +20,10 @@ function agentThat(
     const send = (pcm: Int16Array) => line.send({ kind: 'audio', pcm, rateHz: 16_000 });
     const say = async (text: string) => send((await tts.say(text)).pcm);
     let turns = 0;
-    const ears = stt.open(async (event) => {
+    const ears = stt.open((event) => {
       if (event.kind !== 'final') return;
       emit({ event: 'turn_committed', transcript: event.text, reason: 'silence' });
-      await answer(Object.assign(Object.create(context), { send, say }), ++turns);
+      void answer(Object.assign(Object.create(context), { send, say }), ++turns);
     });
     line.onPacket((packet) => packet.kind === 'audio' && ears.push(packet.pcm));
     return { observes: ['transcripts', 'commits', 'tools'] };

@@ -136,6 +136,7 @@ seen.number = (await ctx.waitForParticipant('callee')).attributes['sip.phoneNumb
     { top: OPENAI, session: "llm: new openai.LLM({ baseURL: 'http://127.0.0.1:9/v1' })" },
     { llm: 'own' },
   ],
+  callsVendor: [{ before: "await fetch('https://audiosim.invalid', { method: 'POST' });" }],
   crashes: [{ before: 'ctx.proc.userData.vad.reset();' }],
 } satisfies Record<string, Call>;
 
@@ -313,6 +314,7 @@ test.for([
   ['noWorker', 'config', 'starts no LiveKit worker'],
   ['unset', 'config', 'needs SHOP_URL, which is not set'],
   ['keyless', 'config', 'with OPENAI_API_KEY, which is not set'],
+  ['callsVendor', 'config', 'calls audiosim.invalid itself'],
   ['crashes', 'agent', "reading 'reset'"],
 ] as const)('%s is an error of the %s: %s', ([name, whose, message]) => {
   expect(results[name].error).toMatchObject({ class: whose, message: expect.stringContaining(message) });

@@ -2,6 +2,7 @@ import { rememberSecrets } from '../../files/secrets.ts';
 import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
 import type { Environment } from '../../sandbox/environment.ts';
 import { currentScope, type Scope } from '../../sandbox/scope.ts';
+import { PARTS } from '../../scenario/parts.ts';
 import type { Rig } from '../livekit/rig.ts';
 import type { Sandbox } from '../module/sandboxed.ts';
 
@@ -14,6 +15,8 @@ const MODEL_VENDOR =
 /** What a plugin's constructor cannot do without. */
 const NEEDED = /^(?!LIVEKIT_).*(KEY|KEY_ID|SECRET|REGION|API_VERSION)$/;
 const ADDRESSES = ['LIVEKIT_URL', 'AZURE_OPENAI_ENDPOINT'];
+const VENDORS_HOST =
+  /(^|\.)((anthropic|assemblyai|cartesia|cerebras|deepgram|deepseek|elevenlabs|fireworks|gladia|groq|hume|inworld|lmnt|mistral|openai|openrouter|rime|sarvam|soniox|speechmatics|together)\.(ai|com|io|xyz)|x\.ai|openai\.azure\.com|generativelanguage\.googleapis\.com|audiosim\.invalid)$/;
 const IN_PLUGIN = /node_modules[\\/][^\n]*livekit/;
 
 /** Stands in for `process.env`: placeholders for the keys of models, which are swapped, and no change that lasts. */
@@ -24,7 +27,7 @@ export class Keys {
   constructor(rig: Rig, { scope, environment }: Sandbox) {
     this.#rig = rig;
     rig.patch(process, 'env', this.#standIn(environment));
-    this.#keepPlaceholdersHere(scope);
+    this.#keepRequestsHere(scope);
   }
 
   /** An agent that stops for want of a variable has not crashed. */
@@ -59,15 +62,20 @@ export class Keys {
     });
   }
 
-  /** A request that carries one could only be turned away, and the agent would get the blame. */
-  #keepPlaceholdersHere(scope: Scope): void {
+  /** No vendor is contacted. A request that carries a placeholder could only be turned away, with the agent to blame. */
+  #keepRequestsHere(scope: Scope): void {
     const { fetcher, onHttpRequest } = scope;
+    const keepsNothing = PARTS.every((part) => this.#rig.call.plan[part].kind !== 'kept');
     const refusal = (host: string, texts: readonly string[], isLookUp = false) => {
       const name = texts.map(placeholderIn).find(Boolean);
-      if (!name) return undefined;
-      const error = configError(`the agent calls ${host} with ${name}, which is not set: ${howToSet(name)}`);
+      if (!name && !(VENDORS_HOST.test(host) && keepsNothing)) return undefined;
+      const error = configError(
+        name
+          ? `the agent calls ${host} with ${name}, which is not set: ${howToSet(name)}`
+          : `the agent calls ${host} itself, outside its STT, LLM and TTS. Mock the tool that does so, or say llm: own to let it.`,
+      );
       // Such as a list of voices, which an agent may well do without.
-      if (isLookUp) this.#rig.replaced(`a request to ${host}`, 'an error', `${name} is not set`);
+      if (isLookUp) this.#rig.replaced(`a request to ${host}`, 'an error', name && `${name} is not set`);
       else scope.call.fail(error);
       return error;
     };

@@ -20,7 +20,8 @@ export function whyNoReply(turn: TurnFacts): Reason | undefined {
     return because('merged', `the line ran on into turn ${hearing.mergedInto}, which has the reply`);
   if (hearing.commits.length === 0 && call.timeline.shows('commits')) return whyNoTurn(turn);
   const stuck = tools.find(
-    ({ call: tool, counts, end }) => tool.error !== undefined && !(counts && end >= call.timeline.hungUpAt),
+    ({ call: tool, end }) =>
+      tool.error !== undefined && !(end >= call.timeline.hungUpAt && isScriptedSilence(turn)),
   )?.call;
   if (stuck)
     return because(

@@ -22,13 +22,14 @@ export function readToolRuns(timeline: Timeline, owners: Owners, endedBy: EndedB
   return all.map((started) => {
     const answer = answers.get(started.call_id);
     const error = answer ? answer.error : 'the call ended before the tool answered';
-    const reported = answer ? (answer.failure ?? told.get(started.call_id)) : 'cancelled';
-    const isCutByEnd = reported === 'cancelled' && (answer?.at ?? Infinity) >= timeline.hungUpAt;
-    // A tool that ends the call, or awaits a task that holds it to the end, has done what it is for.
-    const isStillAtWork =
-      isCutByEnd &&
-      ((endedBy !== 'caller' && started === all.at(-1)) ||
-        handoffs.some(({ index }) => index > started.index));
+    const endedLate = (answer?.at ?? Infinity) >= timeline.hungUpAt;
+    // The SDK ends an unfinished task with a ToolError, as if its tool had failed on purpose.
+    const awaitedTask =
+      endedLate && error !== undefined && handoffs.some(({ index }) => index > started.index);
+    const reported = answer && !awaitedTask ? (answer.failure ?? told.get(started.call_id)) : 'cancelled';
+    const isCutByEnd = reported === 'cancelled' && endedLate;
+    // A tool that ends the call has done what it is for.
+    const isStillAtWork = isCutByEnd && !awaitedTask && endedBy !== 'caller' && started === all.at(-1);
     const failure = isStillAtWork ? undefined : reported;
     return {
       counts: failure === undefined,

@@ -77,14 +77,14 @@ export default defineAgent<{ fault: string }>(
       await answer(heardAs(fault, heard));
     }
 
-    const ears = stt.open(async (event) => {
+    const ears = stt.open((event) => {
       if (event.kind !== 'final') return;
       finals.push(event.text);
-      await endTurn(600);
+      void endTurn(600);
     });
-    const detector = vad.open(async ({ kind }) => {
+    const detector = vad.open(({ kind }) => {
       isTalking = kind === 'speech_started';
-      if (!isTalking) return endTurn(600);
+      if (!isTalking) return void endTurn(600);
       sounds++;
       if (playing && fault !== 'talks_over') stop();
     });

@@ -6,7 +6,7 @@ import { livekitAgent } from 'audiosim/livekit';
 import { z } from 'zod';
 import { argumentsSent, charge, heardAs, spoiler } from './spoil.ts';
 
-function mapped(stream: any, change: (item: any) => any[]) {
+function mapped(stream, change) {
   return stream.pipeThrough(
     new TransformStream({ transform: (item, out) => change(item).forEach((each) => out.enqueue(each)) }),
   );
@@ -31,7 +31,7 @@ export default livekitAgent(({ stt, tts, llm, vad, userdata }) => {
       if (is('slow')) await sleep(2500);
     }
 
-    override async sttNode(audio: any, settings: any) {
+    override async sttNode(audio, settings) {
       const events = await voice.Agent.default.sttNode(
         this,
         fault === 'deaf' ? mapped(audio, () => []) : audio,
@@ -43,7 +43,7 @@ export default livekitAgent(({ stt, tts, llm, vad, userdata }) => {
       });
     }
 
-    override async llmNode(chat: any, tools: any, settings: any) {
+    override async llmNode(chat, tools, settings) {
       return mapped(await voice.Agent.default.llmNode(this, chat, tools, settings), (chunk) => {
         const [call] = chunk.delta?.toolCalls ?? [];
         if (!call) return [is('wrong_words') ? 'Goodbye for now.' : chunk];
@@ -61,7 +61,7 @@ export default livekitAgent(({ stt, tts, llm, vad, userdata }) => {
       });
     }
 
-    override async ttsNode(text: any, settings: any) {
+    override async ttsNode(text, settings) {
       return mapped(await voice.Agent.default.ttsNode(this, text, settings), (frame) => {
         const { pcm, rateHz } = spoil(frame.data);
         return is('text_only') ? [] : [new AudioFrame(pcm, rateHz, 1, pcm.length, frame.userdata)];
@@ -82,7 +82,7 @@ export default livekitAgent(({ stt, tts, llm, vad, userdata }) => {
       preemptiveGeneration: { enabled: !fault },
     },
   });
-  session.on(voice.AgentSessionEventTypes.AgentStateChanged, async ({ oldState, newState }) => {
+  const onState = async ({ oldState, newState }) => {
     if (turns < 2 || (newState !== 'speaking' && oldState !== 'speaking')) return;
     await sleep(1000);
     if (newState === 'speaking') {
@@ -100,7 +100,8 @@ export default livekitAgent(({ stt, tts, llm, vad, userdata }) => {
         error: new Error('quota'),
         recoverable: false,
       });
-  });
+  };
+  session.on(voice.AgentSessionEventTypes.AgentStateChanged, (change) => void onState(change));
   const tools = {
     charge: L.tool({
       description: 'Charges the card.',
