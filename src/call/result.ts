@@ -14,6 +14,8 @@ export interface CaseOutcome {
   readonly packages: Record<string, string>;
   /** Absent unless the agent is a framework's, and runs here. */
   readonly turnSettings?: TurnSettings | undefined;
+  /** The tools that the LLM was last offered, each with its arguments' JSON Schema where the agent shows it. */
+  readonly tools?: Record<string, unknown>;
 }
 
 export function lastTurnSettings(entries: readonly Entry[]): TurnSettings | undefined {
@@ -22,6 +24,16 @@ export function lastTurnSettings(entries: readonly Entry[]): TurnSettings | unde
       entry.kind === 'note' && entry.note.note === 'turn_settings' ? entry.note.settings : [],
     )
     .at(-1);
+}
+
+export function offeredTools(entries: readonly Entry[]): Pick<CaseOutcome, 'tools'> {
+  const notes = entries.flatMap((entry) => (entry.kind === 'note' ? [entry.note] : []));
+  const names = notes.findLast((note) => note.note === 'llm_prompt')?.tools ?? [];
+  const schemas = new Map(
+    notes.flatMap((note) => (note.note === 'tool_schemas' ? Object.entries(note.schemas) : [])),
+  );
+  const tools = Object.fromEntries(names.map((name) => [name, schemas.get(name) ?? {}]));
+  return names.length > 0 ? { tools } : {};
 }
 
 /** A result with nothing in it yet. It fixes the order of the fields in the artifact. */

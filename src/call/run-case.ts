@@ -36,6 +36,7 @@ import {
   emptyResult,
   lastTurnSettings,
   NO_AUDIO_KEPT,
+  offeredTools,
   storedError,
   storedRemarks,
   storedTrace,
@@ -201,8 +202,9 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   };
   if (tape && options.audioFile !== undefined) keepAudio(result, tape, options.audioFile);
   scrubber?.readEnvironment();
+  const offered = scenario.agent.entry !== undefined && offeredTools(trace.entries);
   const turnSettings = lastTurnSettings(trace.entries);
-  return { result: scrubber ? scrubber.data(result) : result, logs: log.lines, packages, turnSettings };
+  return { result: scrubber ? scrubber.data(result) : result, logs: log.lines, packages, turnSettings, ...offered };
 }
 
 /** A disk that is full costs the call its audio, and not its verdict. */

@@ -4,7 +4,7 @@ import { type Case, withTransportOverrides } from './case.ts';
 import { valueAt } from './merge.ts';
 
 const SOURCE = /\.([cm]?[jt]sx?|py)$/i;
-const USES_AUDIOSIM =
+export const USES_AUDIOSIM =
   /^\s*(import|from)\s+audiosim\b|(from|require|import)\s*\(?\s*['"]audiosim['"/]|\bdefineLiveKitAgent\b/m;
 /** What starts a LiveKit worker or a Pipecat bot. */
 const STARTS_A_SERVER =

@@ -49,6 +49,8 @@ export type Note =
   | { note: 'warning'; text: string }
   /** Tools that some agent of the call has. */
   | { note: 'tools_known'; names: readonly string[] }
+  /** The JSON Schema of the arguments of some of those tools, by name. */
+  | { note: 'tool_schemas'; schemas: Readonly<Record<string, unknown>> }
   // The caller.
   /** A line that the caller means to say, with its checks. The call may end before it. */
   | { note: 'line_planned'; turn: number; script: Turn }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import contextvars
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +18,7 @@ from .._host.link import Message, to_bytes
 from .._host.tools import Tools
 from . import internals as sdk
 from .audio import LineInput, LineOutput
+from .chat import schemas_of
 from .handoffs import Handoffs
 from .logs import capture_logs
 from .models import Models
@@ -143,6 +145,9 @@ class AttachedSession:
             others = [agent.tools for agent in self._extras.get("agents") or ()]
             for tools in (*map(sdk.ACTIVITY_TOOLS.of, self._activities), *others):
                 self._tools.learn(llm.ToolContext(tools).function_tools)
+                # Only `init` reads these, so a tool that has no schema must not fail a call.
+                with contextlib.suppress(Exception):
+                    self._call.note("tool_schemas", schemas=schemas_of(tools))
             self._models.flush_streams()
             await self._session.aclose()
 

@@ -23,13 +23,21 @@ def is_conversation(chat: llm.ChatContext) -> bool:
     return is_callers and any(item.id == _INSTRUCTIONS_ID for item in chat.items)
 
 
+def schemas_of(tools: Sequence[llm.Tool | llm.Toolset]) -> Message:
+    """The JSON Schema of each tool's arguments, by name."""
+    described = llm.ToolContext(list(tools)).parse_function_tools("openai", strict=False)
+    return {
+        each["function"]["name"]: each["function"].get("parameters")
+        for each in described
+        if "function" in each
+    }
+
+
 def shapes_of(tools: Sequence[llm.Tool], tool_choice: Any, options: Mapping[str, Any]) -> Message:
     """The schemas that an answer must fit."""
     shapes: Message = {}
     if tool_choice and tool_choice not in ("auto", "none"):
-        described = llm.ToolContext(list(tools)).parse_function_tools("openai", strict=False)
-        functions = [each["function"] for each in described if "function" in each]
-        shapes["toolSchemas"] = {each["name"]: each.get("parameters") for each in functions}
+        shapes["toolSchemas"] = schemas_of(tools)
     wanted = options.get("response_format") or (options.get("extra_kwargs") or {}).get("response_format")
     if wanted:
         stated = wanted if isinstance(wanted, dict) else llm.utils.to_openai_response_format(wanted)

@@ -25,6 +25,7 @@ from .._host.errors import AudiosimError, ConfigError
 from .._host.link import Message, to_bytes
 from .._host.tools import Tools
 from . import internals as sdk
+from .chat import note_tool_schemas
 from .classes import calls_its_parent
 from .flows import flows_of
 from .llm import SimulatedLLM
@@ -190,6 +191,8 @@ class AttachedPipeline:
         for llm in self._llms:
             for context in contexts:
                 self._tools.learn(tool_names(llm, context))
+        for context in contexts:
+            note_tool_schemas(self._call, context)
 
     async def _run_to_the_end(self, run: Callable[[], Awaitable[None]]) -> None:
         await run()

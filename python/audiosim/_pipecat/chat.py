@@ -8,6 +8,7 @@ from pipecat.processors.aggregators.llm_context import LLMContext
 
 from .._host.call import Call
 from .._host.chat import chat_message
+from .._host.data import plain
 from .._host.link import Message
 
 
@@ -33,6 +34,14 @@ def messages_of(context: LLMContext) -> list[Message]:
 
 def offered_tools(context: LLMContext) -> list[str]:
     return [schema.name for schema in getattr(context.tools, "standard_tools", ())]
+
+
+def note_tool_schemas(call: Call, context: LLMContext) -> None:
+    schemas = {
+        tool.name: {"type": "object", "properties": tool.properties, "required": tool.required}
+        for tool in getattr(context.tools, "standard_tools", ())
+    }
+    call.note("tool_schemas", schemas=plain(schemas))
 
 
 def note_prompt(call: Call, context: LLMContext) -> None:

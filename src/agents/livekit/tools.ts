@@ -1,5 +1,5 @@
 import type { llm, voice } from '@livekit/agents';
-import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
+import { AudiosimError, attempt, configError, messageOf } from '../../errors/errors.ts';
 import { failing, runMock } from '../../llm-fake/tool-failures.ts';
 import { suggest } from '../../scenario/schema/values.ts';
 import { failureIn } from '../../transports/tool-values.ts';
@@ -44,6 +44,11 @@ export class ToolRouter {
     const all = [...this.#activities.map(ACTIVITY_TOOLS.of), ...others.map(({ toolCtx }) => toolCtx)];
     for (const name of all.flatMap((tools) => Object.keys(tools.functionTools))) this.#known.add(name);
     this.#rig.call.trace.note({ note: 'tools_known', names: [...this.#known] });
+    const { toJsonSchema } = this.#rig.sdk.agents.llm;
+    const schemas = all
+      .flatMap((tools) => Object.entries(tools.functionTools))
+      .map(([name, { parameters }]) => [name, attempt(() => toJsonSchema(parameters))] as const);
+    this.#rig.call.trace.note({ note: 'tool_schemas', schemas: Object.fromEntries(schemas) });
   }
 
   /** A mock under a wrong name would let the real tool run unnoticed. */
