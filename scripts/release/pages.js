@@ -7,7 +7,7 @@ import { run } from './shell.js';
 
 const A_LINE = 'turns: [{ say: I need fifteen tickets }]\n';
 
-/** `dir` is an empty project that has audiosim installed. `venvFor` gives a venv for a Python module's source. */
+/** `dir` is an empty project that has audiosim installed. `venvFor` gives a venv for a Python file's source. */
 export async function checkPage(page, dir, venvFor) {
   const text = readFileSync(page, 'utf8');
   const blocks = blocksOf(text).filter(({ mark }) => mark !== 'skip');
@@ -16,7 +16,7 @@ export async function checkPage(page, dir, venvFor) {
   // A scenario is written when its turn comes, so that an earlier `audiosim run` does not find it.
   for (const { file, body, language } of blocks)
     if (file && language !== 'yaml') write(join(dir, file), body);
-  const module = blocks.find(({ file }) => file === 'agent_sim.py');
+  const module = blocks.find(({ file }) => file?.endsWith('.py'));
   if (module) symlinkSync(await venvFor(module.body), join(dir, '.venv'));
 
   const outputs = [];

@@ -204,7 +204,13 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   scrubber?.readEnvironment();
   const offered = scenario.agent.entry !== undefined && offeredTools(trace.entries);
   const turnSettings = lastTurnSettings(trace.entries);
-  return { result: scrubber ? scrubber.data(result) : result, logs: log.lines, packages, turnSettings, ...offered };
+  return {
+    result: scrubber ? scrubber.data(result) : result,
+    logs: log.lines,
+    packages,
+    turnSettings,
+    ...offered,
+  };
 }
 
 /** A disk that is full costs the call its audio, and not its verdict. */
