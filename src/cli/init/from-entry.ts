@@ -11,7 +11,6 @@ import { untilInterrupted } from '../interrupt.ts';
 import { printJson, printLine, terminalStyle } from '../output.ts';
 import { shellWord } from '../shell-word.ts';
 import { draftSuite } from './first-suite.ts';
-import type { InitFlags } from './init.ts';
 import type { Framework } from './project.ts';
 
 interface Found {
@@ -32,7 +31,7 @@ const WAYS_OUT = `Nothing was written. Put right what is shown above, and run in
 export async function initFromEntry(
   { path: entry, framework, others }: Found,
   { file, run }: { file: string; run: string },
-  { set, json }: InitFlags,
+  { set, json }: { set?: readonly string[]; json?: boolean },
 ): Promise<number> {
   const say = (...lines: string[]) => void (json || printLine(lines.join('\n')));
   const report = (fields: object) =>
