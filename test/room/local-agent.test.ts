@@ -26,6 +26,15 @@ test('the shipped scenarios give the verdicts that they give on loopback, with o
   expect(await server.roomNames()).toEqual([]);
 });
 
+test("a mock's hang-up waits behind the goodbye, as on loopback", async (context) => {
+  const server = await livekitServer(context);
+  const file = join(PACKAGE_ROOT, 'catalogue/29-cut-off-goodbye.yaml');
+  const { stdout } = await audiosim(['run', file, '--json', '--transport', 'livekit'], { env: server.env });
+  expect((JSON.parse(stdout) as { cases: CaseResult[] }).cases).toMatchObject([
+    { status: 'passed', turns: [{ reply_played: 'Thank you for calling, and have a good day.' }] },
+  ]);
+});
+
 test('interruptions, keys, a mute, a bad line and a transfer work as on loopback', async (context) => {
   const server = await livekitServer(context);
   const { status, stdout } = await runInRoom(
