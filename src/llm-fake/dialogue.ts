@@ -74,6 +74,9 @@ export class Dialogue {
       const leavesItOpen = !reply.text && !reply.call && begun.rule.say === undefined;
       return (leavesItOpen && this.#ownReply(request)) || { ...reply, match: begun, run: turn.id };
     }
+    const isHandedOn = this.#hasHadItsTool(heard);
+    const ownReply = isHandedOn && this.#ownReply(request);
+    if (ownReply) return ownReply;
     this.#script.memory.forgetIf(
       (earlier) =>
         earlier !== '' &&
@@ -81,8 +84,18 @@ export class Dialogue {
         !request.messages.some(({ role, text }) => role === 'user' && text === earlier && text !== heard),
     );
     const match = this.#script.choose(occasion);
-    if (!match) return this.#script.otherwise(heard);
+    if (!match && isHandedOn) this.#noteUnscripted(request);
+    if (!match) return isHandedOn ? { text: '' } : this.#script.otherwise(heard);
     return { ...this.#script.follow(match, [], occasion), match, run: request.turns && turn.id };
+  }
+
+  /** The next agent is often given the turn that led to the handoff, without the tool's result. */
+  #hasHadItsTool(heard: string): boolean {
+    const events = this.#context.trace.entries.flatMap((entry) =>
+      entry.kind === 'event' ? entry.event.event : [],
+    );
+    const hasToolRun = events.lastIndexOf('tool_execution_started') > events.lastIndexOf('turn_committed');
+    return hasToolRun && [...this.#ruleOfRun.values()].at(-1)?.heard === heard;
   }
 
   /** A reply that the agent asks for itself, as after a handoff or a silence. */

@@ -131,6 +131,21 @@ test("a task's result is answered where OpenAI's format puts it, and each turn o
   );
 });
 
+test('the turn that led to a handoff is not answered again by the next agent', async () => {
+  const { ask, trace } = dialogue({
+    rules: [
+      { when: 'bill', call: { name: 'transfer' } },
+      { asked: 'introduce', say: 'Billing here.' },
+    ],
+  });
+  await ask([system('Help.'), user('My bill')], { tools: ['transfer'] });
+  trace.emit({ event: 'tool_execution_started', call_id: 'call_1', name: 'transfer', arguments: {} });
+  expect((await ask([system('Bill.'), user('My bill'), system('Introduce yourself.')])).text).toBe(
+    'Billing here.',
+  );
+  expect((await ask([system('Bill.'), user('My bill'), system('Go on.')])).text).toBe('');
+});
+
 test('what is added to the instructions is the ask, and not the instructions themselves', async () => {
   const { ask } = dialogue({
     rules: [

@@ -46,7 +46,7 @@ class Desk(Agent):
         question.add_message(role="system", content="Summarise the call.")
         question.add_message(role="user", content="The caller wants to pay.")
         self.session.userdata["summary"] = (await self.session.llm.chat(chat_ctx=question).collect()).text
-        return Billing(instructions="Take payments.")
+        return Billing(instructions="Take payments.", chat_ctx=self.chat_ctx)
 
 
 @server.rtc_session()
