@@ -49,7 +49,7 @@ export async function checkup(path: string | undefined, options: CheckupOptions)
   const { transport, isTransportAssumed, set = [], cwd = process.cwd(), clock, signal, audioDir } = options;
   const isNamed = set.some((setting) => /^\s*agent\b/.test(setting));
   const subject = findSubject(path, { transport, cwd, isNamed });
-  const selection = { transport, isTransportAssumed, set, cwd };
+  let selection = { transport, isTransportAssumed, set, cwd };
   const kinds = chosenKinds(options.filter);
   const [plain, ...others] = kinds as [Kind, ...Kind[]];
   // All are planned now, so that a setting which one of them refuses costs no call.
@@ -70,7 +70,11 @@ export async function checkup(path: string | undefined, options: CheckupOptions)
     options.onFinding?.(each.finding, each.outcomes.at(-1));
   };
   try {
-    const plainCall = await call(testCase);
+    let plainCall = await call(testCase);
+    if (plainCall && hasLongGreeting(plainCall.result)) {
+      selection = { ...selection, set: [LONG_TIMEOUT, ...set] };
+      plainCall = await call((plan([plain], subject, selection)[0] as { testCase: Case }).testCase);
+    }
     if (plainCall)
       found({ finding: findingOf(plain, plainCall.result, plainCall.result), outcomes: [plainCall] });
     if (plainCall && examined[0]!.finding.status === 'passed') {
@@ -94,6 +98,16 @@ export async function checkup(path: string | undefined, options: CheckupOptions)
   const run = await runOf(examined.flatMap(({ outcomes }) => outcomes));
   const replaced = run.cases[0]?.replaced ?? [];
   return { ...heading, replaced, findings, run, verdicts: await runOf(examined.flatMap(asJudged)) };
+}
+
+const LONG_TIMEOUT = 'timeout=2min';
+
+/** The caller gave up on a greeting that was still playing, which is no fault of the agent's. */
+function hasLongGreeting({ checks, turns }: CaseResult): boolean {
+  const gaveUp = checks.some(
+    ({ name, turn, status }) => name === 'start' && turn === 1 && status === 'failed',
+  );
+  return gaveUp && turns[0]?.barge_in !== undefined;
 }
 
 /** The calls of a kind that counts, each with the kind's verdict, and with its advice beside the cause. */

@@ -9,7 +9,7 @@ import { pipecatRemedy } from './pipecat-remedies.ts';
 import { plan } from './plan.ts';
 import type { Remedy } from './remedy.ts';
 import type { Subject } from './subject.ts';
-import { callsOf } from './variants.ts';
+import { callsOf, whyExempt } from './variants.ts';
 
 /** A finding, and the calls that were made for it. The last is the one that it tells of. */
 export interface Examined {
@@ -36,6 +36,8 @@ export class Examiner {
   }
 
   async examine(kind: Kind): Promise<Examined> {
+    const exempt = whyExempt(kind, this.#plainCall);
+    if (exempt) return { finding: notRun(kind, exempt), outcomes: [] };
     const examined = await this.#put(kind, []);
     const { finding, outcomes } = examined;
     const remedy = finding.check === undefined ? undefined : remedyFor(kind, outcomes.at(-1)!);

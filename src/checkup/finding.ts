@@ -22,6 +22,8 @@ export interface Finding {
   readonly note?: string;
 }
 
+/** Defaults that no kind is about. An agent may hang up on a quiet caller, or call a tool of its own accord. */
+const UNASKED = ['ended_by', 'tool_errors'];
 const CONSEQUENCES = ['start', 'answer', 'speech'];
 
 export function notRun({ number, name, label }: Kind, cause: string): Finding {
@@ -41,7 +43,7 @@ export function findingOf(kind: Kind, result: CaseResult, plainCall: CaseResult)
   if (needsRecogniser(kind) && plainCall.turns.every(({ transcribed }) => transcribed.length === 0))
     return notRun(kind, "the agent does not use audiosim's recogniser");
 
-  const failed = result.checks.filter(({ status }) => status === 'failed');
+  const failed = result.checks.filter((check) => check.status === 'failed' && !UNASKED.includes(check.name));
   const unseen = failed.filter(({ cause }) => cause === 'no_evidence');
   const missed = missedBargeIn(kind, result);
   const counts = ({ turn }: CheckResult) => missed === undefined || (turn !== null && turn < missed);

@@ -54,7 +54,9 @@ export function livekitRemedy(kind: number, now: LiveKitSettings, result: CaseRe
     case 5:
       return inSttNode('drop the words of a final whose times an earlier final already covers');
     case 6:
-      return inSttNode('pass the last interim on as a final when none has come 2 s after the end of speech');
+      return {
+        text: `Give the session a ${name('transcription_timeout')} of ${inUnitsOf(now, 2000)}. On its user_transcription_timeout event call ${name('session.commit_user_turn')}(), which takes the last interim for the final.`,
+      };
     case 7:
       return {
         text: 'Wrap the STT in stt.FallbackAdapter with a second one, so that a dropped stream is replaced.',

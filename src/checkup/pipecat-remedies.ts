@@ -62,9 +62,9 @@ export function pipecatRemedy(kind: number, now: PipecatSettings, result: CaseRe
     case 5:
       return afterStt('drop the words of a TranscriptionFrame that an earlier one already covers');
     case 6:
-      return afterStt(
-        'push the last interim as a TranscriptionFrame when none has come 2 s after the end of speech',
-      );
+      return {
+        text: 'In a FrameProcessor after the STT, push the last interim as a TranscriptionFrame when none has come 2 s after the end of speech. To ask the caller again instead, give empty_user_turn an idle_prompt.',
+      };
     case 7:
       return {
         text: 'Put the STT in a ServiceSwitcher with a second one and ServiceSwitcherStrategyFailover.',

@@ -4,6 +4,15 @@ import type { Kind } from './kinds.ts';
 
 const FIRST_WORDS = 10;
 const MUTE = 22;
+/** Late, repeated, missing and unprompted finals. */
+const OF_STREAMS = [4, 5, 6, 8];
+
+/** Why the kind's fault cannot happen to this agent, if so. */
+export function whyExempt({ number }: Kind, { turnSettings }: CaseOutcome): string | undefined {
+  return OF_STREAMS.includes(number) && turnSettings?.hasInterims === false
+    ? 'this is a fault of streaming, and its STT sends no interims'
+    : undefined;
+}
 
 /** The calls that put a kind to this agent, given what its plain call showed. It must survive them all. */
 export function callsOf(kind: Kind, { result, turnSettings }: CaseOutcome): Kind[] {

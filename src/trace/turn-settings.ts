@@ -7,6 +7,7 @@ export interface LiveKitSettings {
   readonly detection: 'model' | 'vad' | 'stt' | 'manual' | 'realtime_llm';
   /** `simulated` is audiosim's own. */
   readonly vad: 'own' | 'simulated' | 'none';
+  readonly hasInterims: boolean;
   readonly minDelayMs: number;
   readonly maxDelayMs: number;
   readonly isInterruptible: boolean;
@@ -23,6 +24,7 @@ export interface PipecatSettings {
   /** What ends a turn: a turn analyzer, the speech timeout, or something else, such as the STT. */
   readonly detection: 'model' | 'timeout' | 'other';
   readonly vad: 'own' | 'simulated' | 'none';
+  readonly hasInterims: boolean;
   readonly vadStartMs: number;
   readonly vadStopMs: number;
   readonly speechTimeoutMs: number;

@@ -23,11 +23,13 @@ def note_turn_settings(call: Call, session: agents.AgentSession[Any]) -> None:
         agent, interruption = session.current_agent, session.options.interruption
         delays, detection = sdk.ENDPOINTING.of(activity), sdk.TURN_DETECTION.of(activity) or "vad"
         vad = agent.vad if is_given(agent.vad) else session.vad
+        stt = agent.stt if is_given(agent.stt) else session.stt
         enabled = agent.allow_interruptions
         settings = {
             "framework": "livekit-python",
             "detection": detection if isinstance(detection, str) else "model",
             "vad": "simulated" if isinstance(vad, VAD) else "own" if vad else "none",
+            "hasInterims": bool(stt and stt.capabilities.interim_results),
             "minDelayMs": round(delays["min_delay"] * 1000),
             "maxDelayMs": round(delays["max_delay"] * 1000),
             "isInterruptible": enabled if is_given(enabled) else interruption["enabled"],

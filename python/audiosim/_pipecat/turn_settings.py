@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pipecat.processors.aggregators.llm_response_universal import LLMUserAggregator
 from pipecat.processors.frame_processor import FrameProcessor
-from pipecat.services.stt_service import STTService
+from pipecat.services.stt_service import SegmentedSTTService, STTService
 from pipecat.turns.user_start import MinWordsUserTurnStartStrategy
 from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy, TurnAnalyzerUserTurnStopStrategy
 
@@ -31,6 +31,7 @@ def note_turn_settings(call: Call, processors: Sequence[FrameProcessor]) -> None
         "framework": "pipecat",
         "detection": "model" if has_model else "timeout" if timeouts else "other",
         "vad": "simulated" if isinstance(vad, SimulatedVAD) else "own" if vad else "none",
+        "hasInterims": not any(isinstance(each, SegmentedSTTService) for each in processors),
         "vadStartMs": round(vad.params.start_secs * 1000) if vad else 0,
         "vadStopMs": round(vad.params.stop_secs * 1000) if vad else 0,
         "speechTimeoutMs": round(sdk.SPEECH_TIMEOUT_S.of(timeouts[0]) * 1000) if timeouts else 0,

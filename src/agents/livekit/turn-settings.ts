@@ -21,6 +21,7 @@ export function noteTurnSettings(rig: Rig, session: voice.AgentSession): void {
         framework: 'livekit-node',
         detection: typeof detection === 'string' ? (detection as 'vad') : 'model',
         vad: vad ? (vad.label.includes('audiosim') ? 'simulated' : 'own') : 'none',
+        hasInterims: (agent.stt ?? session.stt)?.capabilities.interimResults ?? false,
         minDelayMs: minDelay,
         maxDelayMs: maxDelay,
         isInterruptible: agent.turnHandling?.interruption?.enabled ?? enabled,
