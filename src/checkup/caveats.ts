@@ -4,6 +4,8 @@ import type { Kind } from './kinds.ts';
 
 const PAUSE = 1;
 const LATE_FINAL = 4;
+const DISCONNECT = 7;
+const LAST_WORD = 12;
 const MUTE = 22;
 /** Sounds over a reply that are no barge-in. */
 const FALSE_BARGE_INS = [13, 14, 20, 24];
@@ -37,8 +39,12 @@ export function qualified(finding: Finding, kind: Kind, { result, turnSettings: 
       kind,
       'the turn detector took every line for unfinished, and its long wait hid the late finals',
     );
+  if (number === DISCONNECT && status === 'passed' && replaced(/^STT /))
+    return notRun(kind, "the vendor's plugin does the reconnecting, and it runs only on a live transport");
   if (status === 'passed' || finding.check === undefined) return finding;
 
+  if (number === LAST_WORD && result.transport !== 'loopback' && !now)
+    return notRun(kind, `on ${result.transport}, what the agent commits after the hang-up cannot be seen`);
   if (number === NOISE && replaced(/^noise cancellation|filter/i))
     return notRun(kind, 'it failed without the noise cancellation, which cannot run here');
   if (number === MUTE && now?.framework === 'pipecat')

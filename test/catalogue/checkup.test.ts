@@ -36,7 +36,12 @@ test('a LiveKit agent with a greeting and userdata is checked with its own setti
   // The barge-ins come after the SDK's echo warm-up, and speech over the greeting falls inside it.
   expect(numbers(report, 'passed')).toEqual(expect.arrayContaining([28, 11, 13, 15, 16]));
   expect(causeOf(report, 10)).toMatch(/"Cancel my order.*lost/);
-  expect(causeOf(report, 1)).toMatch(/900 ms pause/);
+  expect(report.findings.find(({ number }) => number === 1)).toMatchObject({
+    cause: expect.stringMatching(/900 ms pause/),
+    fix: expect.stringContaining('minDelay: 1200'),
+    tried: 'With that setting it passes.',
+  });
+  expect(causeOf(report, 20)).toMatch(/echo/);
 });
 
 test('kinds that an agent cannot show, or that never reach it, are not run', async () => {
@@ -128,4 +133,12 @@ test('the command to see a kind again holds no secret that --set was given', asy
   });
   expect(stdout).toContain("audiosim checkup --set 'userdata.key=[MY_API_KEY]' --filter");
   expect(stdout).not.toContain(secret);
+});
+
+test('a reporter gets each fix beside its cause', async () => {
+  const cwd = folderWith({ 'scenarios/a.yaml': 'turns: [{ say: Hello }]' });
+  const { status, stdout } = await audiosim(['checkup', '--filter', '14', '--reporter', 'junit'], { cwd });
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/^<\?xml.*\n<testsuites name="audiosim" tests="2" failures="1"/);
+  expect(stdout).toMatch(/<failure message="[^"]*stopped the reply[^"]*Fix: [^"]*min_words/);
 });
