@@ -13,6 +13,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from urllib.parse import urlsplit
 
 from pipecat.runner import types
 from pydantic import ValidationError
@@ -139,6 +140,8 @@ class Socket:
     """The caller's WebSocket, as far as its opening messages. The line carries the rest."""
 
     def __init__(self, opening: list[dict[str, Any]]) -> None:
+        # The paths of Pipecat's runner. Only a telephony call opens with messages.
+        self.url = urlsplit(f"ws://127.0.0.1/{'ws' if opening else 'ws-client'}")
         self._unread = [json.dumps(message) for message in opening]
         self.headers: dict[str, str] = {}
         self.query_params: dict[str, str] = {}
