@@ -5,7 +5,7 @@ import { emptyResult } from '../call/result.ts';
 import { Scrubber } from '../artifact/scrub.ts';
 import { Child, describeEnding } from '../processes/child.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
-import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT, watchdogLimitMs } from '../suite/limit.ts';
+import { DEFAULT_WATCHDOG_MS, IMPORT_LIMIT_MS, RAISE_LIMIT, watchdogLimitMs } from '../suite/limit.ts';
 import { CLEAN_UP_MS } from '../suite/messages.ts';
 import type { CallJob, FromCall, ToCall } from './live-call.ts';
 import type { Snapshot } from './protocol.ts';
@@ -19,6 +19,7 @@ export class CallProcess {
   isOver = false;
   readonly #child = Child.fork<ToCall, FromCall>('debugger/call-child.js', [], { group: true });
   readonly #log: CallLog;
+  readonly #loadLimitMs: number;
   #snapshot: Snapshot;
   #onSettled: (() => void) | undefined;
   #onSnapshot: (() => void)[] = [];
@@ -27,8 +28,12 @@ export class CallProcess {
   constructor(job: CallJob) {
     const scrubber = new Scrubber(job.testCase.root);
     this.#log = new CallLog(() => scrubber);
+    const plan = planOf(job.testCase, job);
+    // An entry imports its vendors' libraries too.
+    const isEntry = plan.agent.kind === 'file' && plan.agent.key === 'entry';
+    this.#loadLimitMs = isEntry ? IMPORT_LIMIT_MS : DEFAULT_WATCHDOG_MS;
     this.#snapshot = {
-      result: emptyResult(job.testCase, planOf(job.testCase, job)),
+      result: emptyResult(job.testCase, plan),
       history: [],
       history_from: 'trace',
     };
@@ -51,8 +56,7 @@ export class CallProcess {
     const isVirtual = this.#snapshot.result.clock === 'virtual';
     const watchdogMs = watchdogLimitMs();
     // Loading the agent, in the first wait, takes seconds however short a limit suits its turns.
-    const floorMs =
-      this.#log.turn === 0 && this.#snapshot.result.simulated_ms === 0 ? DEFAULT_WATCHDOG_MS : 0;
+    const floorMs = this.#log.turn === 0 && this.#snapshot.result.simulated_ms === 0 ? this.#loadLimitMs : 0;
     const limitMs = isVirtual ? Math.max(watchdogMs, floorMs) : MAX_WALL_WAIT_MS;
     const timer =
       watchdogMs === 0

@@ -4,6 +4,9 @@ import { readDuration } from '../scenario/duration.ts';
 
 export const DEFAULT_WATCHDOG_MS = 30_000;
 
+/** A library's first import may have to compile all of it, on a cold disk. */
+export const IMPORT_LIMIT_MS = 300_000;
+
 export const RAISE_LIMIT = 'If it is only slow, raise AUDIOSIM_WATCHDOG';
 
 export function watchdogLimitMs(): number {

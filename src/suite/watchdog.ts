@@ -4,11 +4,9 @@ import { VirtualClock } from '../clock/virtual.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import { agentError } from '../errors/errors.ts';
 import { WHISPER_HOLD } from '../providers/whisper/messages.ts';
-import { DEFAULT_WATCHDOG_MS, RAISE_LIMIT } from './limit.ts';
+import { DEFAULT_WATCHDOG_MS, IMPORT_LIMIT_MS, RAISE_LIMIT } from './limit.ts';
 
 const BEAT_MS = 100;
-/** A library's first import may have to compile all of it, on a cold disk. */
-const IMPORT_LIMIT_MS = 300_000;
 /** As python/audiosim/_host/watchdog.py and the loader word the wait for a library. */
 const IMPORTING = /^(the import (at|of) |an import$)/;
 
