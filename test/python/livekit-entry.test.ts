@@ -299,6 +299,26 @@ test.for<[string, Shape | string, 'config' | 'agent', string | RegExp]>([
     'config',
     'own code calls audiosim.invalid',
   ],
+  // Neither of these two opens a socket, whatever the guard does.
+  [
+    'a request to a vendor, though the agent catches the error',
+    {
+      top: 'import contextlib, http.client',
+      after: `with contextlib.suppress(OSError): http.client.HTTPConnection("api.openai.com").putrequest("GET", "/")`,
+    },
+    'config',
+    'own code calls api.openai.com',
+  ],
+  [
+    "any other client's lookup of a vendor",
+    {
+      top: 'import socket',
+      after:
+        'socket.getaddrinfo("bedrock-runtime.us-east-1.amazonaws.com", 443, flags=socket.AI_NUMERICHOST)',
+    },
+    'config',
+    'own code calls bedrock-runtime',
+  ],
   ['a crash in the entrypoint', { after: '1 / 0' }, 'agent', /agent.py:\d+: ZeroDivisionError/],
   [
     "a wrong keyword for a vendor's model",

@@ -221,7 +221,7 @@ async def begin(*_):
     ['config', 'returned from bot() without running a pipeline', { '# parts': 'return' }],
     [
       'config',
-      'calls api.openai.com itself',
+      'own code calls api.openai.com',
       {
         '# parts': 'await aiohttp.ClientSession().get("https://api.openai.com/", proxy="http://127.0.0.1:1")',
       },

@@ -40,7 +40,7 @@ class InfraError(AudiosimError):
 
 
 class VendorRefused(ConnectionRefusedError):
-    """An entry's own request to a model's vendor, which it may catch as any failed connection."""
+    """An entry's own request to a model's vendor. To its client it is a failed connection."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import itertools
+import socket
 from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import urlsplit
@@ -23,10 +24,24 @@ def patch_clients() -> None:
         after_import(name, _patch_httpx)
     after_import("aiohttp", _patch_aiohttp)
     after_import("http.client", _patch_http_client)
+    _guard_lookups()
     # An MCP server may be a child process that answers through a pipe.
     after_import("mcp", lambda mcp: _hold_during(mcp.ClientSession, "send_request", "an MCP server"))
     for method in ("communicate", "wait"):
         _hold_during(asyncio.subprocess.Process, method, "a child process")
+
+
+def _guard_lookups() -> None:
+    """Any other client, such as a WebSocket's, looks its host up first."""
+    look_up = socket.getaddrinfo
+
+    def getaddrinfo(host: Any, *args: Any, **options: Any) -> Any:
+        name = host.decode() if isinstance(host, bytes) else host
+        if name and ":" not in name:
+            refuse_vendors(f"//{name}")
+        return look_up(host, *args, **options)
+
+    socket.getaddrinfo = getaddrinfo
 
 
 def _hold(why: str) -> contextlib.AbstractAsyncContextManager[None]:

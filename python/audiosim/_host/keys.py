@@ -30,7 +30,7 @@ _VENDORS_VARIABLE = re.compile(
 )
 _VENDORS_HOST = re.compile(
     rf"(^|\.)(({_VENDORS})\.(ai|com|io|xyz)|x\.ai|openai\.azure\.com|generativelanguage\.googleapis\.com"
-    r"|livekit\.cloud|audiosim\.invalid)$"
+    r"|bedrock[\w.-]*\.amazonaws\.com|fal\.run|heygen\.com|tavusapi\.com|livekit\.cloud|audiosim\.invalid)$"
 )
 _CREDENTIAL = re.compile(r"(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS|SID|ID|REGION)(_|$)")
 # What a vendor's constructor cannot do without. Some refuse to have both a key and its alternative.
@@ -95,14 +95,24 @@ def _for_constructor(name: str, reader: str) -> str | None:
 
 
 def refuse_vendors(url: object, headers: Iterable[object] = ()) -> None:
-    """For what an entry's own code sends, past the models that were swapped."""
+    """For what an entry's own code sends, past the models that were swapped.
+
+    The call ends even if the agent catches the error: what it does next is not what it does in production.
+    """
     call = Call.current
     if not (call and call.settings["isEntry"]) or call.settings["own"]:
         return
     host = urlsplit(str(url)).hostname or ""
     has_placeholder = any(PLACEHOLDER in str(text) for text in (url, *headers))
     if _VENDORS_HOST.search(host) or (has_placeholder and host not in ("localhost", "127.0.0.1", "::1")):
+        refusal = VendorRefused(host)
         # A blocking client may be on another thread.
-        what = f"requests to {host}"
-        call.loop.call_soon_threadsafe(lambda: call.note("replaced", what=what, by="a refused connection"))
-        raise VendorRefused(host)
+        call.loop.call_soon_threadsafe(_tell_of, call, refusal, call.ending)
+        raise refusal
+
+
+def _tell_of(call: Call, refusal: VendorRefused, is_after_call: bool) -> None:
+    if is_after_call:
+        call.note("replaced", what=f"requests to {refusal} after the call", by="a refused connection")
+    else:
+        call.report(refusal)
