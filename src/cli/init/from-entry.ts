@@ -33,7 +33,9 @@ export async function initFromEntry(
   { file, run }: { file: string; run: string },
   { set, json }: { set?: readonly string[]; json?: boolean },
 ): Promise<number> {
-  const say = (...lines: string[]) => void (json || printLine(lines.join('\n')));
+  const say = (...lines: string[]) => {
+    if (!json) printLine(lines.join('\n'));
+  };
   const report = (fields: object) =>
     json &&
     printJson({ framework: framework?.name ?? null, written: [], kept: [], entry, others, ...fields });
