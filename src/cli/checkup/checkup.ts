@@ -72,7 +72,7 @@ export async function runCheckup(path: string | undefined, flags: CheckupFlags):
         flags.output !== undefined &&
         writeWhole(
           flags.output,
-          runAsJson({ ...run, cases: run.cases.map(({ audio: _, ...result }) => result) }),
+          runAsJson({ ...run, cases: run.cases.map((result) => ({ ...result, audio: undefined })) }),
         ),
       ...deliveries(reports, {
         run: { ...verdicts, cases },

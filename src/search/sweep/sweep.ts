@@ -73,7 +73,11 @@ export async function sweep(axes: readonly Axis[], load: Load, calls: Calls): Pr
   const isEdge = (axis: number) => edges.some((edge) => edge.axis === axis && edge.holds === chosen);
   const atEnd = axes.filter(
     ({ key, values, resolution }, axis) =>
-      best && resolution !== null && !isEdge(axis) && [values[0], values.at(-1)].includes(best.values[key]),
+      best &&
+      resolution !== null &&
+      key !== erratic &&
+      !isEdge(axis) &&
+      [values[0], values.at(-1)].includes(best.values[key]),
   );
   return {
     kind: 'audiosim.sweep.v1',
