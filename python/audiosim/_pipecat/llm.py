@@ -9,6 +9,7 @@ from typing import Any
 from pipecat.frames.frames import (
     BotStartedSpeakingFrame,
     BotStoppedSpeakingFrame,
+    EagerEndOfTurnCancelFrame,
     Frame,
     FunctionCallFromLLM,
     InterruptionFrame,
@@ -42,6 +43,8 @@ class _Turn:
 class Turns(list[_Turn]):
     last_frame_id: int | None = None
     """LLMs in parallel each see the frame that begins a turn."""
+    speculation: _Turn | None = None
+    """Asked about on an eager end of turn. Unless it is withdrawn, Pipecat does not ask again."""
 
 
 class SimulatedLLM(LLMService[Any]):
@@ -74,10 +77,17 @@ class SimulatedLLM(LLMService[Any]):
             self._turns[-1].answered = False
         await self.push_frame(frame, direction)
 
+    async def push_frame(self, frame: Frame, direction: FrameDirection = FrameDirection.DOWNSTREAM) -> None:
+        # Here, since the service itself withdraws a speculation that calls a tool.
+        if isinstance(frame, EagerEndOfTurnCancelFrame):
+            self._turns.speculation = None
+        await super().push_frame(frame, direction)
+
     def begin_turn(self, frame_id: int) -> None:
         if frame_id != self._turns.last_frame_id:
             self._turns.last_frame_id = frame_id
-            self._turns.append(_Turn(str(len(self._turns))))
+            self._turns.append(self._turns.speculation or _Turn(str(len(self._turns))))
+            self._turns.speculation = None
 
     async def _reply(self, frame: LLMContextFrame) -> None:
         context, turns = frame.context, list(self._turns)
@@ -86,6 +96,7 @@ class SimulatedLLM(LLMService[Any]):
         if frame.speculation:
             self._speculations += 1
             turns = [_Turn(f"speculation {self._speculations}")]
+            self._turns.speculation = turns[0]
         reply = await ask_llm(
             self._call,
             partial(sdk.PUSH_LLM_TEXT.value, self),
