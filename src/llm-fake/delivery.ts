@@ -3,10 +3,18 @@ import type { HostedCall } from '../contracts/agent.ts';
 import type { Delivery, LlmReply } from '../contracts/parts.ts';
 import type { LlmSettings, LlmTiming } from '../scenario/schema/llm.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
+import { cutAtWords } from '../text/words.ts';
 
 export const SCRIPTED_FAILURE = 'the LLM failed (scripted)';
 
 type Context = Pick<HostedCall, 'clock' | 'trace'>;
+
+interface Purpose {
+  /** The part of a text that is meant for the caller. */
+  readonly said?: (text: string) => string;
+  /** The caller's words, if this is the first step of the answer to them. */
+  readonly newTurn?: string;
+}
 
 /** Takes a reply's time over it, fails where the scenario says so, and writes it to the trace. */
 export class Deliverer {
@@ -14,6 +22,7 @@ export class Deliverer {
   readonly #settings: LlmSettings;
   #onLine: LlmTiming | undefined;
   #faults = 0;
+  #lastTurn: string | undefined;
 
   constructor(settings: LlmSettings, context: Context) {
     this.#context = context;
@@ -32,11 +41,11 @@ export class Deliverer {
     context.trace.onEntry(take);
   }
 
-  /** `said` gives the part of a text that is meant for the caller. A reply that fails holds the text that got out. */
+  /** A reply that fails holds the text that got out. */
   async deliver<Reply extends LlmReply>(
     compose: () => Reply,
     { onText, signal }: Delivery,
-    said = (text: string) => text,
+    { said = (text) => text, newTurn }: Purpose = {},
   ): Promise<Reply | { text: string; failure: string }> {
     const { clock, trace } = this.#context;
     const {
@@ -47,17 +56,20 @@ export class Deliverer {
       fault_after = 0,
       fault_times,
     } = { ...this.#settings, ...this.#onLine };
+    // A retry has the same words. A guess that the agent threw away must not use up the faults.
+    if (newTurn !== undefined && newTurn !== this.#lastTurn) this.#faults = 0;
+    this.#lastTurn = newTurn ?? this.#lastTurn;
     const misbehaves = (fault || stall > 0) && this.#faults++ < (fault_times ?? Infinity);
     const fails = misbehaves && fault === 'fails';
-    trace.note({ note: 'llm_started' });
+    trace.note({ note: 'llm_started', ...(newTurn !== undefined && { onLatestTurn: true }) });
     await sleep(clock, think! + (misbehaves && fault_after === 0 ? stall : 0));
     const reply = compose();
     trace.note({ note: 'llm_finished' });
 
-    const words = reply.text.match(/\s*\S+/g) ?? [];
+    const words = cutAtWords(reply.text);
     const sent = fails ? words.slice(0, fault_after) : words;
     const text = fails ? sent.join('') : reply.text;
-    if (fails) trace.note({ note: 'llm_failed' });
+    if (fails) trace.note({ note: 'llm_failed', midReply: said(text) !== '' });
     else if (!said(text).trim() && !reply.call) trace.note({ note: 'llm_silent' });
     if (said(text)) trace.emit({ event: 'llm_text', text: said(text) });
 

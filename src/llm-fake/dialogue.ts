@@ -57,7 +57,8 @@ export class Dialogue {
     const turn = pendingTurn(turns);
     if (turn && !turn.outcomes.includes('running')) {
       const heard = this.#chat.heardIn(turn, request);
-      return this.#send(() => this.#replyTo(turn, heard, request), request, turn.id);
+      const newTurn = turn.outcomes.length === 0 ? heard : undefined;
+      return this.#send(() => this.#replyTo(turn, heard, request), request, turn.id, newTurn);
     }
     const reply = this.#ownReply(request) ?? { text: turn ? '' : (this.#settings.greeting ?? '') };
     if (reply.text || reply.match) return this.#send(() => reply, request);
@@ -68,34 +69,61 @@ export class Dialogue {
   #replyTo(turn: CallerTurn, heard: string, request: ChatRequest): Composed {
     const occasion = { heard, offered: offeredIn(request) };
     const outcomes = settled(turn);
-    const begun = outcomes.length > 0 && (this.#ruleOfRun.get(turn.id) ?? this.#script.choose({ heard }));
+    const isHandedOn = this.#lacksResultOf(turn, heard);
+    const ownReply = isHandedOn && this.#ownReply(request);
+    if (ownReply) return ownReply;
+    const begun =
+      outcomes.length > 0 && !isHandedOn && (this.#ruleOfRun.get(turn.id) ?? this.#script.choose({ heard }));
     if (begun) {
       const reply = this.#script.follow(begun, outcomes, occasion);
       const leavesItOpen = !reply.text && !reply.call && begun.rule.say === undefined;
       return (leavesItOpen && this.#ownReply(request)) || { ...reply, match: begun, run: turn.id };
     }
-    const isHandedOn = this.#hasHadItsTool(heard);
-    const ownReply = isHandedOn && this.#ownReply(request);
-    if (ownReply) return ownReply;
     this.#script.memory.forgetIf(
       (earlier) =>
         earlier !== '' &&
-        containsSpoken(heard, earlier) &&
+        (containsSpoken(heard, earlier) || this.#wasOnlyGuessed(earlier)) &&
         !request.messages.some(({ role, text }) => role === 'user' && text === earlier && text !== heard),
     );
     const match = this.#script.choose(occasion);
-    if (!match && isHandedOn) this.#noteUnscripted(request);
-    if (!match) return isHandedOn ? { text: '' } : this.#script.otherwise(heard);
+    if (isHandedOn && (!match || (match.rule.call.length > 0 && request.toolChoice === 'none'))) {
+      this.#noteUnscripted(request);
+      return { text: '' };
+    }
+    if (!match) return this.#script.otherwise(heard);
     return { ...this.#script.follow(match, [], occasion), match, run: request.turns && turn.id };
   }
 
-  /** The next agent is often given the turn that led to the handoff, without the tool's result. */
-  #hasHadItsTool(heard: string): boolean {
-    const events = this.#context.trace.entries.flatMap((entry) =>
-      entry.kind === 'event' ? entry.event.event : [],
+  /** The next agent is often given the turn that led to the handoff, without the last tool's result. */
+  #lacksResultOf({ id, outcomes }: CallerTurn, heard: string): boolean {
+    const match = this.#ruleOfRun.get(id) ?? [...this.#ruleOfRun.values()].at(-1);
+    if (match?.heard !== heard) return false;
+    const events = this.#events();
+    // A preemptive request comes before the commit, and may have the same words as the turn before.
+    const since = events.findLastIndex(
+      (event) => event.event === 'turn_committed' || ('role' in event && event.role === 'user'),
     );
-    const hasToolRun = events.lastIndexOf('tool_execution_started') > events.lastIndexOf('turn_committed');
-    return hasToolRun && [...this.#ruleOfRun.values()].at(-1)?.heard === heard;
+    const called = events
+      .slice(since + 1)
+      .flatMap((event) => (event.event === 'tool_execution_started' ? event.name : []));
+    const lacking = called[outcomes.length];
+    return (
+      lacking !== undefined && (outcomes.length === 0 || lacking === match.rule.call[outcomes.length]?.name)
+    );
+  }
+
+  /** Whether it ends with a preflight transcript that no final bore out. */
+  #wasOnlyGuessed(heard: string): boolean {
+    const endings = this.#events().flatMap((event) =>
+      'role' in event && event.role === 'user' && event.transcript && heard.endsWith(event.transcript)
+        ? event.event
+        : [],
+    );
+    return endings.length > 0 && !endings.includes('transcript_final');
+  }
+
+  #events() {
+    return this.#context.trace.entries.flatMap((entry) => (entry.kind === 'event' ? entry.event : []));
   }
 
   /** A reply that the agent asks for itself, as after a handoff or a silence. */
@@ -122,11 +150,16 @@ export class Dialogue {
     });
   }
 
-  async #send(compose: () => Composed, request: ChatRequest, turn?: string): Promise<ChatAnswer> {
+  async #send(
+    compose: () => Composed,
+    request: ChatRequest,
+    turn?: string,
+    newTurn?: string,
+  ): Promise<ChatAnswer> {
     const markers = markersOf(request);
     const said = (text: string) => unmarked(text, markers);
     const withMarker = (reply: Composed) => ({ ...reply, text: marked(reply.text, markers) });
-    const reply = await this.#deliverer.deliver(() => withMarker(compose()), request, said);
+    const reply = await this.#deliverer.deliver(() => withMarker(compose()), request, { said, newTurn });
     if ('failure' in reply) return reply;
     const { text, call, match, run = `run ${this.#ruleOfRun.size + 1}` } = reply;
     if (!call) for (const form of [text, said(text)]) this.#chat.noteClosing(form);

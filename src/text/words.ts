@@ -32,6 +32,13 @@ export function splitWords(text: string): string[] {
   return words;
 }
 
+const BEFORE_WORD = new RegExp(`(?<=\\S)(?=\\s+\\S|(?!\\p{M})[${UNSPACED}])`, 'u');
+
+/** The text cut before each word, with nothing lost. */
+export function cutAtWords(text: string): string[] {
+  return text === '' ? [] : text.split(BEFORE_WORD);
+}
+
 /** The inverse of `splitWords`: no space goes next to a script that is written without them. */
 export function joinWords(words: readonly string[]): string {
   const unspaced = words.map((word) => HAS_UNSPACED.test(word));

@@ -106,13 +106,15 @@ export type Note =
   /** How many streams have words that they have yet to deliver. */
   | { note: 'recogniser_busy'; streams: number }
   // The LLM and the voice.
-  | { note: 'llm_started' | 'llm_finished' }
+  /** `onLatestTurn`: it answers the caller's latest words, and not a tool's result. */
+  | { note: 'llm_started'; onLatestTurn?: true }
+  | { note: 'llm_finished' }
   /** What the agent handed its LLM, scripted or real. `messages` leaves out the instructions. */
   | { note: 'llm_prompt'; instructions: string; tools: readonly string[]; messages: readonly PromptMessage[] }
   /** The scripted LLM had nothing to say, as its rule asks. */
   | { note: 'llm_silent' }
   /** It failed, as the scenario asks. */
-  | { note: 'llm_failed' }
+  | { note: 'llm_failed'; midReply: boolean }
   /** The only rules that fitted a request call a tool that it did not offer. */
   | { note: 'tool_not_offered'; name: string }
   /** The agent, task or Flows node that has the call from now on. */

@@ -1,24 +1,16 @@
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { CaseResult } from '../../src/artifact/run.ts';
 import { failuresOf } from '../faults/faults.ts';
-import { runAll } from '../livekit/calls.ts';
-import { casesOf } from '../support/play.ts';
 import { needsPython, PYTHON } from '../support/python.ts';
+import { calls, file, repliesOf, toolsOf } from './calls.ts';
 import { CLINIC, CLINIC_REPLIES, CLINIC_TOOLS } from './clinic.ts';
 
-const file = (name: string) => join(import.meta.dirname, 'agents', name);
-const toolsOf = ({ turns }: CaseResult) =>
-  turns.flatMap((turn) => turn.tool_calls.map((call) => [call.name, call.arguments]));
-const repliesOf = ({ turns }: CaseResult) => turns.map((turn) => turn.reply_played);
-
-async function calls(agent: object, ...scenarios: object[]) {
-  const outcomes = await runAll(scenarios.map((scenario) => casesOf({ agent, ...scenario })[0]!));
-  return outcomes.map(({ result }) => result);
-}
-
 const LONG = 'We open at nine on weekdays. We shut at five in the afternoon. We rest on Sundays.';
-const timed = (llm: object) => ({ llm: { otherwise: LONG }, turns: [{ say: 'When do you open', llm }] });
+const UNSPACED = '我们早上九点开门。我们下午五点关门。星期天我们休息。';
+const timed = (llm: object, otherwise = LONG) => ({
+  llm: { otherwise },
+  turns: [{ say: 'When do you open', llm }],
+});
 
 /** Twenty words at this pace take four seconds, of which the first sentence takes little more than one. */
 async function expectTiming(agent: object, opening: object) {
@@ -29,15 +21,19 @@ async function expectTiming(agent: object, opening: object) {
     { fault: 'fails', fault_after: 6 },
     { fault: 'fails' },
   ];
-  const [plain, paced, stalled, cut, dead] = await calls(
+  const [plain, paced, stalled, cut, dead, chinese] = await calls(
     agent,
     ...scenarios.map((llm) => ({ ...opening, ...timed(llm) })),
+    { ...opening, ...timed({ pace: '200ms' }, UNSPACED) },
   );
   const later = (result?: CaseResult) =>
     result!.turns[0]!.timing.latency_ms! - plain!.turns[0]!.timing.latency_ms!;
   expect(repliesOf(paced!)).toEqual([LONG]);
   expect(later(paced)).toBeGreaterThan(900);
   expect(later(paced)).toBeLessThan(2000);
+  // Each sentence takes 1.6 s. LiveKit's markdown filter holds a full stop until the next one.
+  expect(later(chinese)).toBeGreaterThan(1200);
+  expect(later(chinese)).toBeLessThan(3400);
   expect(Math.abs(later(stalled) - 2000)).toBeLessThan(60);
   expect(repliesOf(cut!).join('')).not.toContain('five');
   expect(failuresOf(dead!)).toEqual([expect.stringMatching(/^answer scripted: the LLM failed/)]);
@@ -75,12 +71,39 @@ describe.each([
     expect(failuresOf(wrong!)).toEqual([expect.stringMatching(/^rule_tools not_offered: .*typo/)]);
   }, 120_000);
 
+  test('credits an answer that waited for a slow tool to the line that it answers', async () => {
+    const [result] = await calls(agent, {
+      first_speaker: 'caller',
+      llm: { rules: [{ when: 'visit', call: { name: 'list_slots' } }], otherwise: 'At nine.' },
+      tools: { list_slots: { takes: '5s' } },
+      turns: [
+        { say: 'I need a visit' },
+        { say: 'When do you open', start: { after: 'tool_started', by: '500ms' } },
+      ],
+    });
+    expect(repliesOf(result!)).toEqual([null, 'At nine.']);
+  }, 120_000);
+
   test(
     'speaks a paced reply by the sentence, and meets a stall or a failure',
     () => expectTiming(agent, { first_speaker: 'caller' }),
     120_000,
   );
 });
+
+test('a reply that the LLM broke off is not complete, unless the agent asks again', async () => {
+  const line = { say: 'When do you open', expect: { reply: { complete: true } } };
+  const [cut, retried] = await calls(
+    { module: file('clinic.ts') },
+    ...[8, 0].map((fault_after) => ({
+      first_speaker: 'caller',
+      llm: { otherwise: LONG, pace: '50ms', fault: 'fails', fault_after, fault_times: 1 },
+      turns: [line],
+    })),
+  );
+  expect(failuresOf(cut!)).toEqual([expect.stringMatching(/^reply scripted: .*mid-reply/)]);
+  expect(failuresOf(retried!)).toEqual([]);
+}, 120_000);
 
 describe('Pipecat', () => {
   needsPython();

@@ -176,6 +176,53 @@ test('a rule that needs what the call has not had gives way, and a reply thrown 
   expect((await ask([...chat, user('Go ahead')])).text).toBe('Booking 3.');
 });
 
+test('what a revised preflight transcript captured is forgotten', async () => {
+  const { ask, trace } = dialogue({
+    rules: [
+      { when: 'make it {n:number}', say: 'Right.' },
+      { when: 'go ahead', say: 'Booking {n}.' },
+    ],
+    otherwise: 'How many?',
+  });
+  trace.emit({ event: 'transcript_interim', role: 'user', transcript: 'Make it two' });
+  await ask([user('Make it two')]);
+  trace.emit({ event: 'transcript_final', role: 'user', transcript: 'Make it to' });
+  await ask([user('Make it to')]);
+  expect((await ask([user('Make it to'), user('Go ahead')])).text).toBe('How many?');
+});
+
+describe('after a rule whose second tool hands the call on', () => {
+  const handOn = async (...rules: object[]) => {
+    const call = [{ name: 'save' }, { name: 'transfer' }];
+    const made = dialogue({ rules: [{ when: 'yes', call }, ...rules] });
+    const chat = [user('Yes')];
+    for (const { name } of call) {
+      const { id } = (await made.ask(chat, { tools: ['save', 'transfer'] })).call!;
+      made.trace.emit({ event: 'tool_execution_started', call_id: id, name, arguments: {} });
+      if (name === 'save') chat.push(result(id, 'saved'));
+    }
+    return { ...made, chat: [system('You are the till.'), ...chat] };
+  };
+  const till = { asked: 'the till', say: 'Your card?' };
+
+  test('the next agent gets the reply that it asks for', async () => {
+    const { ask, chat } = await handOn(till);
+    expect((await ask(chat, { toolChoice: 'none' })).text).toBe('Your card?');
+  });
+
+  test('its silence is pointed out if no rule has that reply', async () => {
+    const { ask, chat, warnings } = await handOn();
+    await ask(chat, { toolChoice: 'none' });
+    expect(warnings()).toEqual([expect.stringContaining('no rule with asked: matches "You are the till."')]);
+  });
+
+  test('the same words again are a new turn, even before their commit', async () => {
+    const { ask, trace } = await handOn(till, { when: 'yes', say: 'Paid.' });
+    trace.emit({ event: 'transcript_final', role: 'user', transcript: 'Yes' });
+    expect((await ask([system('You are the till.'), agent('Your card?'), user('Yes')])).text).toBe('Paid.');
+  });
+});
+
 describe('a side request', () => {
   const label = {
     type: 'object',
@@ -253,4 +300,19 @@ test('a paced reply comes word by word, stalls and fails where it is told to', a
     [2000, ' three'],
     [2100, ' four'],
   ]);
+});
+
+test('a script without spaces is paced by the character', async () => {
+  const { ask } = dialogue({ otherwise: '九点开门。OK then', pace: '100ms' });
+  const pieces: string[] = [];
+  await ask([user('Hi')], { onText: (text) => pieces.push(text) });
+  expect(pieces).toEqual(['九', '点', '开', '门。OK', ' then']);
+});
+
+test('a request on words that were then revised does not use up fault_times', async () => {
+  const { ask } = dialogue({ fault: 'fails', fault_times: 1 });
+  const failed = [];
+  for (const heard of ['When do you op', 'When do you open', 'When do you open'])
+    failed.push('failure' in (await ask([user(heard)])));
+  expect(failed).toEqual([true, true, false]);
 });

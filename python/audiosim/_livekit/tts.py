@@ -15,7 +15,7 @@ from .._host.link import Message, to_bytes
 from . import internals as sdk
 from .audio import frame_of
 
-_WHOLE_SENTENCES = re.compile(r".*[.!?]\s", re.DOTALL)
+_WHOLE_SENTENCES = re.compile(r".*(?:[.!?\u061f\u0964]\s|[\u3002\uff01\uff1f])", re.DOTALL)
 
 
 class TTS(tts.TTS[Any]):

@@ -79,7 +79,7 @@ export class Replies {
     let sentence = '';
     const say = (text: string) => this.#live.has(reply) && speeches.push(this.#speaker.say(text, reply.owed));
     const onText = (text: string) => {
-      const isWhole = /[.!?]$/.test(sentence);
+      const isWhole = /[.!?؟।。！？]$/.test(sentence);
       if (isWhole) say(sentence);
       sentence = isWhole ? text.trimStart() : sentence + text;
     };

@@ -7,7 +7,7 @@ import { RATE_HZ } from '../../pcm/frames.ts';
 import { resample } from '../../pcm/resample.ts';
 import type { Rig } from './rig.ts';
 
-const WHOLE_SENTENCES = /^.*[.!?]\s/s;
+const WHOLE_SENTENCES = /^.*(?:[.!?؟।]\s|[。！？])/s;
 
 /** The call's voice as a streaming TTS plugin with word timings, at the sample rate of `like`. */
 export function createTts({ sdk, call }: Rig, like?: tts.TTS): tts.TTS {

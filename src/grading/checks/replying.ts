@@ -31,9 +31,10 @@ function judge(
   call: CallFacts,
   stated: ExpectedReply,
   why: { silent(): Reason | undefined; cut(): Reason | undefined; other(): Reason | undefined },
+  brokeOff = false,
 ): Outcome {
   const { text, played, audio } = said;
-  const cutOff = said.cutOff || speechesLost(said, call).length > 0;
+  const cutOff = said.cutOff || speechesLost(said, call).length > 0 || brokeOff;
   const heard = audio.length > 0 || Boolean(played);
   const actual = describeReply(said, noun);
   if (stated === 'any') return outcome(true, 'anything', actual);
@@ -60,16 +61,28 @@ function judge(
   );
 }
 
+/** Whether the LLM failed in mid-reply, and was not asked again. */
+function llmBrokeOff({ line, call: { timeline } }: TurnFacts): boolean {
+  const failure = timeline.during(line, timeline.notes('llm_failed')).at(-1);
+  const texts = timeline.during(line, timeline.events('llm_text'));
+  return failure?.midReply === true && texts.filter(({ index }) => index > failure.index).length === 1;
+}
+
 export function reply(turn: TurnFacts, stated: ExpectedReply): Outcome {
   const { line, hearing, call } = turn;
-  return judge('reply', turn.reply, call, stated, {
+  const brokeOff = llmBrokeOff(turn);
+  const why = {
     silent: () => whyNoReply(turn),
-    cut: () => whyUnplayed(turn.reply, call),
+    cut: () =>
+      brokeOff
+        ? because('scripted', 'the LLM failed in mid-reply (scripted)')
+        : whyUnplayed(turn.reply, call),
     other: () =>
       !line.spoken && hearing.commits.length > 0
         ? because('unprompted', `the agent answered ${describeLine(line)}`)
         : whyEdited(hearing.compared?.edits ?? []),
-  });
+  };
+  return judge('reply', turn.reply, call, stated, why, brokeOff);
 }
 
 /** `first_speaker: agent` asks for a greeting of any kind. */

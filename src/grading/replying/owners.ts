@@ -23,6 +23,8 @@ export function findOwners(timeline: Timeline, { finals, commits }: Hearings): O
   let thinkingFor: number[] = [];
   let latest = 0;
   let answering = 0;
+  /** As `answering`, but no slow tool takes it back to an earlier line. */
+  let prompted = 0;
   let greeted = false;
   let speaking = false;
 
@@ -37,8 +39,9 @@ export function findOwners(timeline: Timeline, { finals, commits }: Hearings): O
         const prompts = script?.say !== undefined || script?.play !== undefined || script?.dtmf !== undefined;
         const waited = script?.start.after === 'agent_done' && !script.hangup;
         if (waited || (prompts && !timeline.shows('commits')) || (answering === 0 && !greeted))
-          answering = latest;
-      } else if (note.note === 'llm_started') thinkingFor.push(answering);
+          answering = prompted = latest;
+      } else if (note.note === 'llm_started')
+        thinkingFor.push(note.onLatestTurn ? Math.max(answering, prompted) : answering);
       else if (note.note === 'llm_finished') answering = thinkingFor.shift() ?? answering;
       else if (note.note === 'speech_requested' || note.note === 'playout_started') greeted = true;
       if (note.note === 'speech_requested') owner = answering;
@@ -48,7 +51,7 @@ export function findOwners(timeline: Timeline, { finals, commits }: Hearings): O
       // A tool that waited while another agent held the call answers the line that ended the wait.
       if (event.event === 'agent_handoff') toolOwners.clear();
       if (event.event === 'turn_committed') {
-        answering = owner ?? latest;
+        answering = prompted = owner ?? latest;
         thinkingFor = [];
       } else if (event.event === 'tool_execution_started') {
         toolOwners.set(event.call_id, answering);
