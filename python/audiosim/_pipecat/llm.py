@@ -111,7 +111,8 @@ class SimulatedLLM(LLMService[Any]):
             ],
         )
         if "failure" in reply:
-            return await self.push_error(error_msg=reply["failure"])
+            await self.push_error(error_msg=reply["failure"])
+            return
         tool = reply.get("call")
         if turn := next((turn for turn in turns if turn.id == reply.get("turn")), None):
             turn.answered = not tool or reply.get("run") != turn.id
