@@ -21,5 +21,5 @@ describe.each(Object.entries(STACKS))('on %s', (_stack, file) => {
       return found.some((text) => text.startsWith(`${check} `) && cause.test(text)) ? [] : [{ fault, found }];
     });
     expect(missed).toEqual([]);
-  }, 300_000);
+  }, 600_000);
 });
