@@ -18,6 +18,8 @@ const SETTLE_FRAMES = 20;
 const GARBLED_WAIT_FRAMES = 50;
 /** The same for an absent word, which may only be paused: 5 s. */
 const ABSENT_WAIT_FRAMES = 500;
+/** How long a last word that can be made out waits for its end: less than an STT's latency. */
+const LAST_WORD_WAIT_FRAMES = 15;
 /** A word has all but arrived when this much of it is yet to be analysed. */
 const NEARLY_FRAMES = 4;
 /** Fewer unexplained frames than this are not an utterance. */
@@ -166,7 +168,10 @@ export class Listener {
       if (overdue < 0) return;
       const givenUp =
         overdue >= ABSENT_WAIT_FRAMES || (overdue >= GARBLED_WAIT_FRAMES && !lock.isMissing(end));
-      if (!givenUp && !(overdue === 0 && lock.hearsNextWord(this.unclaimed))) return;
+      // Nothing follows a last word to show that its lost end was no pause.
+      const isLast = track.next === track.utterance.words.length - 1;
+      const isDue = (overdue === 0 && !lock.broken) || (isLast && overdue === LAST_WORD_WAIT_FRAMES);
+      if (!givenUp && !(isDue && lock.hearsNextWord(this.unclaimed))) return;
       lock.recordUntil(end, this.unclaimed);
       track.judge(this.verdicts);
     }

@@ -87,7 +87,6 @@ export class Lock {
   /** Whether the next word would be heard at this delay even though its last frames have not fitted. */
   hearsNextWord(since: number): boolean {
     const { track } = this;
-    if (this.broken) return false;
     const { frontier, delay } = track;
     this.recordUntil(track.endFrame(), since);
     const heard = track.outcome() === 'heard';

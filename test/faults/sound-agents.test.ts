@@ -20,3 +20,12 @@ describe.each(Object.entries(STACKS))('on %s', (_stack, file) => {
     20_000 * CALLS,
   );
 });
+
+describe('on a mobile line', () => {
+  needsPython();
+
+  test('a last word whose end fell in a lost packet is recognised in time', async () => {
+    const [outcome] = await runAll([soundCall(STACKS.Pipecat, 107)]);
+    expect(outcome!.result.turns.at(-1)!.heard).toEqual(['Yes that is right']);
+  });
+});
