@@ -61,7 +61,7 @@ describe('a Pipecat entry', { timeout: 90_000 }, () => {
 
   test("does not pass without its tool, and takes the scenario's delay", async () => {
     const call = await play(TICKETS, { 'llm.register_function("reserve", reserve)': '' });
-    expect(call.error?.message).toContain('calls reserve, which is not a tool');
+    expect(call.checks).toContainEqual(expect.objectContaining({ name: 'rule_tools', status: 'failed' }));
     expect((await play({ ...PAUSE, endpointing: { min_delay: '300ms' } })).turns[0]!.heard).toHaveLength(2);
   });
 
