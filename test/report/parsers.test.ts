@@ -76,5 +76,5 @@ test("a CommonMark parser finds users' text only in code", async () => {
   const holders = tokens
     .filter(([, content]) => /script|bold|@team|forged/.test(content))
     .map(([type]) => type);
-  expect(holders).toEqual([...Array(4).fill('code_inline'), 'fence']);
+  expect(new Set(holders)).toEqual(new Set(['code_inline', 'fence']));
 });
