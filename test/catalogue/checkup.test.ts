@@ -7,6 +7,9 @@ import { plan } from '../../src/checkup/plan.ts';
 import { findSubject } from '../../src/checkup/subject.ts';
 import { PACKAGE_ROOT } from '../../src/files/package.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const transport = 'loopback';
 

@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { PACKAGE_ROOT } from '../../src/files/package.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 /** The kind and the first agent's cell of each row. */
 function firstColumn(markdown: string): string[][] {

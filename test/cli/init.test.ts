@@ -7,6 +7,9 @@ import { entriesIn } from '../../src/cli/init/entries.ts';
 import { sampleCall } from '../../src/cli/init/tool-call.ts';
 import { bakeryWith } from '../livekit/bakery.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const WORKER = 'from livekit.agents import AgentServer\nserver = AgentServer()\n';
 const BOT = 'from pipecat.runner.types import RunnerArguments\nasync def bot(runner_args): ...\n';

@@ -2,9 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { runAll } from '../livekit/calls.ts';
 import { needsPython } from '../support/python.ts';
 import { caseOf, FAULTS, failuresOf, STACKS } from './faults.ts';
+import { needsTime } from '../support/needs.ts';
 
 describe.each(Object.entries(STACKS))('on %s', (_stack, file) => {
   if (file.endsWith('.py')) needsPython();
+  if (file !== STACKS.defineAgent) needsTime();
 
   test(`each of ${FAULTS.length} faults is caught with its cause, by a check that the sound agent passes`, async () => {
     // A crash costs its process, so those come last.

@@ -3,11 +3,13 @@ import { runAll } from '../livekit/calls.ts';
 import { needsPython } from '../support/python.ts';
 import { failuresOf, STACKS } from './faults.ts';
 import { soundCall } from './sound-calls.ts';
+import { needsTime } from '../support/needs.ts';
 
 const CALLS = Number(process.env.AUDIOSIM_TEST_SOUND_CALLS ?? 9);
 
 describe.each(Object.entries(STACKS))('on %s', (_stack, file) => {
   if (file.endsWith('.py')) needsPython();
+  if (file !== STACKS.defineAgent) needsTime();
 
   test(
     `a sound agent raises no alarm in ${CALLS} calls over clean, pstn and mobile lines`,

@@ -4,6 +4,9 @@ import { failuresOf } from '../faults/faults.ts';
 import { needsPython, PYTHON } from '../support/python.ts';
 import { calls, file, repliesOf, toolsOf } from './calls.ts';
 import { CLINIC, CLINIC_REPLIES, CLINIC_TOOLS } from './clinic.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const LONG = 'We open at nine on weekdays. We shut at five in the afternoon. We rest on Sundays.';
 const UNSPACED = '我们早上九点开门。我们下午五点关门。星期天我们休息。';

@@ -17,6 +17,9 @@ const agentModule = (port: number) => `
 import { llm as tools, voice } from '@livekit/agents';
 import * as openai from '@livekit/agents-plugin-openai';
 import { livekitAgent } from 'audiosim/livekit';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const hours = tools.tool({ name: 'hours', description: 'Opening hours.', execute: async () => 'nine' });
 

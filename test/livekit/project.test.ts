@@ -6,6 +6,9 @@ import { PACKAGE_ROOT } from '../../src/files/package.ts';
 import { folderWith } from '../support/cli.ts';
 import { casesOf } from '../support/play.ts';
 import { runAll } from './calls.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const NO_IMPORT = "import { livekitAgent } from 'audiosim/livekit'; export default livekitAgent(() => ({}));";
 const scenario = {

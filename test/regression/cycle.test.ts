@@ -3,11 +3,13 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { audiosim, BIN, folderWith } from '../support/cli.ts';
-import { needsProgram } from '../support/needs.ts';
+import { needsProgram, needsTime } from '../support/needs.ts';
 
 /** Books what it hears. The fixed one asks again when the count is implausible. */
 const agent = (limit: number) => `
 import { defineAgent } from 'audiosim';
+
+needsTime();
 export default defineAgent(({ line, stt, tts }) => {
     const state = { booked: null };
     const stream = stt.open(async (event) => {

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import type { TestContext } from 'vitest';
+import { beforeEach, type TestContext } from 'vitest';
 
 /** Skips the test when something beyond Node is missing. `.ci/run` installs it and refuses the skip. */
 export function needs(context: TestContext, what: string, present: boolean): void {
@@ -15,4 +15,11 @@ export function needsProgram(context: TestContext, program: string): void {
 
 export function needsPath(context: TestContext, path: string, debianPackage: string): void {
   needs(context, `Debian's ${debianPackage}`, existsSync(path));
+}
+
+/** For the tests that make dozens of calls or processes, so that `npm test` stays quick. */
+export function needsTime(): void {
+  beforeEach((context) =>
+    needs(context, 'time: set AUDIOSIM_TEST_SLOW=1', Boolean(process.env.AUDIOSIM_TEST_SLOW)),
+  );
 }

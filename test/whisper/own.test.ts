@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { promote } from '../../src/regression/promote.ts';
 import { runSuite } from '../../src/suite/run.ts';
-import { needsProgram } from '../support/needs.ts';
+import { needsProgram, needsTime } from '../support/needs.ts';
 import { casesOf } from '../support/play.ts';
+
+needsTime();
 
 const OWN = { stt: 'own', tts: 'own', first_speaker: 'caller' };
 

@@ -6,6 +6,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { audiosim, BIN, folderWith } from '../support/cli.ts';
 import { freePort } from '../support/livekit-server.ts';
 import { AGENTS, BOX_OFFICE, call, isRunning, OFFLINE, OWN, phone } from './rig.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const PATIENTLY = { timeout: 60_000, interval: 20 };
 const RUN = ['run', 'call.json', '--transport', 'twilio'];
