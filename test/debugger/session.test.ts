@@ -4,6 +4,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { sessionSocket } from '../../src/debugger/address.ts';
 import { ask } from '../../src/debugger/client.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const SETTINGS = `
 llm:

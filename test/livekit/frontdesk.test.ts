@@ -5,6 +5,9 @@ import { loadCheckedCases } from '../../src/call/load.ts';
 import { PACKAGE_ROOT } from '../../src/files/package.ts';
 import { folderWith } from '../support/cli.ts';
 import { failedChecks, runAll } from './calls.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const EXAMPLE = join(PACKAGE_ROOT, 'examples/frontdesk');
 

@@ -10,6 +10,9 @@ import { PACKAGE_ROOT } from '../../src/files/package.ts';
 import { folderWith } from '../support/cli.ts';
 import { runAll } from './calls.ts';
 import { workerFile } from './entry-rig.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 const KEY = 'sk-test-0123456789abcdefghij';
 
@@ -17,9 +20,6 @@ const agentModule = (port: number) => `
 import { llm as tools, voice } from '@livekit/agents';
 import * as openai from '@livekit/agents-plugin-openai';
 import { livekitAgent } from 'audiosim/livekit';
-import { needsTime } from '../support/needs.ts';
-
-needsTime();
 
 const hours = tools.tool({ name: 'hours', description: 'Opening hours.', execute: async () => 'nine' });
 

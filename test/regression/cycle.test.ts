@@ -5,11 +5,11 @@ import { expect, test } from 'vitest';
 import { audiosim, BIN, folderWith } from '../support/cli.ts';
 import { needsProgram, needsTime } from '../support/needs.ts';
 
+needsTime();
+
 /** Books what it hears. The fixed one asks again when the count is implausible. */
 const agent = (limit: number) => `
 import { defineAgent } from 'audiosim';
-
-needsTime();
 export default defineAgent(({ line, stt, tts }) => {
     const state = { booked: null };
     const stream = stt.open(async (event) => {

@@ -5,6 +5,9 @@ import { parseBounds } from '../../src/search/hunt/bounds.ts';
 import { type HuntOptions, hunt } from '../../src/search/hunt/hunt.ts';
 import { audiosim, folderWith } from '../support/cli.ts';
 import { loaderOf, statusesOf, tickets } from './suites.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 function hunted(suite: object, only: string, more: Partial<HuntOptions> & CallsOptions = {}) {
   const options = { bounds: parseBounds([], [only]), seed: 0, ...more };

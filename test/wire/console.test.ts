@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { consoleCommand } from '../../src/transports/livekit-command.ts';
 import { BOX_OFFICE, call, OWN } from './rig.ts';
+import { needsTime } from '../support/needs.ts';
+
+needsTime();
 
 test.concurrent("a Node agent from LiveKit's template reserves fifty tickets when fifteen is misheard", async () => {
   const { error, log, turns } = await call('console', {
