@@ -2,6 +2,7 @@ import { sleep } from '../clock/clock.ts';
 import type { HostedCall } from '../contracts/agent.ts';
 import type { CallerTurn, ChatAnswer, ChatRequest } from '../contracts/chat.ts';
 import type { LlmReply, ToolOutcome } from '../contracts/parts.ts';
+import { withoutSecrets } from '../files/secrets.ts';
 import type { PartsPlan } from '../scenario/parts.ts';
 import { llm as llmSchema, type LlmSettings } from '../scenario/schema/llm.ts';
 import { containsSpoken } from '../text/match.ts';
@@ -141,7 +142,7 @@ export class Dialogue {
   #noteUnscripted(request: ChatRequest): void {
     const { trace } = this.#context;
     if (!this.#chat.lastHeard) return;
-    const asked = this.#chat.askIn(request).replace(/\s+/g, ' ');
+    const asked = withoutSecrets(this.#chat.askIn(request)).replace(/\s+/g, ' ');
     const shown = asked.length > SHOWN_CHARACTERS ? `${asked.slice(0, SHOWN_CHARACTERS)}…` : asked;
     trace.note({ note: 'llm_silent' });
     trace.note({

@@ -1,5 +1,6 @@
 import type { ChatRequest } from '../contracts/chat.ts';
 import type { LlmReply } from '../contracts/parts.ts';
+import { withoutSecrets } from '../files/secrets.ts';
 import { isMapping, valueAt } from '../scenario/merge.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import type { Match, Script } from './script.ts';
@@ -52,7 +53,9 @@ export class SideRequests {
   answer(request: ChatRequest): LlmReply & { match?: Match } {
     const match = this.#ruleFor(request);
     const reply = shaped(match ? this.#script.follow(match, []) : { text: '' }, request, match);
-    const [asked = ''] = textOf(request, 'system', 'user').trim().split('\n');
+    const [asked = ''] = withoutSecrets(textOf(request, 'system', 'user'))
+      .trim()
+      .split('\n');
     this.#trace.note({ note: 'tools_known', names: request.tools });
     this.#trace.emit({
       event: 'llm_side_request',

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { fromMs } from '../../src/clock/samples.ts';
 import { VirtualClock } from '../../src/clock/virtual.ts';
 import type { ChatMessage, ChatRequest } from '../../src/contracts/chat.ts';
+import { rememberSecrets } from '../../src/files/secrets.ts';
 import { Dialogue } from '../../src/llm-fake/dialogue.ts';
 import { matchPattern, parsePattern } from '../../src/llm-fake/pattern.ts';
 import { ruleProblems } from '../../src/llm-fake/rule-problems.ts';
@@ -315,4 +316,16 @@ test('a request on words that were then revised does not use up fault_times', as
   for (const heard of ['When do you op', 'When do you open', 'When do you open'])
     failed.push('failure' in (await ask([user(heard)])));
   expect(failed).toEqual([true, true, false]);
+});
+
+test('a secret in a prompt is scrubbed before the prompt is cut', async () => {
+  const secret = 'wqzxkvjpmfhgtdbrylnc';
+  rememberSecrets({ PROMPT_API_KEY: secret });
+  const { ask, trace, warnings } = dialogue({ otherwise: 'Hi.' });
+  await ask([user('Hello')]);
+  await ask([user('Hello'), agent('Hi.'), system(`${'a '.repeat(35)}${secret}`)]);
+  await ask([system(`${'a '.repeat(95)}${secret}`), user('Hello')], { isSide: true });
+  expect(warnings()).toHaveLength(1);
+  expect(trace.entries.at(-1)).toMatchObject({ event: { event: 'llm_side_request' } });
+  expect(JSON.stringify([warnings(), trace.entries.at(-1)])).not.toContain(secret.slice(0, 8));
 });
