@@ -17,12 +17,22 @@ export interface Connection extends Running {
   endForAgent?(by: 'agent' | 'transfer'): void;
 }
 
+/** A call as its carrier's API knows it. */
+export interface PhoneCall {
+  readonly id: string;
+  readonly isOver: boolean;
+  /** At once: audio that the caller has not heard yet is lost. */
+  end(how: 'hangup' | 'transfer'): void;
+}
+
 /** What a transport is told of an agent that runs in a process of its own. */
 export interface Remote {
   /** The environment for `agent.command`, with the stand-ins' addresses in it. */
   readonly env: NodeJS.ProcessEnv;
   /** Whether the scenario's recogniser is still waiting for the agent to connect. */
   readonly awaitsRecogniser: boolean;
+  /** Set by a transport that has a `carrier`, before it calls the agent. */
+  phoneCall?: PhoneCall;
 }
 
 /** It has `host`, `reach` or both. Whatever a failed attempt to connect made, it removes itself. */
@@ -39,6 +49,8 @@ export interface Transport {
   readonly reach?: {
     /** The key under `agent` that says where it is. */
     readonly key: 'name' | 'url' | 'command';
+    /** The vendor whose API the agent may call about this call. */
+    readonly carrier?: string;
     /** Where the transport can also host: whether the scenario asks for this instead. */
     isAskedFor?(scenario: Pick<Scenario, 'agent'>): boolean;
     open(call: HostedCall, remote: Remote): Promise<Connection>;

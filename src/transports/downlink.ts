@@ -89,6 +89,11 @@ export class Downlink {
     this.mark(() => this.#inbox.deliver({ kind: 'hangup' }));
   }
 
+  /** The caller hears no more of it. */
+  cutOff(how: 'hangup' | 'transfer'): void {
+    this.#inbox.deliver({ kind: how });
+  }
+
   #now(): Samples {
     return this.#pausedAt ?? this.#clock.now();
   }

@@ -1,6 +1,7 @@
 import type { Clock } from '../clock/clock.ts';
 import type { ChatAnswer, ChatRequest } from '../contracts/chat.ts';
 import type { Recogniser, Voice } from '../contracts/parts.ts';
+import type { PhoneCall } from '../contracts/transport.ts';
 import type { Part } from '../scenario/parts.ts';
 import type { VendorCall } from '../trace/events.ts';
 
@@ -12,15 +13,19 @@ export interface Backing {
   readonly tts: Voice;
   chat(request: ChatRequest): Promise<ChatAnswer>;
   onCalled(called: Omit<VendorCall, 'vendor'>): void;
+  /** Ends the call with this error, for what a protocol has turned away in the vendor's own way. */
+  onProblem(error: unknown): void;
+  /** The call under way, if it came by phone. */
+  phoneCall?(): PhoneCall | undefined;
 }
 
 /** The agent's end of a stream of messages. */
 export interface Peer {
-  send(message: string): void;
+  send(message: string | Uint8Array): void;
   close(code: number, reason?: string): void;
 }
 
-/** Takes one stream. Whatever it or `onMessage` throws turns the agent away. */
+/** Takes one stream. `query` also holds the names in its route's path. Whatever it or `onMessage` throws turns the agent away. */
 export type StreamProtocol = (
   peer: Peer,
   query: URLSearchParams,
@@ -29,23 +34,34 @@ export type StreamProtocol = (
 
 export interface ResponseSink {
   writeHead(status: number, headers: Record<string, string>): void;
-  write(chunk: string): void;
+  write(chunk: string | Uint8Array): void;
   end(last?: string | Uint8Array): void;
 }
 
-/** Answers one POST. `signal` aborts when the agent gives up on it. */
-export type PostProtocol = (
-  request: { readonly body: Buffer; readonly signal: AbortSignal },
+export interface HttpRequest {
+  readonly body: Buffer;
+  /** It also holds the names in its route's path. */
+  readonly query: URLSearchParams;
+  /** Aborts when the agent gives up on it. */
+  readonly signal: AbortSignal;
+}
+
+/** Answers one request. Whatever it throws turns the agent away. */
+export type HttpProtocol = (
+  request: HttpRequest,
   response: ResponseSink,
   backing: Backing,
-) => Promise<void>;
+) => Promise<void> | void;
 
-/** With neither protocol it has no stand-in, and can only be passed on. */
+/** With no protocol it has no stand-in, and can only be passed on. */
 export interface Route {
   /** It is passed on to the vendor when the agent keeps this part. */
-  readonly part: Part;
-  readonly post?: PostProtocol;
+  readonly part?: Part;
+  readonly get?: HttpProtocol;
+  readonly post?: HttpProtocol;
   readonly stream?: StreamProtocol;
+  /** Its clients do without it, so turning them away is no problem. */
+  readonly isOptional?: true;
 }
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -53,19 +69,26 @@ export type Env = Readonly<Record<string, string | undefined>>;
 export interface Vendor {
   /** As the trace has it. */
   readonly name: string;
-  /** The parts that it stands in for, each with how advice names its plugin, and what else that needs. */
-  readonly plugins: Partial<Record<Part, { readonly name: string; readonly needs?: string }>>;
-  /** What its paths start with on our port, before any `/v1`. */
-  readonly prefix: string;
+  /** The parts that it stands in for, each with how advice names its plugin. A path that no route has counts as the first's. */
+  readonly plugins: Partial<Record<Part, string>>;
+  /** From `hosts.ts`. */
+  readonly hosts: readonly string[];
+  /** By path, less any `/v1` at its start. `{name}` takes one segment. */
   readonly routes: Readonly<Record<string, Route>>;
-  /** Of the vendors with this prefix, it gets the paths that none lists. They count as the LLM's. */
-  readonly takesOtherPaths?: boolean;
-  /** The variable that sends its plugins to us, and its value, in which HOST is our host and port. */
-  readonly redirect: { readonly variable: string; readonly address: string };
-  /** Where its plugins go by themselves, unless the user has set `variable`. */
-  readonly real: { readonly address: string; readonly variable?: string };
+  /** For plugins that take their address from a variable, and so may be pointed at another host than the vendor's. */
+  readonly address?: {
+    readonly variable: string;
+    /** Its value, in which HOST is our host and port. */
+    readonly standIn: string;
+    /** Where the plugins go when it is not set. */
+    readonly real: string;
+    /** Whether the variable is the vendor's own, so that the user may have set it. */
+    readonly isUsers: boolean;
+  };
   /** The variables that its plugins refuse to start without. */
   keys(env: Env): readonly string[];
-  /** Any others that the redirect needs. */
-  variables?(env: Env): Record<string, string>;
+  /** What to set them to, where a key must have a certain form. */
+  readonly placeholder?: string;
+  /** An error as its clients expect one. Default: as OpenAI's. */
+  errorBody?(status: number, message: string): object;
 }

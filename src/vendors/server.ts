@@ -1,43 +1,55 @@
 import { once } from 'node:events';
-import http, { type ClientRequest, type IncomingMessage, type ServerResponse } from 'node:http';
-import https from 'node:https';
-import type { AddressInfo, Socket } from 'node:net';
-import { type Duplex, pipeline } from 'node:stream';
+import http, { type IncomingMessage, type ServerResponse } from 'node:http';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import tls from 'node:tls';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { agentError, infraError, messageOf } from '../errors/errors.ts';
+import { agentError, AudiosimError, configError, infraError, messageOf } from '../errors/errors.ts';
 import type { Part } from '../scenario/parts.ts';
 import type { VendorCall } from '../trace/events.ts';
-import { sendError, sendJson } from './messages.ts';
-import type { Backing, Route, StreamProtocol, Vendor } from './protocol.ts';
-import { VENDORS } from './table.ts';
+import { forwardRequest, forwardSocket } from './forward.ts';
+import { errorBody, sendJson } from './messages.ts';
+import type { Backing, StreamProtocol, Vendor } from './protocol.ts';
+import { selfSigned } from './redirect/certificate.ts';
+import { type Destination, destinationOf } from './routing.ts';
 
 /** Room for a long conversation with images in it. */
 const MAX_MESSAGE_BYTES = 32 * 1024 * 1024;
 /** A close frame holds 123 bytes of reason. */
 const MAX_REASON_LENGTH = 120;
 const POLICY_VIOLATION = 1008;
+/** The first byte of a TLS connection. */
+const HANDSHAKE = 0x16;
+const NOT_FOR_PAGES = 'the stand-ins do not answer web pages';
 const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
 
 /** Whoever runs the stand-ins: a call, or `audiosim serve` between calls. */
 export interface Host extends Omit<Backing, 'onCalled'> {
-  /** Where to pass a request on, for a part that the agent keeps as its own. */
-  upstream(vendor: Vendor, part: Part): string | undefined;
+  /** Where to pass a request on, for a part that the agent keeps as its own. `part` is absent for the carrier. */
+  upstream(vendor: Vendor, part: Part | undefined): string | undefined;
   onCalled(called: VendorCall): void;
-  /** The agent broke a protocol, or asked for what no stand-in can give. */
-  onProblem(error: unknown): void;
+  /** The agent was turned away from something that it may well do without. */
+  onWarning(text: string): void;
 }
 
-/** Every vendor's protocol on one free port of 127.0.0.1. */
+/** Every vendor's protocol on one free port of 127.0.0.1, with TLS or without. */
 export async function startStandIns(host: Host) {
-  const connections = new Set<Socket>();
-  const server = http.createServer((request, response) => void answer(request, response, host));
+  const web = http.createServer((request, response) => void answer(request, response, host));
   // A client that reuses a connection just as it times out would see a failure that no scenario asked for.
-  server.keepAliveTimeout = 0;
-  server.on('connection', (connection) => {
+  web.keepAliveTimeout = 0;
+  web.on('upgrade', (request, socket, head) => upgrade(request, socket, head, host));
+  const secure = tls.createServer(selfSigned(), (socket) => web.emit('connection', socket));
+  const connections = new Set<Socket>();
+  const server = createServer({ noDelay: true }, (connection) => {
     connections.add(connection);
     connection.on('close', () => connections.delete(connection)).on('error', () => {});
+    connection.once('data', (first: Buffer) => {
+      connection.pause().unshift(first);
+      if (first[0] === HANDSHAKE) return void secure.emit('connection', connection);
+      web.emit('connection', connection);
+      connection.resume();
+    });
   });
-  server.on('upgrade', (request, socket, head) => upgrade(request, socket, head, host));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     port: (server.address() as AddressInfo).port,
@@ -49,39 +61,60 @@ export async function startStandIns(host: Host) {
   };
 }
 
-function locate({ url = '/' }: IncomingMessage, host: Host) {
-  const prefix = VENDORS.find((each) => each.prefix && url.startsWith(each.prefix))?.prefix ?? '';
-  const [, path = '', query = ''] = /^(?:\/v1)?([^?]*)(\?.*)?$/s.exec(url.slice(prefix.length))!;
-  const near = VENDORS.filter((each) => each.prefix === prefix);
-  const listed = near.find(({ routes }) => Object.hasOwn(routes, path));
-  const vendor = listed ?? near.find(({ takesOtherPaths }) => takesOtherPaths) ?? near[0]!;
-  const route: Route = listed?.routes[path] ?? { part: 'llm' };
-  const backing: Backing = {
-    ...host,
-    onCalled: ({ part, ...asked }) => host.onCalled({ part, vendor: vendor.name, ...asked }),
-  };
-  const base = path.startsWith('/') ? host.upstream(vendor, route.part) : undefined;
-  const target = base === undefined ? undefined : new URL(`${base.replace(/\/$/, '')}${path}${query}`);
-  const missing = `audiosim has no stand-in for ${path}: to use the real service, write ${route.part}: own in the scenario`;
-  return { backing, route, path, query: new URLSearchParams(query), target, missing };
+function backingFor({ name }: Vendor, host: Host): Backing {
+  return { ...host, onCalled: ({ part, ...asked }) => host.onCalled({ part, vendor: name, ...asked }) };
+}
+
+/** A route with no part is ours whatever the agent keeps, if it has a protocol. */
+function passedOnTo(to: Destination, host: Host): URL | undefined {
+  const { part, get, post } = to.route;
+  const base = part === undefined && (get ?? post) ? undefined : host.upstream(to.vendor, part);
+  return base === undefined ? undefined : to.onward(base);
+}
+
+/** Reports it, and gives the words. Only a look-up, such as a list of voices, lets the call go on. */
+function reportUnserved(method: string, { vendor, route, shown }: Destination, host: Host): string {
+  const way = route.part
+    ? `write ${route.part}: own in the scenario`
+    : `set ${vendor.keys({}).join(' and ')}`;
+  const text = `audiosim has no stand-in for ${method} ${shown}: to use the real service, ${way}`;
+  if (route.isOptional) return text;
+  if (method === 'GET' || !route.part) host.onWarning(text);
+  else host.onProblem(configError(text));
+  return text;
+}
+
+/** Only a refusal of ours is the agent's doing. Anything else that a protocol throws is a fault in it. */
+function problemIn(error: unknown): AudiosimError {
+  if (error instanceof AudiosimError) return error;
+  return infraError(`a stand-in failed, which is a bug in audiosim: ${messageOf(error)}`, error);
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse, host: Host): Promise<void> {
+  const { method = 'GET', url = '/', headers } = request;
+  const to = destinationOf(url, headers);
+  const refuse = (status: number, text: string) =>
+    response.headersSent
+      ? void response.destroy()
+      : sendJson(response, status, (to.vendor.errorBody ?? errorBody)(status, text));
   try {
-    const { backing, route, path, target, missing } = locate(request, host);
-    if (isFromWebPage(request)) return sendError(response, 403, 'the stand-ins do not answer web pages');
-    if (target) return forwardRequest(target, request, response, host);
+    if (isFromWebPage(request, to)) return refuse(403, NOT_FOR_PAGES);
+    const target = passedOnTo(to, host);
+    if (target) return forwardRequest(target, request, response, (error) => host.onProblem(error));
     // Plugins ask for these to warm their connections.
-    if (request.method === 'GET' && /^(\/|\/models)?$/.test(path))
+    if (/^(GET|HEAD)$/.test(method) && /^(\/|\/models)?$/.test(to.path))
       return sendJson(response, 200, { object: 'list', data: [] });
-    if (request.method !== 'POST' || !route.post) return sendError(response, 404, missing);
+    const serve = method === 'POST' ? to.route.post : method === 'GET' ? to.route.get : undefined;
+    if (!serve) return refuse(404, reportUnserved(method, to, host));
     const gone = new AbortController();
     response.on('close', () => gone.abort());
-    await route.post({ body: await readBody(request), signal: gone.signal }, response, backing);
+    const asked = { body: await readBody(request), query: to.query, signal: gone.signal };
+    await serve(asked, response, backingFor(to.vendor, host));
   } catch (error) {
     if (request.readableAborted && !request.complete && response.destroyed) return;
-    host.onProblem(error);
-    sendError(response, 400, messageOf(error));
+    const problem = problemIn(error);
+    host.onProblem(problem);
+    refuse(problem.class === 'infra' ? 500 : 400, problem.message);
   }
 }
 
@@ -101,13 +134,19 @@ function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, host: H
     void socket.end(
       `HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`,
     );
-  const { backing, route, query, target, missing } = locate(request, host);
-  if (isFromWebPage(request)) return refuse('403 Forbidden', 'the stand-ins do not answer web pages');
-  if (target) return forwardSocket(target, request, socket, host);
-  const serve = route.stream;
-  if (!serve) return refuse('404 Not Found', missing);
+  const to = destinationOf(request.url ?? '/', request.headers);
+  if (isFromWebPage(request, to)) return refuse('403 Forbidden', NOT_FOR_PAGES);
+  try {
+    const target = passedOnTo(to, host);
+    if (target) return forwardSocket(target, request, socket, (error) => host.onProblem(error));
+  } catch (error) {
+    host.onProblem(problemIn(error));
+    return refuse('502 Bad Gateway', messageOf(error));
+  }
+  const serve = to.route.stream;
+  if (!serve) return refuse('404 Not Found', reportUnserved('a WebSocket to', to, host));
   sockets.handleUpgrade(request, socket, head, (opened) =>
-    attach(opened, () => serve(opened, query, backing), host),
+    attach(opened, () => serve(opened, to.query, backingFor(to.vendor, host)), host),
   );
 }
 
@@ -117,7 +156,7 @@ function attach(socket: WebSocket, open: () => ReturnType<StreamProtocol>, host:
     try {
       if (socket.readyState === socket.OPEN) step();
     } catch (error) {
-      host.onProblem(error);
+      host.onProblem(problemIn(error));
       const reason = messageOf(error).replace(/[^ -~]/g, '?');
       socket.close(POLICY_VIOLATION, reason.slice(0, MAX_REASON_LENGTH));
     }
@@ -132,57 +171,7 @@ function attach(socket: WebSocket, open: () => ReturnType<StreamProtocol>, host:
 }
 
 /** Any page in the user's browser can reach loopback. Some WebSocket clients name the server itself as their origin. */
-function isFromWebPage({ headers: { origin } }: IncomingMessage): boolean {
-  return origin !== undefined && !/^\w+:\/\/127\.0\.0\.1(:\d+)?$/.test(origin);
-}
-
-// One address serves several of a vendor's services. Those that the agent keeps are passed on untouched.
-
-function requestTo(target: URL, { method, headers }: IncomingMessage): ClientRequest {
-  const url = new URL(target.href.replace(/^ws/, 'http'));
-  const client = url.protocol === 'https:' ? https : http;
-  return client.request(url, { method, headers: { ...headers, host: url.host } });
-}
-
-function unreachable({ host }: URL, { code, message }: NodeJS.ErrnoException): Error {
-  return infraError(`the agent's own model at ${host} cannot be reached (${code ?? message})`);
-}
-
-function forwardRequest(target: URL, request: IncomingMessage, response: ServerResponse, host: Host): void {
-  const onward = requestTo(target, request);
-  onward.on('response', (answer) => {
-    response.writeHead(answer.statusCode!, answer.headers);
-    pipeline(answer, response, () => {});
-  });
-  onward.on('error', (error) => {
-    if (response.headersSent || response.destroyed) return void response.destroy();
-    const problem = unreachable(target, error);
-    host.onProblem(problem);
-    sendError(response, 502, problem.message);
-  });
-  response.on('close', () => response.writableFinished || onward.destroy());
-  request.pipe(onward);
-}
-
-function forwardSocket(target: URL, request: IncomingMessage, socket: Duplex, host: Host) {
-  const onward = requestTo(target, request);
-  const writeHead = ({ statusCode, statusMessage }: IncomingMessage, raw: readonly string[]) => {
-    const fields = raw.map((text, index) => (index % 2 === 0 ? `${text}: ` : `${text}\r\n`));
-    socket.write(`HTTP/1.1 ${statusCode} ${statusMessage}\r\n${fields.join('')}\r\n`);
-  };
-  onward.on('upgrade', (answer, far, head) => {
-    writeHead(answer, answer.rawHeaders);
-    socket.write(head);
-    pipeline(socket, far, socket, () => far.destroy());
-  });
-  onward.on('response', (answer) => {
-    writeHead(answer, ['Connection', 'close']);
-    pipeline(answer, socket, () => {});
-  });
-  onward.on('error', (error) => {
-    if (!socket.destroyed) host.onProblem(unreachable(target, error));
-    socket.destroy();
-  });
-  socket.on('close', () => onward.destroy());
-  onward.end();
+function isFromWebPage({ headers: { origin } }: IncomingMessage, { hostname }: Destination): boolean {
+  const from = origin?.replace(/^\w+:\/\/|:\d+$/g, '');
+  return from !== undefined && from !== '127.0.0.1' && from !== hostname;
 }

@@ -2,5 +2,6 @@ import { deepgram } from './deepgram/vendor.ts';
 import { livekit } from './livekit/vendor.ts';
 import { openai } from './openai/vendor.ts';
 import type { Vendor } from './protocol.ts';
+import { twilio } from './twilio/vendor.ts';
 
-export const VENDORS: readonly Vendor[] = [deepgram, openai, livekit];
+export const VENDORS: readonly Vendor[] = [deepgram, openai, livekit, twilio];

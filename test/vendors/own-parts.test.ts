@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
 import { expect, test, vi } from 'vitest';
-import { realAddress, standInVariables } from '../../src/vendors/addresses.ts';
+import { realAddress, standInVariables, vendorsFor } from '../../src/vendors/addresses.ts';
 import { openai } from '../../src/vendors/openai/vendor.ts';
 import { freePort } from '../support/livekit-server.ts';
 import { openSocket, standIns } from './rig.ts';
@@ -43,12 +43,20 @@ test('a vendor that cannot be reached is reported', async () => {
 
 test('a vendor whose parts are all kept is not redirected, and a real key is never replaced', () => {
   expect(
-    Object.keys(standInVariables(1, ['stt'], { DEEPGRAM_API_KEY: 'real', LIVEKIT_API_KEY: 'real' })).sort(),
-  ).toEqual(['AUDIOSIM_DEEPGRAM_URL', 'LIVEKIT_INFERENCE_URL', 'PYTHONPATH']);
+    Object.keys(
+      standInVariables(1, vendorsFor(['stt']), { DEEPGRAM_API_KEY: 'real', LIVEKIT_API_KEY: 'real' }),
+    ).sort(),
+  ).toEqual([
+    'AUDIOSIM_DEEPGRAM_URL',
+    'AUDIOSIM_REDIRECT',
+    'LIVEKIT_INFERENCE_URL',
+    'NODE_OPTIONS',
+    'PYTHONPATH',
+  ]);
 });
 
 test("the address that serve printed is not taken for the vendor's", () => {
-  const env = standInVariables(8787, ['llm'], {});
+  const env = standInVariables(8787, [openai], {});
   expect(realAddress(openai, env, 8787)).toBe('https://api.openai.com/v1');
   expect(realAddress(openai, env, 9000)).toBe('http://127.0.0.1:8787/v1');
 });

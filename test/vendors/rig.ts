@@ -40,6 +40,7 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
   const deduper = new EventDeduper(call, usage);
   const chat = new RemoteChat(call, deduper);
   const problems: string[] = [];
+  const warnings: string[] = [];
   const server = await startStandIns({
     clock,
     stt: hearing.recogniser,
@@ -47,6 +48,7 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
     chat: (request) => chat.answer(request),
     upstream,
     onCalled: (called) => usage.note(called),
+    onWarning: (text) => warnings.push(text),
     onProblem: (error) => problems.push(messageOf(error)),
   });
   onTestFinished(async () => {
@@ -55,7 +57,9 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
   });
   return {
     host: `127.0.0.1:${server.port}`,
+    port: server.port,
     problems,
+    warnings,
     deduper,
     events: (name: string) =>
       trace.entries.flatMap((entry) =>

@@ -20,7 +20,11 @@ export const OFFLINE = {
   NODE_OPTIONS: `--import=${pathToFileURL(join(AGENTS, 'offline/preload.js')).href}`,
   ...Object.fromEntries(
     Object.keys(process.env)
-      .filter((name) => /^(LIVEKIT_(URL|API|INFERENCE)|OPENAI_|DEEPGRAM_)|_proxy$/i.test(name))
+      .filter((name) =>
+        /^(LIVEKIT_(URL|API|INFERENCE)|OPENAI_|DEEPGRAM_|CARTESIA_|ELEVEN|ANTHROPIC_|GOOGLE_|GEMINI_|TWILIO_)|_proxy$/i.test(
+          name,
+        ),
+      )
       .map((name) => [name, undefined]),
   ),
 };

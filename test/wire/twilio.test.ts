@@ -87,6 +87,19 @@ test.concurrent('an agent that closes the socket has hung up, and is heard out f
   expect(played.reduce((sum, { count }) => sum + Number(count) * 20, 0)).toBeGreaterThanOrEqual(300);
 });
 
+test.concurrent.each([
+  ['Status=completed', 'agent'],
+  ['Twiml=<Response><Dial>+12025550123</Dial></Response>', 'transfer'],
+])("an update of the call with %s through Twilio's API ends it", async (form, by) => {
+  const { error, ended_by, log } = await call('twilio', {
+    ...OWN,
+    agent: phone(form),
+    turns: [{ silence: '10s' }],
+  });
+  expect({ error, ended_by }).toEqual({ error: null, ended_by: by });
+  expect(log).toContain('the call is in-progress');
+});
+
 test.concurrent('an agent that passes the stand-in recogniser by fails on the first line, with the line to add', async () => {
   const turns = [{ say: 'Hello' }, { silence: '60s' }];
   const { error, simulated_ms } = await call('twilio', {

@@ -28,10 +28,6 @@ _VENDORS = (
 _VENDORS_VARIABLE = re.compile(
     rf"({_VENDORS}|azure_(chatgpt|openai|speech)|eleven|gemini|google_api|livekit_api|xai)_", re.IGNORECASE
 )
-_VENDORS_HOST = re.compile(
-    rf"(^|\.)(({_VENDORS})\.(ai|com|io|xyz)|x\.ai|openai\.azure\.com|generativelanguage\.googleapis\.com"
-    r"|bedrock[\w.-]*\.amazonaws\.com|fal\.run|heygen\.com|tavusapi\.com|livekit\.cloud|audiosim\.invalid)$"
-)
 _CREDENTIAL = re.compile(r"(^|_)(KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS|SID|ID|REGION)(_|$)")
 # What a vendor's constructor cannot do without. Some refuse to have both a key and its alternative.
 _NEEDED = re.compile(r"(KEY|KEY_ID|(?<!_AD_)(?<!LIVEKIT_)TOKEN|SECRET|REGION)$")
@@ -104,7 +100,8 @@ def refuse_vendors(url: object, headers: Iterable[object] = ()) -> None:
         return
     host = urlsplit(str(url)).hostname or ""
     has_placeholder = any(PLACEHOLDER in str(text) for text in (url, *headers))
-    if _VENDORS_HOST.search(host) or (has_placeholder and host not in ("localhost", "127.0.0.1", "::1")):
+    is_vendors = re.search(call.settings["modelHost"], host)
+    if is_vendors or (has_placeholder and host not in ("localhost", "127.0.0.1", "::1")):
         refusal = VendorRefused(host)
         # A blocking client may be on another thread.
         call.loop.call_soon_threadsafe(_tell_of, call, refusal, call.ending)

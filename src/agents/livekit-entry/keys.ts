@@ -3,6 +3,7 @@ import { AudiosimError, configError, messageOf } from '../../errors/errors.ts';
 import type { Environment } from '../../sandbox/environment.ts';
 import { currentScope, type Scope } from '../../sandbox/scope.ts';
 import { PARTS } from '../../scenario/parts.ts';
+import { MODEL_HOST } from '../../vendors/hosts.ts';
 import type { Rig } from '../livekit/rig.ts';
 import type { Sandbox } from '../module/sandboxed.ts';
 
@@ -15,8 +16,6 @@ const MODEL_VENDOR =
 /** What a plugin's constructor cannot do without. */
 const NEEDED = /^(?!LIVEKIT_).*(KEY|KEY_ID|SECRET|REGION|API_VERSION)$/;
 const ADDRESSES = ['LIVEKIT_URL', 'AZURE_OPENAI_ENDPOINT'];
-const VENDORS_HOST =
-  /(^|\.)((anthropic|assemblyai|cartesia|cerebras|deepgram|deepseek|elevenlabs|fireworks|gladia|groq|hume|inworld|lmnt|mistral|openai|openrouter|rime|sarvam|soniox|speechmatics|together)\.(ai|com|io|xyz)|x\.ai|openai\.azure\.com|generativelanguage\.googleapis\.com|audiosim\.invalid)$/;
 const IN_PLUGIN = /node_modules[\\/][^\n]*livekit/;
 
 /** Stands in for `process.env`: placeholders for the keys of models, which are swapped, and no change that lasts. */
@@ -68,7 +67,7 @@ export class Keys {
     const keepsNothing = PARTS.every((part) => this.#rig.call.plan[part].kind !== 'kept');
     const refusal = (host: string, texts: readonly string[], isLookUp = false) => {
       const name = texts.map(placeholderIn).find(Boolean);
-      if (!name && !(VENDORS_HOST.test(host) && keepsNothing)) return undefined;
+      if (!name && !(MODEL_HOST.test(host) && keepsNothing)) return undefined;
       const error = configError(
         name
           ? `the agent calls ${host} with ${name}, which is not set: ${howToSet(name)}`

@@ -4,6 +4,7 @@ import type { OwnModel } from '../../recordings/own-model.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { keptParts } from '../../scenario/parts.ts';
 import { vendorLatency } from '../../stt-fake/latency.ts';
+import { MODEL_HOST } from '../../vendors/hosts.ts';
 
 /** What Python is told of a call. Durations are in seconds, as its frameworks take them. A key left out is absent. */
 export function settingsFor(call: HostedCall, module: string, model: OwnModel | undefined): object {
@@ -14,6 +15,7 @@ export function settingsFor(call: HostedCall, module: string, model: OwnModel | 
   return {
     module,
     isEntry: scenario.agent.entry !== undefined,
+    modelHost: MODEL_HOST.source,
     jobMetadata: typeof metadata === 'object' ? JSON.stringify(metadata) : (metadata ?? ''),
     label: scenario.label ?? call.id,
     metadata,

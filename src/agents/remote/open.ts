@@ -1,9 +1,9 @@
 import type { HostedCall } from '../../contracts/agent.ts';
-import type { Connection, Transport } from '../../contracts/transport.ts';
+import type { Connection, Remote, Transport } from '../../contracts/transport.ts';
 import { loadEnvFiles } from '../../files/env.ts';
 import { packageRootOf } from '../../files/paths.ts';
 import { PARTS } from '../../scenario/parts.ts';
-import { realAddress, standInVariables } from '../../vendors/addresses.ts';
+import { passingOn, standInVariables, vendorsFor } from '../../vendors/addresses.ts';
 import { startStandIns } from '../../vendors/server.ts';
 import { Scrubber } from '../../artifact/scrub.ts';
 import { StandInUsage } from './stand-in-usage.ts';
@@ -33,7 +33,14 @@ export async function openRemote(call: HostedCall, transport: Transport): Promis
 
   try {
     const env = { ...process.env };
-    if (parts.length > 0) {
+    const remote: Remote = {
+      env,
+      get awaitsRecogniser() {
+        return usage.isMissing('stt');
+      },
+    };
+    const { carrier } = transport.reach!;
+    if (parts.length > 0 || (carrier && scenario.agent.command)) {
       const chat = new RemoteChat(call, events);
       let servePort: number | undefined;
       const standIns = await startStandIns({
@@ -41,13 +48,14 @@ export async function openRemote(call: HostedCall, transport: Transport): Promis
         stt: call.parts.stt,
         tts: call.parts.tts,
         chat: (request) => chat.answer(request),
-        upstream: (vendor, part) =>
-          parts.includes(part) ? undefined : realAddress(vendor, agentEnv, servePort),
+        upstream: passingOn(parts, agentEnv, () => servePort),
+        phoneCall: () => remote.phoneCall,
+        onWarning: (text) => call.trace.note({ note: 'warning', text }),
         onCalled: (called) => usage.note(called),
         onProblem: (error) => call.fail(error),
       });
       undo.push(() => standIns.close());
-      Object.assign(env, standInVariables(standIns.port, parts, agentEnv));
+      Object.assign(env, standInVariables(standIns.port, vendorsFor(parts, carrier), agentEnv));
       if (!scenario.agent.command) {
         const lease = await borrowServe(standIns.port, call, parts);
         servePort = lease.port;
@@ -61,12 +69,7 @@ export async function openRemote(call: HostedCall, transport: Transport): Promis
     };
     const connection = await transport.reach!.open(
       Object.assign(Object.create(call) as HostedCall, overWire),
-      {
-        env,
-        get awaitsRecogniser() {
-          return usage.isMissing('stt');
-        },
-      },
+      remote,
     );
     events.wire = connection;
     return {

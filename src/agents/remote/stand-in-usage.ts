@@ -46,12 +46,10 @@ export class StandInUsage {
   require(part: Part): void {
     if (!this.#missing.has(part) || this.#isClosed) return;
     const name = PART_NAMES[part];
-    const served = VENDORS.flatMap((vendor) => vendor.plugins[part] ?? []);
-    const choices = served.map((plugin) => plugin.name).join(' or ');
-    const plugins = [choices, ...served.flatMap(({ needs }) => needs ?? [])].join('. ');
+    const plugins = VENDORS.flatMap((vendor) => vendor.plugins[part] ?? []).join(' or ');
     const { transport, scenario } = this.#call;
     const redirect = scenario.agent.command
-      ? 'Check that no argument or .env file overrides the address in its environment'
+      ? "Check that it runs in Node or Python, and uses the vendor's usual address"
       : 'Check that it was started with the variables that audiosim serve prints';
     this.#call.fail(
       configError(

@@ -26,6 +26,7 @@ export function idleHost(plan: PartsPlan, upstream: Host['upstream'], tell: (tex
     chat: (request) => chat.answer(request),
     upstream,
     onCalled() {},
+    onWarning: tell,
     onProblem: (error) => tell(`turned the agent away: ${messageOf(error)}`),
   };
 }

@@ -15,8 +15,9 @@ import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { stt as sttSchema } from '../../scenario/schema/stt.ts';
 import { tts as ttsSchema } from '../../scenario/schema/tts.ts';
 import { TRANSPORT_NAMES } from '../../transports/table.ts';
-import { realAddress, standInVariables } from '../../vendors/addresses.ts';
-import { type Host, startStandIns } from '../../vendors/server.ts';
+import { passingOn, standInVariables } from '../../vendors/addresses.ts';
+import { startStandIns } from '../../vendors/server.ts';
+import { VENDORS } from '../../vendors/table.ts';
 import { untilInterrupted } from '../interrupt.ts';
 import { printLine } from '../output.ts';
 import { idleHost } from './idle.ts';
@@ -34,8 +35,8 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
   const env = loadEnvFiles(process.cwd());
   const tell = (text: string) => process.stderr.write(`${text.replace(/\p{Cc}/gu, ' ')}\n`);
   let port: number | undefined;
-  const upstream: Host['upstream'] = (vendor, part) =>
-    plan[part].kind === 'kept' ? realAddress(vendor, env, port) : undefined;
+  const stoodIn = PARTS.filter((part) => plan[part].kind !== 'kept');
+  const upstream = passingOn(stoodIn, env, () => port);
   const idle = await startStandIns(idleHost(plan, upstream, tell));
   const router = new ConnectionRouter(idle.port, tell);
   const notice = resolve(SERVE_NOTICE);
@@ -45,7 +46,7 @@ export async function serve(path: string | undefined, flags: ServeFlags): Promis
     await untilInterrupted(async (signal) => {
       postNotice(notice, { ...ports, pass: router.pass });
       // All of them, since a later run may want any. What a scenario keeps as its own is passed on.
-      const variables = standInVariables(ports.port, PARTS, env);
+      const variables = standInVariables(ports.port, VENDORS, env);
       if (flags.json) printLine(JSON.stringify({ url: `http://127.0.0.1:${port}`, env: variables }));
       else {
         printLine(

@@ -23,7 +23,8 @@ function sid(prefix: string): string {
 /** Writes and reads the messages of one bidirectional Media Stream, as Twilio's side of it. */
 export class MediaStream {
   readonly #streamSid = sid('MZ');
-  readonly #ids = { accountSid: sid('AC'), callSid: sid('CA') };
+  readonly callSid = sid('CA');
+  readonly #ids = { accountSid: sid('AC'), callSid: this.callSid };
   #messageCount = 0;
   #chunkCount = 0;
 

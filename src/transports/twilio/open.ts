@@ -19,6 +19,15 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
   let startMs = 0;
   let sentMs = 0;
   const elapsedMs = () => toMs(call.clock.now()) - startMs;
+  const phoneCall = {
+    id: stream.callSid,
+    isOver: false,
+    end(how: 'hangup' | 'transfer') {
+      if (!phoneCall.isOver) downlink.cutOff(how);
+      phoneCall.isOver = true;
+    },
+  };
+  remote.phoneCall = phoneCall;
 
   const take = (bytes: Buffer, isBinary: boolean) => {
     if (isBinary) throw new Error('it is binary, and a Media Stream carries JSON as text');
@@ -49,7 +58,7 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
     // An agent builds its pipeline only once it has been called. The line carries silence meanwhile, as a real one does.
     await holdsWithin(call, toMs(call.scenario.timeout), () => {
       while (sentMs < elapsedMs()) sendFrame(new Int16Array(PHONE_FRAME_SAMPLES));
-      return !remote.awaitsRecogniser || hasSpoken || socket.isGone;
+      return !remote.awaitsRecogniser || hasSpoken || socket.isGone || phoneCall.isOver;
     });
   } catch (error) {
     call.fail(error);
@@ -62,6 +71,7 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
   const send = (packet: Packet) => {
     if (packet.kind === 'audio') framer.push(toWireRate(packet.pcm, packet.rateHz)).forEach(sendFrame);
     if (packet.kind === 'dtmf') socket.send(stream.dtmf(packet.digit));
+    if (packet.kind === 'hangup') phoneCall.isOver = true;
     if (packet.kind === 'played') downlink.played(packet.id);
   };
   return {

@@ -15,5 +15,9 @@ export const twilio: Transport = {
       ['channel.frame_size', scenario.channel.frame_size, 'Twilio always sends frames of 20 ms'],
     ]),
   ],
-  reach: { key: 'url', open: async (call, remote) => (await import('./open.ts')).openTwilio(call, remote) },
+  reach: {
+    key: 'url',
+    carrier: 'twilio',
+    open: async (call, remote) => (await import('./open.ts')).openTwilio(call, remote),
+  },
 };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { ChatMessage } from '../../contracts/chat.ts';
-import type { PostProtocol } from '../protocol.ts';
+import type { HttpProtocol } from '../protocol.ts';
 import { schemaIn } from '../../llm-fake/shapes.ts';
 import { errorBody, type EventStream, openEvents, parseMessage, sendError, sendJson } from '../messages.ts';
 
@@ -30,7 +30,7 @@ const request = z.looseObject({
 const USAGE = { prompt_tokens: 0, completion_tokens: 0, total_tokens: 0 };
 
 /** OpenAI's `/v1/chat/completions`, which LiveKit Inference speaks too. */
-export const chatCompletions: PostProtocol = async ({ body, signal }, response, backing) => {
+export const chatCompletions: HttpProtocol = async ({ body, signal }, response, backing) => {
   const parsed = parseMessage(body, request, 'the stand-in LLM');
   const { model, messages, tools, tool_choice, stream, stream_options, ...options } = parsed;
   const functions = (tools ?? []).flatMap((tool) => tool.function ?? []);

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { messageOf } from '../../errors/errors.ts';
 import { toBytes } from '../../pcm/frames.ts';
 import { encodeWav } from '../../pcm/write-wav.ts';
-import type { PostProtocol } from '../protocol.ts';
+import type { HttpProtocol } from '../protocol.ts';
 import { openEvents, parseMessage, sendError } from '../messages.ts';
 import { speechAt } from '../speech.ts';
 
@@ -19,7 +19,7 @@ const request = z.looseObject({
 });
 
 /** OpenAI's `/v1/audio/speech`. A request for a compressed format gets a WAV, labelled as one. */
-export const audioSpeech: PostProtocol = async ({ body }, response, backing) => {
+export const audioSpeech: HttpProtocol = async ({ body }, response, backing) => {
   const { model, input, voice, ...options } = parseMessage(body, request, 'the stand-in voice');
   backing.onCalled({ part: 'tts', model, voice, options });
   let pcm: Int16Array;

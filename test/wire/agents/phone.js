@@ -46,7 +46,13 @@ new WebSocketServer({ host: '127.0.0.1', port: Number(port) }).on('connection', 
     send('mark', { name: 'beep' });
   };
 
-  function start() {
+  async function update(callSid, form) {
+    const url = `https://api.twilio.com/2010-04-01/Accounts/${process.env.TWILIO_ACCOUNT_SID}/Calls/${callSid}.json`;
+    console.log(`the call is ${(await (await fetch(url)).json()).status}`);
+    await fetch(url, { method: 'POST', body: new URLSearchParams(form) });
+  }
+
+  function start({ callSid }) {
     console.log('about to go wrong');
     if (fault === 'crash') throw new Error('the line is on fire');
     if (fault === 'hang') for (;;);
@@ -55,6 +61,7 @@ new WebSocketServer({ host: '127.0.0.1', port: Number(port) }).on('connection', 
     if (fault === 'drop') return phone.terminate();
     if (fault === 'beep' || fault === 'goodbye' || fault === 'stubborn') beep();
     if (fault === 'goodbye') return phone.close(1000);
+    if (fault?.includes('=')) return update(callSid, fault);
     if (fault) return undefined;
     deepgram = new WebSocket(
       `${AUDIOSIM_DEEPGRAM_URL}/v1/listen?model=nova-2-phonecall&encoding=mulaw&sample_rate=8000`,
@@ -72,6 +79,6 @@ new WebSocketServer({ host: '127.0.0.1', port: Number(port) }).on('connection', 
     if (message.event === 'media' && deepgram?.readyState === WebSocket.OPEN)
       deepgram.send(Buffer.from(message.media.payload, 'base64'));
     streamSid ??= message.start?.streamSid;
-    if (message.event === 'start') start();
+    if (message.event === 'start') void start(message.start);
   });
 });

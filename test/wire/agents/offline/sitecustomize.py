@@ -10,4 +10,6 @@ def refuse_the_network(event, args):
 
 
 sys.addaudithook(refuse_the_network)
+# Its lookups raise no audit event.
+sys.modules["uvloop"] = None
 os.environ["OWN_SITECUSTOMIZE"] = "ran"
