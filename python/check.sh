@@ -8,6 +8,6 @@ cd "$(dirname "$0")/.."
 files=(python bench examples/frontdesk examples/pipecat)
 "$bin/ruff" format --check --config python/ruff.toml "${files[@]}"
 "$bin/ruff" check --config python/ruff.toml "${files[@]}"
-"$bin/mypy" --config-file python/mypy.ini python/audiosim bench/*.py examples/frontdesk
+"$bin/mypy" --config-file python/mypy.ini python/audiosim python/build_hook.py bench/*.py examples/frontdesk
 # On its own, since both examples have an agent_sim.py.
 "$bin/mypy" --config-file python/mypy.ini examples/pipecat

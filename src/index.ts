@@ -3,10 +3,9 @@ export { type Diff, diff } from './api/diff.ts';
 export {
   runScenario,
   runSuite,
-  type ScenarioOptions,
   type SuiteInput,
-  type SuiteOptions,
 } from './api/run.ts';
+export type { ScenarioOptions, SuiteOptions } from './api/options.ts';
 export type { CaseResult, Run } from './artifact/run.ts';
 export type { CheckResult, TurnResult } from './artifact/turn.ts';
 export type { Agent } from './contracts/agent.ts';

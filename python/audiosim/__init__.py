@@ -1,7 +1,4 @@
-"""Puts a LiveKit Agents session or a Pipecat pipeline under test with audiosim.
-
-audiosim puts this package on the interpreter's path. There is nothing to install.
-"""
+"""Tests how a voice agent hears: runs scenarios from Python, and builds the agent of an `agent.module`."""
 
 from ._api import (
     Caller,
@@ -13,14 +10,26 @@ from ._api import (
     livekit_agent,
     pipecat_agent,
 )
+from ._host.errors import AudiosimError
+from ._runner.results import CaseResult, CheckResult, ToolCall, TurnResult
+from ._runner.scenarios import run_scenario
+from ._version import VERSION
+
+__version__ = VERSION
 
 __all__ = [
+    "AudiosimError",
     "Caller",
+    "CaseResult",
+    "CheckResult",
     "LiveKitParts",
     "LiveKitSetup",
     "PipecatParts",
     "PipecatSetup",
+    "ToolCall",
+    "TurnResult",
     "hold",
     "livekit_agent",
     "pipecat_agent",
+    "run_scenario",
 ]

@@ -9,6 +9,7 @@ import { fromGit, mainJob, newProject, onNode, projectLike, readOnly, withoutThe
 import { checkLinks } from './links.js';
 import { checkPage } from './pages.js';
 import { run } from './shell.js';
+import { fromWheel } from './wheel.js';
 
 const STEPS_AT_ONCE = 2;
 
@@ -70,6 +71,7 @@ const others = [
         linked.map((page) => join(checkout, page)),
       ),
   ],
+  ['wheel, with no Node', () => fromWheel(checkout, join(scratch, 'wheel'))],
   ['tarball', async () => mainJob(await bare())],
   ['git URL', () => fromGit(checkout, join(scratch, 'git'))],
   ['without the agents SDK', async () => withoutTheSdk(await bare())],

@@ -17,7 +17,7 @@ export async function installExample(source, dir, { tarball, latest }) {
   }
   writeFileSync(join(dir, 'package.json'), JSON.stringify(manifest, null, 2));
   await npmInstall(dir, ...(latest ? ['--prefer-online'] : []));
-  if (existsSync(join(dir, 'requirements.txt'))) await installPython(dir, latest);
+  if (existsSync(join(dir, 'requirements.txt'))) await installPython(dir, { latest });
   return dir;
 }
 
@@ -26,15 +26,15 @@ export async function testExample(cwd) {
     await run('npm', ['run', script], { cwd, shows: /\d+ passed/ });
 }
 
-async function installPython(cwd, latest) {
+export async function installPython(cwd, { latest, venv = '.venv', more = [] }) {
   const file = join(cwd, 'requirements.txt');
   if (latest) writeFileSync(file, readFileSync(file, 'utf8').replace(/==\S+/g, ''));
   // uv does the same many times faster, where it is installed.
   if (spawnSync('uv', ['--version']).status === 0) {
-    await run('python3', ['-m', 'venv', '--without-pip', '.venv'], { cwd });
-    await run('uv', ['pip', 'install', '--python', '.venv', '-r', file], { cwd });
+    await run('python3', ['-m', 'venv', '--without-pip', venv], { cwd });
+    await run('uv', ['pip', 'install', '--python', venv, '-r', file, ...more], { cwd });
   } else {
-    await run('python3', ['-m', 'venv', '.venv'], { cwd });
-    await run('.venv/bin/pip', ['install', '-r', file], { cwd });
+    await run('python3', ['-m', 'venv', venv], { cwd });
+    await run(`${venv}/bin/pip`, ['install', '-r', file, ...more], { cwd });
   }
 }

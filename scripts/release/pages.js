@@ -10,7 +10,7 @@ const A_LINE = 'turns: [{ say: I need fifteen tickets }]\n';
 /** `dir` is an empty project that has audiosim installed. `venvFor` gives a venv for a Python file's source. */
 export async function checkPage(page, dir, venvFor) {
   const text = readFileSync(page, 'utf8');
-  const blocks = blocksOf(text).filter(({ mark }) => mark !== 'skip');
+  const blocks = blocksOf(text).filter(({ mark }) => mark !== 'skip' && mark !== 'wheel');
   for (const folder of ['fixtures', 'scenarios'])
     cpSync(join(dir, 'node_modules/audiosim', folder), join(dir, folder), { recursive: true });
   // A scenario is written when its turn comes, so that an earlier `audiosim run` does not find it.
@@ -62,18 +62,18 @@ async function runScenario({ body, mark, argument, file }, cwd) {
   return [await run(process.execPath, [BIN, 'run', path], { cwd, exits })];
 }
 
-async function runCommands({ body }, cwd) {
+export async function runCommands({ body }, cwd, env) {
   const outputs = [];
   for (const command of body.replaceAll('\\\n', '').split('\n')) {
-    if (/^(npm |#|$)/.test(command)) continue;
+    if (/^(npm |pip |#|$)/.test(command)) continue;
     const exits = [Number(/# exits (\d)/.exec(command)?.[1] ?? 0)];
-    outputs.push(await run('sh', ['-c', command], { cwd, exits }));
+    outputs.push(await run('/bin/sh', ['-c', command], { cwd, exits, env }));
   }
   return outputs;
 }
 
 /** Spacing and wrapping aside, since they follow the terminal's width. */
-function checkShown(shown, printed) {
+export function checkShown(shown, printed) {
   const flat = (text) => text.replace(/\s+/g, ' ').trim();
   const missing = shown.split(/[\n…]/).find((piece) => !flat(printed).includes(flat(piece)));
   if (missing !== undefined) throw new Error(`nothing printed "${flat(missing)}"\n${printed.slice(-3000)}`);

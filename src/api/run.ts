@@ -1,68 +1,23 @@
-import { resolve } from 'node:path';
 import type { CaseResult, Run } from '../artifact/run.ts';
-import { checkedCasesFrom, loadCheckedCases } from '../call/load.ts';
 import type { Agent, HostedAgent } from '../contracts/agent.ts';
-import { configError } from '../errors/errors.ts';
-import { type Case, scenarioOf } from '../scenario/case.ts';
+import type { Case } from '../scenario/case.ts';
 import type { ScenarioInput } from '../scenario/schema/scenario.ts';
-import { suggest } from '../scenario/schema/values.ts';
 import { runSuite as runLoaded } from '../suite/run.ts';
-import { chosenTransport } from '../transports/default.ts';
 import { logsOf } from './logs.ts';
-
-export interface ScenarioOptions {
-  /** Takes the place of the scenario's agent. It runs in this process, and no global is replaced. */
-  readonly agent?: Agent;
-  /** Default: `loopback`, unless only another transport can reach the agent, which is refused. */
-  readonly transport?: string;
-  readonly clock?: 'wall';
-  readonly seed?: number;
-  /** Overrides by dotted key, such as `{ 'endpointing.min_delay': '800ms' }`. */
-  readonly set?: Readonly<Record<string, unknown>>;
-  /** Part of a case's id. Of a list, any one will do. */
-  readonly filter?: string | readonly string[];
-  /** A case runs if it has any of these. */
-  readonly tags?: readonly string[];
-  /** With `llm: own`, asks the real model and keeps its replies. */
-  readonly record?: boolean;
-  /** Makes each call this many times, on successive seeds, and judges it by `min_pass_rate`. */
-  readonly repeat?: number;
-  /** How many processes make calls at once. Default: 1. */
-  readonly workers?: number;
-  /** A folder to write each call to, as a WAV. */
-  readonly audio?: string;
-  /** What paths are relative to, those in a scenario given as an object too. Default: the working directory. */
-  readonly cwd?: string;
-  /** Ends the calls in flight. The promise then rejects with the signal's reason. */
-  readonly signal?: AbortSignal;
-}
-
-export interface SuiteOptions extends ScenarioOptions {
-  /** Is given each result as it comes, in the order of the cases. */
-  readonly onCase?: (result: CaseResult) => void;
-}
+import { load, loadOne, runOptionsOf, type ScenarioOptions, type SuiteOptions } from './options.ts';
 
 type Settings = Partial<ScenarioInput> & { matrix?: Record<string, unknown[]> };
 
 /** What a scenario file holds. */
 export type SuiteInput = Settings & { name?: string; scenarios?: Settings[] };
 
-const OPTIONS =
-  'agent transport clock seed set filter tags record repeat workers audio cwd signal onCase'.split(' ');
-
 /** Makes one call. A failed check or a crashed agent is in the result; a wrong scenario rejects. */
 export async function runScenario(
   scenario: ScenarioInput | string,
   options: ScenarioOptions = {},
 ): Promise<CaseResult> {
-  const cases = load(scenario, options);
-  if (cases.length !== 1) {
-    const ids = cases.slice(0, 5).map(({ id }) => `"${id}"`);
-    throw configError(
-      `runScenario makes one call, but found ${cases.length} (${ids.join(', ')}): choose one with the option filter, or use runSuite`,
-    );
-  }
-  return (await run(cases, options)).cases[0]!;
+  const testCase = loadOne(scenario, options, 'runScenario');
+  return (await run([testCase], options)).cases[0]!;
 }
 
 /** Makes every call in these files and folders, and gives what `audiosim run --json` prints. */
@@ -73,52 +28,11 @@ export async function runSuite(
   return run(load(suite, options), options);
 }
 
-function load(source: unknown, options: SuiteOptions): Case[] {
-  checkOptions(options);
-  const { transport, seed, filter, tags, agent } = options;
-  const cwd = resolve(options.cwd ?? '.');
-  const set = Object.entries(options.set ?? {})
-    .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-  const selection = { ...chosenTransport(transport), seed, filter, tags, set, cwd, agent };
-  const cases =
-    typeof source === 'string' || Array.isArray(source)
-      ? loadCheckedCases([source].flat() as string[], selection)
-      : checkedCasesFrom(source, { ...selection, dir: cwd });
-  if (agent && (options.record || cases.some((testCase) => scenarioOf(testCase).llm_latency !== undefined))) {
-    const what = options.record ? 'record' : 'llm_latency';
-    throw configError(`${what} needs agent.module: the requests of an inline agent are not intercepted`);
-  }
-  return cases;
-}
-
-function checkOptions(options: SuiteOptions): void {
-  const { agent, clock, seed, set } = options;
-  const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
-  if (stray) throw configError(`${stray} is not an option: ${suggest(stray, OPTIONS)}`);
-  if (agent !== undefined && typeof agent?.start !== 'function') {
-    throw configError(
-      'the option agent takes what defineAgent returns; name a file with agent.module in the scenario',
-    );
-  }
-  if (clock !== undefined && clock !== 'wall') throw configError("the option clock can only be 'wall'");
-  if (seed !== undefined && !Number.isSafeInteger(seed))
-    throw configError('the option seed must be a whole number');
-  if (set !== undefined && (typeof set !== 'object' || Array.isArray(set))) {
-    throw configError("the option set takes an object, such as { 'stt.latency': '100ms' }");
-  }
-}
-
 async function run(cases: readonly Case[], options: SuiteOptions): Promise<Run> {
-  const { workers, repeat, clock, record, signal, agent, audio, cwd = '.' } = options;
+  const { signal, agent } = options;
   const finished = await runLoaded(cases, {
-    workers,
-    repeat,
-    clock,
-    record,
-    signal,
+    ...runOptionsOf(options),
     agent: agent && inline(agent),
-    audioDir: audio === undefined ? undefined : resolve(cwd, audio),
     onCase({ result, logs }) {
       logsOf.set(result, logs);
       options.onCase?.(result);

@@ -20,19 +20,23 @@ export function statusOfError(errorClass: ErrorClass): number {
   return errorClass === 'config' ? EXIT.misuse : EXIT.couldNotRun;
 }
 
-/** Prints what stopped a command, and returns its exit status. Only a fault of our own shows a stack. */
+/** Prints what stopped a command, and returns its exit status. */
 export function reportError(error: unknown, { json }: { json: boolean }): number {
+  const shown = shownError(error);
+  process.stderr.write(`${shown.message}\n`);
+  const message = withoutSecrets(messageOf(error));
+  if (json) process.stdout.write(`${JSON.stringify({ error: { class: shown.class, message } })}\n`);
+  return statusOfError(shown.class);
+}
+
+/** For a terminal. Only a fault of our own shows a stack. */
+export function shownError(error: unknown): { class: ErrorClass; message: string } {
   const known = error instanceof AudiosimError;
-  const shown = {
-    class: known ? error.class : ('infra' as const),
-    message: withoutSecrets(messageOf(error)),
-  };
   const text =
     known || !(error instanceof Error)
-      ? shown.message
-      : `audiosim failed; please report this:\n${withoutSecrets(error.stack ?? '')}`;
+      ? messageOf(error)
+      : `audiosim failed; please report this:\n${error.stack ?? ''}`;
   // Messages quote the user's files, which must not be able to drive the terminal.
-  process.stderr.write(`${text.replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')}\n`);
-  if (json) process.stdout.write(`${JSON.stringify({ error: shown })}\n`);
-  return statusOfError(shown.class);
+  const message = withoutSecrets(text).replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return { class: known ? error.class : 'infra', message };
 }

@@ -1,4 +1,7 @@
+import { relative } from 'node:path';
 import { withoutSecrets } from '../files/secrets.ts';
+import type { Case } from '../scenario/case.ts';
+import type { RunFlags } from './run/flags.ts';
 import { shellWord } from './shell-word.ts';
 
 interface Rerun {
@@ -22,4 +25,15 @@ export function rerunCommand({ command, path, flags, selection = [] }: Rerun): s
   ]
     .map((word) => shellWord(withoutSecrets(word)))
     .join(' ');
+}
+
+export function commandToRepeat({ id, file = '.' }: Case, seed: number, flags: RunFlags): string {
+  const selection = [
+    '--filter',
+    id,
+    ...(seed === 0 && flags.seed === undefined ? [] : ['--seed', String(seed)]),
+  ];
+  return flags.demo
+    ? rerunCommand({ command: 'run', path: undefined, flags, selection: ['--demo', ...selection] })
+    : rerunCommand({ command: 'run', path: relative(process.cwd(), file), flags, selection });
 }

@@ -21,7 +21,7 @@ export function logsOf({ run }: Report, { id }: CaseResult): readonly LogLine[] 
 export function caseText(
   result: CaseResult,
   logs: readonly LogLine[],
-  report: Pick<Report, 'screen' | 'verbose' | 'namesAgents' | 'again'>,
+  report: Pick<Report, 'screen' | 'verbose' | 'namesAgents'> & { again(result: CaseResult): string | null },
 ): string {
   const { screen, verbose, namesAgents } = report;
   return inert(renderCase(result, { ...screen, logs, verbose, namesAgents, again: report.again(result) }));

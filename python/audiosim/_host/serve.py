@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from .._version import VERSION
 from .call import Call
 from .clock import clock, patch_time, real_sleep
 from .data import plain
@@ -41,7 +42,7 @@ _MANY_MODULES = 100
 
 def serve(descriptor: int) -> None:
     link = Link(descriptor)
-    link.send({"kind": "ready"})
+    link.send({"kind": "ready", "audiosim": VERSION})
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     faulthandler.enable()
     cache_only_installed_bytecode()

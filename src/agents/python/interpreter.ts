@@ -4,6 +4,7 @@ import { agentError, type AudiosimError, configError } from '../../errors/errors
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { Child, type Ending } from '../../processes/child.ts';
 import type { FromPython, ToPython } from './protocol.ts';
+import { versionMismatch } from './same-version.ts';
 
 const LAUNCHER = join(PACKAGE_ROOT, 'python/audiosim/_launch.py');
 const FIX = 'Set agent.python to the interpreter that runs your agent, such as .venv/bin/python.';
@@ -99,8 +100,11 @@ export class Interpreter {
     } catch {
       return this.#die(agentError("the agent wrote to file descriptor 3, which is audiosim's"));
     }
-    if (envelope.kind === 'ready') this.#isReady = true;
-    else if (envelope.kind === 'too_old') this.#version = envelope.version;
+    if (envelope.kind === 'ready') {
+      this.#isReady = true;
+      const mismatch = versionMismatch(envelope.audiosim);
+      if (mismatch) this.#die(mismatch);
+    } else if (envelope.kind === 'too_old') this.#version = envelope.version;
     else this.#listener?.onEnvelope(envelope);
   }
 

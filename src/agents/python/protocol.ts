@@ -69,7 +69,7 @@ export interface Step {
 
 export type FromPython =
   | Step
-  | { kind: 'ready' }
+  | { kind: 'ready'; audiosim?: string }
   | { kind: 'too_old'; version: string }
   | { kind: 'log'; text: string }
   | { kind: 'environment'; added: Record<string, string> }

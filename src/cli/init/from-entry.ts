@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { CaseOutcome } from '../../call/result.ts';
+import { COMMAND } from '../../files/package.ts';
 import { checkWritable } from '../../files/writable.ts';
 import { renderCase } from '../../report/terminal/case.ts';
 import { replacedLines } from '../../report/terminal/replaced.ts';
@@ -80,7 +81,7 @@ export async function initFromEntry(
       return statusOfCase(result) || EXIT.failed;
     }
     writeScenarioFile(file, suite.content, suite.comments);
-    say('', `Wrote ${file}`, `Next: ${run}, and npx audiosim checkup ${shellWord(entry)}`);
+    say('', `Wrote ${file}`, `Next: ${run}, and ${COMMAND} checkup ${shellWord(entry)}`);
     report({ written: [file], left_out: leftOut });
     return EXIT.held;
   });

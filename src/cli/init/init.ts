@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { configError } from '../../errors/errors.ts';
+import { COMMAND } from '../../files/package.ts';
 import { isFile } from '../../files/paths.ts';
 import { MEGABYTE, readText } from '../../files/read.ts';
 import { writeWhole } from '../../files/write.ts';
@@ -25,7 +26,7 @@ export async function init(dir: string, flags: InitFlags): Promise<number> {
       `${dir}  is a file, and init takes a folder: write audiosim init --entry ${shellWord(dir)}`,
     );
   const file = join(dir, 'scenarios', 'first.yaml');
-  const run = `npx audiosim run${dir === '.' ? '' : ` ${shellWord(join(dir, 'scenarios'))}`}`;
+  const run = `${COMMAND} run${dir === '.' ? '' : ` ${shellWord(join(dir, 'scenarios'))}`}`;
   const declared = frameworkIn(dir);
   // Whoever has written a module has chosen that route.
   const usesModule = flags.module || (declared && existsSync(join(dir, declared.moduleFile)));

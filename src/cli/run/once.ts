@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import type { CaseResult, Run, StoredRun } from '../../artifact/run.ts';
 import { Shelf } from '../../artifact/shelf.ts';
 import { runAsJson } from '../../artifact/write-run.ts';
@@ -19,7 +19,7 @@ import { deliveries, doEach, MAX_CASES_IN_FULL } from '../report/deliver.ts';
 import { checkOutputs, type Destination } from '../report/destinations.ts';
 import { Judge } from '../report/judge.ts';
 import type { RunFlags } from './flags.ts';
-import { rerunCommand } from '../rerun.ts';
+import { commandToRepeat } from '../rerun.ts';
 import { Progress } from './progress.ts';
 import { describeStandIn } from './stand-in.ts';
 
@@ -103,17 +103,6 @@ export async function runOnce({ paths, flags, destinations, signal, onCase }: Ru
     tapes?.close();
     shelf.close();
   }
-}
-
-function commandToRepeat({ id, file = '.' }: Case, seed: number, flags: RunFlags): string {
-  const selection = [
-    '--filter',
-    id,
-    ...(seed === 0 && flags.seed === undefined ? [] : ['--seed', String(seed)]),
-  ];
-  return flags.demo
-    ? rerunCommand({ command: 'run', path: undefined, flags, selection: ['--demo', ...selection] })
-    : rerunCommand({ command: 'run', path: relative(process.cwd(), file), flags, selection });
 }
 
 function partialOf({ filter, tag, shard }: RunFlags, interrupted: boolean): Run['partial'] {

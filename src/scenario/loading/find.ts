@@ -1,5 +1,5 @@
 import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { configError } from '../../errors/errors.ts';
 import { explainFileError } from '../../files/explain.ts';
 
@@ -37,8 +37,13 @@ function filesIn(dir: string, seen = new Set<string>()): string[] {
     .flatMap((entry) => {
       const path = join(dir, entry.name);
       if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return filesIn(path, seen);
-      return /\.(ya?ml|json)$/i.test(entry.name) && !isOwnOutput(path) ? [path] : [];
+      return isScenarioFile(path) ? [path] : [];
     });
+}
+
+/** Whether a folder of scenarios counts this file as one. */
+export function isScenarioFile(path: string): boolean {
+  return /\.(ya?ml|json)$/i.test(path) && !NOT_SCENARIOS.test(basename(path)) && !isOwnOutput(path);
 }
 
 /** Runs, baselines and recorded replies may lie beside scenarios. Each names its kind first. */

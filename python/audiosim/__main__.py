@@ -1,0 +1,3 @@
+from ._runner.command import main
+
+main()
