@@ -59,6 +59,8 @@ export const turnResult = z.object({
   reply_played: z.string().nullable(),
   tool_calls: z.array(toolCallResult),
   timing,
+  /** The transcripts that a realtime model reported, where they are not what it understood, which is `heard`. */
+  reported: z.array(z.string()).optional(),
   /** Some of the reply never reached the caller. */
   reply_cut_off: z.literal(true).optional(),
   /** The words of `reply`, counted from 0, that the caller did not hear. */

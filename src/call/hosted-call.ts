@@ -6,6 +6,7 @@ import { readNow } from '../scenario/now.ts';
 import type { Ending } from './ending.ts';
 import type { Inputs } from './inputs.ts';
 import type { CallLog } from './log.ts';
+import { RealtimeTurns } from './realtime-turns.ts';
 
 interface Wiring
   extends Pick<HostedCall, 'scenario' | 'plan' | 'record' | 'random' | 'trace' | 'parts' | 'signal'> {
@@ -21,6 +22,13 @@ interface Wiring
 export function hostedCall(testCase: Case, wiring: Wiring): HostedCall {
   const { scenario, plan, record, clock, random, trace, parts, signal, ending, log, inputs, packages } =
     wiring;
+  const fail = (error: unknown) => {
+    if (signal.aborted) return;
+    ending.fail(error);
+    // Whatever holds the clock may never end now.
+    if (clock instanceof VirtualClock && clock.holds.length > 0) clock.stop();
+  };
+  const realtime = new RealtimeTurns(clock, trace, fail);
   return {
     id: testCase.id,
     scenario,
@@ -42,15 +50,12 @@ export function hostedCall(testCase: Case, wiring: Wiring): HostedCall {
     timezone: scenario.timezone,
     caller: { language: scenario.caller.language, attributes: scenario.caller.attributes },
     signal,
-    emit: (event) => trace.emit(event),
+    emit(event) {
+      if (!realtime.isRepeatedBy(event)) trace.emit(event);
+    },
     log: (text) => log.add(text),
     usesFile: (path) => inputs.add(path),
     usesPackage: (name, version) => (packages[name] = version),
-    fail(error) {
-      if (signal.aborted) return;
-      ending.fail(error);
-      // Whatever holds the clock may never end now.
-      if (clock instanceof VirtualClock && clock.holds.length > 0) clock.stop();
-    },
+    fail,
   };
 }

@@ -11,7 +11,8 @@ export interface Parts {
 }
 
 export interface Recogniser {
-  open(listener: (event: RecogniserEvent) => void): RecogniserStream;
+  /** `isRealtime`: for a speech-to-speech model, which has the words at once. Only their `transcription` takes time. */
+  open(listener: (event: RecogniserEvent) => void, options?: { isRealtime?: boolean }): RecogniserStream;
   /** How likely it is that the turn is over, by the `end_of_turn` of the words recognised last. */
   endOfTurn(): number;
 }
@@ -35,6 +36,8 @@ export type RecogniserEvent =
       /** Where the words lie in the audio that this stream was given. */
       readonly start: Samples;
       readonly end: Samples;
+      /** With `isRealtime`: what the model will report of a final's words, and at what time of the call. */
+      readonly transcription?: { readonly text: string; readonly at: Samples };
     }
   /** The stream is dead. Open another. */
   | { readonly kind: 'disconnected' };

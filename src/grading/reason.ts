@@ -33,6 +33,8 @@ export type Cause =
   | 'wrong_state'
   | 'keys'
   | 'handoffs'
+  | 'truncation'
+  | 'vendor_error'
   | 'scenario';
 
 /** A cause, and the same in words with its figures. */

@@ -15,6 +15,10 @@ export function turnResult(turn: TurnFacts): TurnResult {
     return value !== null && measure.unit === 'time' ? toMs(value) : value;
   };
   const commits = call.timeline.shows('commits') ? hearing.commits : [];
+  const transcripts = call.timeline.notes('realtime_transcript');
+  const reported = commits.map(
+    ({ index, text }) => transcripts.find((note) => note.index === index + 1)?.text ?? text,
+  );
   return {
     sent: line.sent,
     transcribed: hearing.finals.map(({ text }) => text),
@@ -41,6 +45,7 @@ export function turnResult(turn: TurnFacts): TurnResult {
       early_cutoffs: read(earlyCutoffs),
       false_interruptions: read(falseInterruptions),
     },
+    ...(reported.some((text, index) => text !== commits[index]!.text) && { reported }),
     ...(reply.cutOff && { reply_cut_off: true }),
     ...(reply.unheard.length > 0 && { reply_unheard: [...reply.unheard] }),
     ...(reply.fromText && { reply_from_text: true }),

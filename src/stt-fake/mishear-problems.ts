@@ -6,14 +6,18 @@ import { phraseOf } from './mishear.ts';
 
 /** The rules of a line that could never fire. Paths start at the line. */
 export function mishearProblems(line: Turn, sent: string): { path: (string | number)[]; message: string }[] {
-  if (!Array.isArray(line.mishear)) return [];
+  return (['mishear', 'transcript'] as const).flatMap((name) => problemsOf(name, line[name], sent));
+}
+
+function problemsOf(name: string, rules: Turn['mishear'], sent: string) {
+  if (!Array.isArray(rules)) return [];
   const words = splitWords(sent);
   const taken = new Set<number>();
-  return line.mishear.flatMap((rule, index) => {
+  return rules.flatMap((rule, index) => {
     const phrase = phraseOf(rule);
     if (phrase === undefined) return [];
     const key = 'replace' in rule ? 'replace' : 'drop' in rule ? 'drop' : 'after';
-    const path = ['mishear', index, key];
+    const path = [name, index, key];
     const places = findWords(words, phrase);
     if (places.length === 0) {
       const near = nearest(phrase, words.map(trimPunctuation));

@@ -16,6 +16,8 @@ export class PrimedLine {
   readonly turn: number;
   readonly utterance: Utterance;
   readonly mishearing: Mishearing;
+  /** What a realtime model reports, where that is not what it understood. */
+  readonly transcription: Mishearing | undefined;
   readonly faults: Required<Pick<SttSettings, 'late' | 'finals' | 'interims' | 'stall' | 'disconnect'>> &
     Pick<SttSettings, 'eager'>;
   /** The words before this one were delivered or lost, so a new stream does not expect them. */
@@ -52,6 +54,11 @@ export class PrimedLine {
     this.#endOfTurn = line.end_of_turn ?? [];
 
     const words = utterance.words.map((word) => word.text);
+    if (line.transcript !== undefined) {
+      this.transcription = new Mishearing(words);
+      if (typeof line.transcript === 'string') this.transcription.replaceAll(line.transcript);
+      else for (const rule of line.transcript) this.transcription.apply(rule);
+    }
     this.mishearing = new Mishearing(words);
     if (typeof line.mishear === 'string') {
       this.mishearing.replaceAll(line.mishear);

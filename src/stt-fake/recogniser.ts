@@ -38,7 +38,7 @@ export async function createRecogniser(
   /** A disconnect that found no stream open waits for the next. */
   let owesDisconnect = false;
 
-  const context: StreamContext = {
+  const context: Omit<StreamContext, 'isRealtime'> = {
     clock,
     trace,
     language,
@@ -73,8 +73,8 @@ export async function createRecogniser(
     },
   };
 
-  function open(listener: (event: RecogniserEvent) => void): RecogniserStream {
-    const stream = new OpenStream(context, listener);
+  function open(listener: (event: RecogniserEvent) => void, { isRealtime = false } = {}): RecogniserStream {
+    const stream = new OpenStream({ ...context, isRealtime }, listener);
     streams.add(stream);
     for (const line of lines) stream.expect(line);
     return {

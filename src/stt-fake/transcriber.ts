@@ -18,7 +18,11 @@ export interface TranscriberContext {
   write(words: readonly string[]): string;
   /** Whether that style takes some digits for a time. */
   readonly writesTimes: boolean;
+  /** Whether finals come at once, with no interims, and the latency is that of their transcription. */
+  readonly isRealtime: boolean;
 }
+
+type Extra = Pick<Exclude<RecogniserEvent, { kind: 'disconnected' }>, 'isEager' | 'transcription'>;
 
 /** The words that the next final will stand for. */
 interface Stretch {
@@ -68,7 +72,7 @@ export class Transcriber {
       stretch.arrived = arrived;
     }
     const nothingAhead = this.#outbox.empty;
-    const interim = verdict.heard ? this.#interim(stretch) : undefined;
+    const interim = verdict.heard && !this.#context.isRealtime ? this.#interim(stretch) : undefined;
     if (interim && !nothingAhead) this.#outbox.add(arrived, interim);
     this.#cancelPatience?.();
     if (line.endsStretch(verdict.index)) this.endStretch();
@@ -97,12 +101,15 @@ export class Transcriber {
     const text = finals === 'empty' ? '' : this.#context.write(all);
     if (this.#context.writesTimes) misheard.push(...falseTimes(line.utterance, stretch.from, to, text));
     const start = finals === 'cumulative' ? this.#starts.get(line)! : stretch.first!.start;
+    const { isRealtime } = this.#context;
+    const reported = line.transcription?.render(from, to, heard).words;
+    const transcription = { text: reported ? this.#context.write(reported) : text, at: due };
     const deliver = () => {
-      if (finals === 'missing' || (text === '' && finals !== 'empty')) return;
+      if (finals === 'missing' || (text === '' && transcription.text === '' && finals !== 'empty')) return;
       this.#context.trace.note({ note: 'final_holds', words: [{ turn: line.turn, from, to }] });
-      this.#send('final', text, start, last.end);
+      this.#send('final', text, start, last.end, isRealtime ? { transcription } : {});
     };
-    this.#outbox.add(due, () => {
+    this.#outbox.add(isRealtime ? stretch.arrived : due, () => {
       line.settled = Math.max(line.settled, to);
       for (const edit of misheard) this.#context.trace.note({ note: 'misheard', turn: line.turn, ...edit });
       deliver();
@@ -142,12 +149,13 @@ export class Transcriber {
     const { words } = line.mishearing.render(from, to, this.#heardOf(line));
     if (words.length === 0) return undefined;
     if (isEager ? eager === 'revised' : interims === 'revised') words.push(firstGuess(words.pop()!));
-    return () => this.#send('interim', this.#context.write(words), first!.start, last!.end, isEager);
+    return () =>
+      this.#send('interim', this.#context.write(words), first!.start, last!.end, isEager ? { isEager } : {});
   }
 
-  #send(kind: 'interim' | 'final', text: string, start: Samples, end: Samples, isEager = false): void {
+  #send(kind: 'interim' | 'final', text: string, start: Samples, end: Samples, extra: Extra = {}): void {
     const { trace, language } = this.#context;
     trace.emit({ event: `transcript_${kind}`, role: 'user', transcript: text });
-    this.#listener({ kind, text, language, start, end, ...(isEager && { isEager }) });
+    this.#listener({ kind, text, language, start, end, ...extra });
   }
 }

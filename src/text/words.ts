@@ -39,6 +39,10 @@ export function cutAtWords(text: string): string[] {
   return text === '' ? [] : text.split(BEFORE_WORD);
 }
 
+export function endsSentence(text: string): boolean {
+  return /[.!?؟।。！？]$/.test(text);
+}
+
 /** The inverse of `splitWords`: no space goes next to a script that is written without them. */
 export function joinWords(words: readonly string[]): string {
   const unspaced = words.map((word) => HAS_UNSPACED.test(word));

@@ -3,7 +3,7 @@ import type { PartsPlan } from '../scenario/parts.ts';
 import type { Turn } from '../scenario/schema/turn.ts';
 import type { ToolFailure } from './events.ts';
 import type { Direction } from './frames.ts';
-import type { TurnSettings } from './turn-settings.ts';
+import type { RealtimeSettings, TurnSettings } from './turn-settings.ts';
 
 /** A stretch of the call. */
 export interface Span {
@@ -105,6 +105,23 @@ export type Note =
   | { note: 'final_holds'; words: readonly WordRange[] }
   /** How many streams have words that they have yet to deliver. */
   | { note: 'recogniser_busy'; streams: number }
+  // The simulated realtime model.
+  | { note: 'realtime_session'; isOpen: boolean }
+  /** The last note holds. */
+  | { note: 'realtime_settings'; settings: RealtimeSettings }
+  /** It reports this for the turn that it has just committed, though it understood something else. */
+  | { note: 'realtime_transcript'; text: string }
+  /** It sent these words of a speech, from word `from` on, in a reply that the agent must truncate. Their spans are in its audio. */
+  | {
+      note: 'realtime_spoke';
+      item: string;
+      speech: number;
+      from: number;
+      words: readonly (Span & { text: string })[];
+    }
+  /** How much of the reply's audio it keeps. Null where the agent deleted the reply. */
+  | { note: 'realtime_truncated'; item: string; length: Samples | null }
+  | { note: 'realtime_rejected'; cause: 'truncation' | 'vendor_error'; text: string }
   // The LLM and the voice.
   /** `onLatestTurn`: it answers the caller's latest words, and not a tool's result. */
   | { note: 'llm_started'; onLatestTurn?: true }

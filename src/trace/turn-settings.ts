@@ -35,3 +35,15 @@ export interface PipecatSettings {
   /** The classes of `user_mute_strategies`. */
   readonly mutes: readonly string[];
 }
+
+/** How a session of the simulated realtime model takes turns. */
+export interface RealtimeSettings {
+  readonly api: 'openai' | 'gemini' | 'other';
+  /** `agent`: the model's own is off, and the agent commits each turn. */
+  readonly detection: 'silence' | 'semantic' | 'agent';
+  /** Null where the vendor does not publish it. */
+  readonly silenceMs: number | null;
+  readonly isInterruptible: boolean;
+  /** False where it answers in text, for a separate TTS. */
+  readonly speaks: boolean;
+}

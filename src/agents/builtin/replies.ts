@@ -1,6 +1,7 @@
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { LlmRequest, ToolCall, ToolOutcome } from '../../contracts/parts.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
+import { endsSentence } from '../../text/words.ts';
 import type { Speaker } from './speaker.ts';
 
 const APOLOGY = 'Sorry, I had a problem. Could you say that again?';
@@ -79,7 +80,7 @@ export class Replies {
     let sentence = '';
     const say = (text: string) => this.#live.has(reply) && speeches.push(this.#speaker.say(text, reply.owed));
     const onText = (text: string) => {
-      const isWhole = /[.!?؟।。！？]$/.test(sentence);
+      const isWhole = endsSentence(sentence);
       if (isWhole) say(sentence);
       sentence = isWhole ? text.trimStart() : sentence + text;
     };

@@ -4,6 +4,8 @@ import type { ChatRequest, Prompt } from '../../contracts/chat.ts';
 import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
 import type { ErrorClass } from '../../errors/errors.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
+import type { Command } from '../../realtime/messages.ts';
+import type { Declared } from '../../realtime/plugin-session.ts';
 import type { AgentEvent, ToolFailure } from '../../trace/events.ts';
 import type { Frame } from '../../trace/frames.ts';
 import type { Note } from '../../trace/notes.ts';
@@ -48,6 +50,15 @@ export interface Ops {
   'tool.cancel': { run: number };
   'tool.begin': ToolCall & { run: number };
   'tool.end': { run: number; outcome: ToolOutcome & { failure?: ToolFailure } };
+  /** A session of the realtime model. Its events come as those of the stream, with their audio in base64. */
+  'realtime.open': { stream: number; declared: Declared };
+  'realtime.declare': { stream: number; declared: Declared };
+  'realtime.push': { stream: number; pcm: string; rateHz: number };
+  'realtime.send': { stream: number; command: Command };
+  /** The same in a vendor's protocol, in place of a WebSocket. Its events have a `message`, or the `code` of a close. */
+  'realtime.connect': { stream: number; api: 'openai' | 'gemini'; query: string };
+  'realtime.message': { stream: number; message: string };
+  'realtime.close': { stream: number };
   'model.request': { request: number; url: string; body: string; headers: string[] };
   'model.unrecordable': { path: string; client: string };
 }

@@ -4,6 +4,7 @@ import { VirtualClock } from '../../clock/virtual.ts';
 import type { HostedAgent, HostedCall, Running } from '../../contracts/agent.ts';
 import type { Line, Packet } from '../../contracts/line.ts';
 import { agentError, AudiosimError, configError } from '../../errors/errors.ts';
+import { Dialogue } from '../../llm-fake/dialogue.ts';
 import { rateConverter } from '../../pcm/rate-converter.ts';
 import { OwnModel } from '../../recordings/own-model.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
@@ -14,6 +15,7 @@ import { Lockstep } from './lockstep.ts';
 import { decodePcm, encodePcm, type FromPython, type Handlers } from './protocol.ts';
 import { serveModel } from './serve-model.ts';
 import { serveParts } from './serve-parts.ts';
+import { serveRealtime } from './serve-realtime.ts';
 import { settingsFor } from './settings.ts';
 
 /** Wide on purpose: whoever hides secrets decides which of these are. */
@@ -59,9 +61,11 @@ class PythonCall {
     this.#model = model;
     const fail = (error: unknown) => this.#fail(error);
     const python = new Lockstep(call.clock, (envelope) => interpreter.send(envelope), fail);
+    const dialogue = new Dialogue(call);
     python.handlers = {
       ...this.#ownHandlers(),
-      ...serveParts(call, python),
+      ...serveParts(call, python, dialogue),
+      ...serveRealtime(call, python, dialogue),
       ...(model && serveModel(python, model)),
     };
     this.#python = python;

@@ -1,7 +1,7 @@
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { RecogniserStream, ToolOutcome } from '../../contracts/parts.ts';
 import { AudiosimError, messageOf } from '../../errors/errors.ts';
-import { Dialogue } from '../../llm-fake/dialogue.ts';
+import type { Dialogue } from '../../llm-fake/dialogue.ts';
 import { notePrompt } from '../../llm-fake/prompt.ts';
 import { failing } from '../../llm-fake/tool-failures.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
@@ -13,9 +13,8 @@ import { decodePcm, encodePcm, type Handlers, type Ops } from './protocol.ts';
 type PartOp = 'close' | Extract<keyof Ops, `${'stt' | 'vad' | 'tts' | 'llm' | 'tool'}.${string}`>;
 
 /** Lets Python use the call's recogniser, VAD, voice, scripted LLM and tools. */
-export function serveParts(call: HostedCall, python: Lockstep): Handlers<PartOp> {
+export function serveParts(call: HostedCall, python: Lockstep, dialogue: Dialogue): Handlers<PartOp> {
   const { parts } = call;
-  const dialogue = new Dialogue(call);
   const llmRequests = new Map<number, AbortController>();
   const recognisers = new Map<number, RecogniserStream>();
   const detectors = new Map<number, (pcm: Int16Array, rateHz: number) => void>();

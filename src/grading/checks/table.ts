@@ -13,6 +13,7 @@ import { answer, errors, greetingSpeech, turnSpeech } from './defaults.ts';
 import { callDtmf, callOrder, requiredEvents, turnDtmf, turnOrder } from './events.ts';
 import { heard, maxWer, turns } from './hearing.ts';
 import { onCall, onTurn } from './measures.ts';
+import { truncation, vendorErrors } from './realtime.ts';
 import { bargeIn, greeting, reply } from './replying.ts';
 import { start } from './start.ts';
 import {
@@ -70,13 +71,23 @@ const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start' | 'answer' | 'speech' | 't
 const ON_A_CALL: Table<
   CallFacts,
   CallExpect,
-  'audio' | 'speech' | 'tool_errors' | 'errors' | 'rule_tools' | 'max_handoffs' | 'agent_verdict'
+  | 'audio'
+  | 'speech'
+  | 'tool_errors'
+  | 'errors'
+  | 'truncation'
+  | 'vendor_errors'
+  | 'rule_tools'
+  | 'max_handoffs'
+  | 'agent_verdict'
 > = {
   audio,
   greeting,
   speech: greetingSpeech,
   tool_errors: openingToolErrors,
   errors,
+  truncation,
+  vendor_errors: vendorErrors,
   rule_tools: ruleTools,
   required_events: ifStated(requiredEvents),
   required_tools: ifStated(requiredTools),

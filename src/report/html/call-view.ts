@@ -14,7 +14,13 @@ import {
   tellingChecks,
 } from '../wording/checks.ts';
 import { markReply, markTurns, scriptLine } from '../wording/marks.ts';
-import { describeAction, describeEdits, describeTiming, describeToolCall } from '../wording/turn.ts';
+import {
+  describeAction,
+  describeEdits,
+  describeReported,
+  describeTiming,
+  describeToolCall,
+} from '../wording/turn.ts';
 import { lanesOf, waitOf } from './lanes.ts';
 import type { CallView, CheckView, TurnView } from './page/data.ts';
 
@@ -104,6 +110,7 @@ function turnView(
     verdict: turn.verdict,
     aside: [describeAction(line), fate].filter(Boolean).join('; '),
     unheard: mergedInto === undefined ? turn.verdict && 'nothing' : `together with turn ${mergedInto}`,
+    ...(turn.reported && { reported: describeReported(turn.reported) }),
     edits: describeEdits(turn.edits),
     tools: turn.tool_calls.map(describeToolCall),
     reply,

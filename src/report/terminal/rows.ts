@@ -5,6 +5,7 @@ import { type MarkedTurn, markReply, type Piece } from '../wording/marks.ts';
 import {
   describeAction,
   describeEdits,
+  describeReported,
   describeLatencySplit,
   describeTiming,
   describeToolCall,
@@ -77,6 +78,7 @@ function heardRows(turn: TurnResult, marks: MarkedTurn): Row[] {
   ) {
     rows.unshift(row('stt', styled(finals.join(' | '), 'dim')));
   }
+  if (turn.reported) rows.push(row('stt', styled(describeReported(turn.reported), 'dim')));
   if (turn.edits.length > 0)
     rows.push(
       row(

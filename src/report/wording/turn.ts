@@ -44,6 +44,10 @@ export function describeEdits(edits: readonly (Omit<EditResult, 'cause'> & Parti
   });
 }
 
+export function describeReported(transcripts: readonly string[]): string {
+  return `${transcripts.join(' | ')} (the transcript that the realtime model reported)`;
+}
+
 /** `reserve(count: 50) → {"reference":"A7"}` */
 export function describeToolCall({ name, arguments: args, result, error }: ToolCallResult): string {
   const call = `${name}(${Object.entries(args)

@@ -11,7 +11,7 @@ import { DATA_KEYS } from './doubts.ts';
 /** The time that a word takes to say and to align grows faster than its length. */
 const MAX_WORD_LENGTH = 200;
 const SPOKEN_KEYS = new Set(
-  'say text phantom mishear with insert say_first on_error greeting otherwise'.split(' '),
+  'say text phantom mishear transcript with insert say_first on_error greeting otherwise'.split(' '),
 );
 
 /** Keys of a line that mean something only with one of these actions. */
@@ -21,6 +21,7 @@ const NEEDS_ACTION: Partial<Record<keyof Turn, readonly (typeof ACTIONS)[number]
   rate: ['say'],
   gain_db: ['say', 'play', 'sound', 'dtmf'],
   mishear: ['say', 'play'],
+  transcript: ['say', 'play'],
   stt: ['say', 'play'],
   end_of_turn: ['say', 'play'],
 };
@@ -150,7 +151,7 @@ function ignoredKeys(line: Turn, index: number, scenario: Scenario): Problem[] {
   };
   const { stt, tts } = planParts(scenario);
   if (stt.kind === 'kept') {
-    for (const key of ['mishear', 'stt', 'phantom', 'end_of_turn'] as const) {
+    for (const key of ['mishear', 'transcript', 'stt', 'phantom', 'end_of_turn'] as const) {
       refuse(key, "needs audiosim's recogniser, but stt is own: remove one of the two");
     }
   }

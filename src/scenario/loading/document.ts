@@ -29,7 +29,7 @@ export interface Source {
 
 /** Under these keys, `0042`, `1.50` and `true` are words. */
 const TEXT_KEYS = new Set(
-  `name label tags say text play phantom dtmf digits mishear replace with drop insert after agent_says when say_first
+  `name label tags say text play phantom dtmf digits mishear transcript replace with drop insert after agent_says when say_first
    on_error greeting otherwise fails contains not_contains any_of matches reason attributes`.split(/\s+/),
 );
 

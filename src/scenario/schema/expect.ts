@@ -112,6 +112,8 @@ const CHECK_NAMES = [
   'audio',
   'max_handoffs',
   'agent_verdict',
+  'truncation',
+  'vendor_errors',
 ];
 
 const checkName = z.string().superRefine((name, context) => {

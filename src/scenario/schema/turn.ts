@@ -44,6 +44,10 @@ export const turn = keys({
   rate: speakingRate.optional(),
   gain_db: z.number().min(-90).max(40).optional(),
   mishear: z.union([text, z.array(mishearRule)]).optional(),
+  transcript: z
+    .union([text, z.array(mishearRule)])
+    .optional()
+    .describe('What a realtime model reports as the transcript, where that is not what it understood'),
   stt: lineStt.optional(),
   llm: lineLlm.optional(),
   tts: lineTts.optional(),

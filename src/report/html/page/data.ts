@@ -61,6 +61,7 @@ export interface TurnView {
   readonly aside: string;
   readonly sent: readonly Piece[];
   readonly heard: readonly (readonly Piece[])[];
+  readonly reported?: string;
   /** Stands for `heard` where that is empty. */
   readonly unheard: string | null;
   readonly edits: readonly string[];

@@ -13,6 +13,7 @@ export function turnCard(turn: TurnView, number: number, playFrom: (ms: number) 
   const rows = factList([
     ['sent', [words(turn.sent, 'mark.sent', turn.aside && h('span.quiet', null, `(${turn.aside})`))]],
     ['heard', heard.length > 0 ? heard : [turn.unheard && h('span.quiet', null, `(${turn.unheard})`)]],
+    ['stt', [turn.reported]],
     ['diff', turn.edits.map((edit) => h('span.edit', null, edit))],
     ['tools', turn.tools.map((call) => h('code', null, call))],
     ['reply', [turn.reply.length > 0 && words(turn.reply, 'mark')]],
