@@ -1,4 +1,4 @@
-import type { Context } from './context.ts';
+import type { Chat, Context } from './context.ts';
 import type { RealtimeEvent, Settings } from './messages.ts';
 import { noteRejection, type Rejection } from './rejections.ts';
 import { refuseStreamKeys } from './scenario-keys.ts';
@@ -11,7 +11,7 @@ export class RealtimeModel {
   readonly #context: Context;
   #ids = 0;
 
-  constructor(call: Omit<Context, 'chat' | 'newId'>, chat: Context['chat']) {
+  constructor(call: Omit<Context, 'chat' | 'newId'>, chat: Chat) {
     const { clock, trace, parts, scenario, plan } = call;
     const fail = (error: unknown) => call.fail(error);
     this.#context = { clock, trace, parts, scenario, plan, fail, chat, newId: (kind) => this.newId(kind) };

@@ -51,7 +51,11 @@ export class Response {
     if (this.#isOver) return;
     const { clock } = this.#context;
     const onText = (text: string) => this.#onText(text);
-    const { call, failure } = await this.#context.chat({ ...request, onText, signal: this.#over.signal });
+    const { call, failure } = await this.#context.chat.answer({
+      ...request,
+      onText,
+      signal: this.#over.signal,
+    });
     this.#speakSentence(TAIL);
     await this.#speaking;
     if (failure) return this.end({ status: 'failed', message: failure });

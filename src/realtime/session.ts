@@ -101,8 +101,12 @@ export class RealtimeSession {
       case 'clear':
         this.#nextTurn = undefined;
         return void this.#hearing.clear();
-      case 'add':
-        return this.conversation.add(command.item, command.after);
+      case 'add': {
+        const rejection = this.conversation.add(command.item, command.after);
+        if (command.item.role === 'tool_result')
+          void this.#context.chat.noteResults?.(this.conversation.messages());
+        return rejection;
+      }
       case 'remove':
         return this.conversation.remove(command.item);
       case 'truncate':

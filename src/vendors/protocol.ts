@@ -2,6 +2,7 @@ import type { Clock } from '../clock/clock.ts';
 import type { ChatAnswer, ChatRequest } from '../contracts/chat.ts';
 import type { Recogniser, Voice } from '../contracts/parts.ts';
 import type { PhoneCall } from '../contracts/transport.ts';
+import type { RealtimeModel } from '../realtime/model.ts';
 import type { Part } from '../scenario/parts.ts';
 import type { VendorCall } from '../trace/events.ts';
 
@@ -12,6 +13,8 @@ export interface Backing {
   readonly stt: Pick<Recogniser, 'open'>;
   readonly tts: Voice;
   chat(request: ChatRequest): Promise<ChatAnswer>;
+  /** Throws between calls. */
+  realtime(): RealtimeModel;
   onCalled(called: Omit<VendorCall, 'vendor'>): void;
   /** Ends the call with this error, for what a protocol has turned away in the vendor's own way. */
   onProblem(error: unknown): void;
@@ -31,6 +34,14 @@ export type StreamProtocol = (
   query: URLSearchParams,
   backing: Backing,
 ) => { onMessage(bytes: Buffer, isBinary: boolean): void; onClose?(): void };
+
+/** A speech-to-speech protocol needs no more than this, so it can also run with no server around it. */
+export type RealtimeBacking = Pick<Backing, 'realtime' | 'onCalled'>;
+export type RealtimeProtocol = (
+  peer: Peer,
+  query: URLSearchParams,
+  backing: RealtimeBacking,
+) => ReturnType<StreamProtocol>;
 
 export interface ResponseSink {
   writeHead(status: number, headers: Record<string, string>): void;
@@ -60,6 +71,8 @@ export interface Route {
   readonly get?: HttpProtocol;
   readonly post?: HttpProtocol;
   readonly stream?: StreamProtocol;
+  /** Where the query asks for another service at the same path. */
+  otherFor?(query: URLSearchParams): Route | undefined;
   /** Its clients do without it, so turning them away is no problem. */
   readonly isOptional?: true;
 }

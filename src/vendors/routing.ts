@@ -62,7 +62,7 @@ function routeOf({ routes, plugins }: Vendor, path: string, query: URLSearchPara
     const match = new RegExp(`^${pattern}/?$`).exec(path);
     if (!match) continue;
     for (const [name, value] of Object.entries(match.groups ?? {})) query.set(name, value);
-    return route;
+    return route.otherFor?.(query) ?? route;
   }
   return { part: Object.keys(plugins)[0] as Part | undefined };
 }

@@ -46,6 +46,9 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
     stt: hearing.recogniser,
     tts: createAgentVoice(tts, { clock, trace, lineFaults: () => undefined, onSpeech() {} }),
     chat: (request) => chat.answer(request),
+    realtime() {
+      throw new Error('a realtime model needs a whole call');
+    },
     upstream,
     onCalled: (called) => usage.note(called),
     onWarning: (text) => warnings.push(text),

@@ -15,7 +15,7 @@ export function serveRealtime(
   python: Lockstep,
   dialogue: Dialogue,
 ): Handlers<Extract<keyof Ops, `realtime.${string}`>> {
-  const model = new RealtimeModel(call, (request) => dialogue.answer(request));
+  const model = new RealtimeModel(call, dialogue);
   const sessions = new Map<number, PluginSession>();
   const sockets = new Map<number, ReturnType<typeof realtime>>();
   const post = (stream: number, fields: object) => python.post({ op: 'event', stream, ...fields });

@@ -47,6 +47,11 @@ export class RemoteChat {
     return answer;
   }
 
+  /** For a protocol in which results come apart from requests. */
+  async noteResults(messages: readonly ChatMessage[]): Promise<void> {
+    await this.#readOutcomes(messages);
+  }
+
   #noteTurns(messages: readonly ChatMessage[]): void {
     const texts = messages.filter(({ role }) => role === 'user').map(({ text }) => text);
     if (this.#events?.callerHasBegun === false) for (const text of texts) this.#prompts.add(text);

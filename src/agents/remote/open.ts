@@ -2,6 +2,7 @@ import type { HostedCall } from '../../contracts/agent.ts';
 import type { Connection, Remote, Transport } from '../../contracts/transport.ts';
 import { loadEnvFiles } from '../../files/env.ts';
 import { packageRootOf } from '../../files/paths.ts';
+import { RealtimeModel } from '../../realtime/model.ts';
 import { PARTS } from '../../scenario/parts.ts';
 import { passingOn, standInVariables, vendorsFor } from '../../vendors/addresses.ts';
 import { startStandIns } from '../../vendors/server.ts';
@@ -42,12 +43,14 @@ export async function openRemote(call: HostedCall, transport: Transport): Promis
     const { carrier } = transport.reach!;
     if (parts.length > 0 || (carrier && scenario.agent.command)) {
       const chat = new RemoteChat(call, events);
+      const realtime = new RealtimeModel(call, chat);
       let servePort: number | undefined;
       const standIns = await startStandIns({
         clock: call.clock,
         stt: call.parts.stt,
         tts: call.parts.tts,
         chat: (request) => chat.answer(request),
+        realtime: () => realtime,
         upstream: passingOn(parts, agentEnv, () => servePort),
         phoneCall: () => remote.phoneCall,
         onWarning: (text) => call.trace.note({ note: 'warning', text }),

@@ -70,6 +70,9 @@ export class StandInUsage {
     const { at } = entry;
     if (entry.kind === 'note') {
       const { note } = entry;
+      // A realtime model hears and speaks for itself.
+      if (note.note === 'realtime_session') this.#missing.delete('stt');
+      if (note.note === 'speech_requested') this.#missing.delete('tts');
       if (note.note === 'line' && note.words.length > 0) {
         this.#lineEnd = note.end;
         if (!this.#due.has('stt')) this.#expect('stt', note.end);

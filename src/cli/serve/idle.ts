@@ -24,6 +24,11 @@ export function idleHost(plan: PartsPlan, upstream: Host['upstream'], tell: (tex
     },
     tts: createAgentVoice(tts, { clock, trace, lineFaults: () => undefined, onSpeech() {} }),
     chat: (request) => chat.answer(request),
+    realtime() {
+      throw configError(
+        "the realtime model hears only a scenario's caller, and no audiosim run is under way",
+      );
+    },
     upstream,
     onCalled() {},
     onWarning: tell,

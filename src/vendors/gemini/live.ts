@@ -7,8 +7,7 @@ import type { RealtimeModel } from '../../realtime/model.ts';
 import type { RealtimeSession } from '../../realtime/session.ts';
 import { isMapping } from '../../scenario/merge.ts';
 import { sampleRate } from '../messages.ts';
-import type { Peer } from '../protocol.ts';
-import type { RealtimeBacking, RealtimeProtocol } from '../realtime.ts';
+import type { Peer, RealtimeBacking, RealtimeProtocol } from '../protocol.ts';
 
 const OUTPUT_RATE_HZ = 24_000;
 const INVALID_PAYLOAD = 1007;
@@ -173,21 +172,20 @@ class Connection {
     for (const result of results) {
       const callId = field(result, 'id');
       if (typeof callId !== 'string') throw new Invalid("sent a tool's result without the id of its call");
-      if (field(result, 'willContinue') === true) continue;
+      if (field(result, 'willContinue') === true || this.#cancelled.has(callId)) continue;
       const response = field(result, 'response');
-      const item = {
-        id: this.#model.newId('item'),
-        role: 'tool_result',
-        callId,
-        text: resultText(response),
-      } as const;
-      const isRejected = this.session.send({ kind: 'add', item }) !== undefined;
+      const isRejected = !this.#addResult(callId, resultText(response));
       const scheduling = field(result, 'scheduling') ?? field(response, 'scheduling');
       this.#awaited.delete(callId);
       if (scheduling === 'INTERRUPT') this.#interrupt();
-      wantsReply ||= !isRejected && scheduling !== 'SILENT' && !this.#cancelled.has(callId);
+      wantsReply ||= !isRejected && scheduling !== 'SILENT';
     }
     if (wantsReply && this.#awaited.size === 0) this.session.send({ kind: 'respond', ifBusy: 'wait' });
+  }
+
+  #addResult(callId: string, text: string): boolean {
+    const item = { id: this.#model.newId('item'), role: 'tool_result', callId, text } as const;
+    return this.session.send({ kind: 'add', item }) === undefined;
   }
 
   #interrupt(): void {
@@ -195,7 +193,10 @@ class Connection {
     this.#isInModelTurn = false;
     if (this.session.isResponding) this.session.send({ kind: 'cancel' });
     if (this.#awaited.size > 0) this.#send({ toolCallCancellation: { ids: [...this.#awaited] } });
-    for (const id of this.#awaited) this.#cancelled.add(id);
+    for (const id of this.#awaited) {
+      this.#cancelled.add(id);
+      this.#addResult(id, 'CANCELLED');
+    }
     this.#awaited.clear();
     this.#send({ serverContent: { interrupted: true } });
     this.#completeTurn();

@@ -5,8 +5,7 @@ import type { RealtimeModel } from '../../realtime/model.ts';
 import { noSuchItem, type Rejection } from '../../realtime/rejections.ts';
 import type { RealtimeSession } from '../../realtime/session.ts';
 import { isMapping, type Mapping, valueAt } from '../../scenario/merge.ts';
-import type { Peer } from '../protocol.ts';
-import type { RealtimeBacking, RealtimeProtocol } from '../realtime.ts';
+import type { Peer, RealtimeBacking, RealtimeProtocol } from '../protocol.ts';
 import { audioReader } from '../recognition.ts';
 import { type ClientEvent, type Generation, plainItem, readClientEvent } from './realtime-client.ts';
 import { FORMATS, type Format, ServerEvents } from './realtime-server.ts';
@@ -37,16 +36,8 @@ const DEFAULTS = {
 };
 
 /** OpenAI's `/v1/realtime`, as it has been since it left beta. */
-export const realtime: RealtimeProtocol = (peer, query, backing) => {
-  if (query.get('intent') === 'transcription') throw noTranscriptionSessions();
-  return new Connection(peer, query.get('model') ?? 'gpt-realtime', backing);
-};
-
-function noTranscriptionSessions(): Error {
-  return configError(
-    "audiosim has no stand-in for OpenAI's transcription sessions: write stt: own in the scenario",
-  );
-}
+export const realtime: RealtimeProtocol = (peer, query, backing) =>
+  new Connection(peer, query.get('model') ?? 'gpt-realtime', backing);
 
 class Connection {
   readonly #peer: Peer;
@@ -138,7 +129,10 @@ class Connection {
   }
 
   #update(changes: Mapping): void {
-    if (changes.type === 'transcription') throw noTranscriptionSessions();
+    if (changes.type === 'transcription')
+      throw configError(
+        "audiosim has no stand-in for OpenAI's transcription sessions: write stt: own in the scenario",
+      );
     const audioOf = (side: string) => ({
       ...(valueAt(this.#config, ['audio', side]) as Mapping),
       ...(valueAt(changes, ['audio', side]) as Mapping | undefined),

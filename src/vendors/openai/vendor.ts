@@ -1,6 +1,7 @@
 import { HOSTS } from '../hosts.ts';
 import type { Vendor } from '../protocol.ts';
 import { chatCompletions } from './chat.ts';
+import { realtime } from './realtime.ts';
 import { audioSpeech } from './speech.ts';
 
 export const openai: Vendor = {
@@ -11,7 +12,11 @@ export const openai: Vendor = {
     '/chat/completions': { part: 'llm', post: chatCompletions },
     '/audio/speech': { part: 'tts', post: audioSpeech },
     '/audio/transcriptions': { part: 'stt' },
-    '/realtime': { part: 'stt' },
+    '/realtime': {
+      part: 'llm',
+      stream: realtime,
+      otherFor: (query) => (query.get('intent') === 'transcription' ? { part: 'stt' } : undefined),
+    },
   },
   address: {
     variable: 'OPENAI_BASE_URL',
