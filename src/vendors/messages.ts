@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { agentError } from '../errors/errors.ts';
+import { agentError, AudiosimError, infraError, messageOf } from '../errors/errors.ts';
 import type { ResponseSink } from './protocol.ts';
 
 /** `what` names the protocol, for the error. */
@@ -22,6 +22,12 @@ export function checkMessage<T>(value: unknown, schema: z.ZodType<T>, what: stri
   );
 }
 
+/** Only a refusal of ours is the agent's doing. Anything else that a protocol throws is a fault in it. */
+export function problemIn(error: unknown): AudiosimError {
+  if (error instanceof AudiosimError) return error;
+  return infraError(`a stand-in failed, which is a bug in audiosim: ${messageOf(error)}`, error);
+}
+
 export function sendJson(response: ResponseSink, status: number, body: unknown): void {
   response.writeHead(status, { 'content-type': 'application/json' });
   response.end(JSON.stringify(body));
@@ -38,20 +44,41 @@ export function sendError(response: ResponseSink, status: number, message: strin
 }
 
 export interface EventStream {
-  send(...events: unknown[]): EventStream;
+  send(...events: object[]): EventStream;
   end(): void;
 }
 
-export function openEvents(response: ResponseSink, headers = {}): EventStream {
+/** With `isNamed`, each event is named after its `type`. Only OpenAI's older APIs end on `[DONE]`. */
+export function openEvents(
+  response: ResponseSink,
+  { headers = {}, isNamed = false, endsOnDone = false } = {},
+): EventStream {
   response.writeHead(200, { ...headers, 'content-type': 'text/event-stream', 'cache-control': 'no-cache' });
   const stream: EventStream = {
     send(...events) {
-      for (const event of events) response.write(`data: ${JSON.stringify(event)}\n\n`);
+      for (const event of events) {
+        const name = isNamed && 'type' in event ? `event: ${String(event.type)}\n` : '';
+        response.write(`${name}data: ${JSON.stringify(event)}\n\n`);
+      }
       return stream;
     },
-    end: () => response.end('data: [DONE]\n\n'),
+    end: () => response.end(endsOnDone ? 'data: [DONE]\n\n' : ''),
   };
   return stream;
 }
 
 export const sampleRate = z.coerce.number().int().min(4000).max(192_000);
+
+/** A query as a scenario would write it: `true` is a flag, and a repeated key is a list. */
+export function optionsIn(query: URLSearchParams, without: readonly string[]): Record<string, unknown> {
+  const read = (text: string) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : text);
+  // A callback's address may hold a password.
+  const isSecret = (name: string) => /^(callback|authorization)$|(^|[_-])(key|token)$/i.test(name);
+  const names = [...new Set(query.keys())].filter((name) => !without.includes(name) && !isSecret(name));
+  return Object.fromEntries(
+    names.map((name) => {
+      const values = query.getAll(name).map(read);
+      return [name, values.length === 1 ? values[0] : values];
+    }),
+  );
+}

@@ -18,6 +18,8 @@ export interface Backing {
   onCalled(called: Omit<VendorCall, 'vendor'>): void;
   /** Ends the call with this error, for what a protocol has turned away in the vendor's own way. */
   onProblem(error: unknown): void;
+  /** The agent was turned away from something that it may well do without. */
+  onWarning(text: string): void;
   /** The call under way, if it came by phone. */
   phoneCall?(): PhoneCall | undefined;
 }
@@ -33,7 +35,12 @@ export type StreamProtocol = (
   peer: Peer,
   query: URLSearchParams,
   backing: Backing,
-) => { onMessage(bytes: Buffer, isBinary: boolean): void; onClose?(): void };
+) => {
+  onMessage(bytes: Buffer, isBinary: boolean): void;
+  /** Sends the vendor's error for what `onMessage` threw. The socket is closed next. */
+  onRejected?(reason: string): void;
+  onClose?(): void;
+};
 
 /** A speech-to-speech protocol needs no more than this, so it can also run with no server around it. */
 export type RealtimeBacking = Pick<Backing, 'realtime' | 'onCalled'>;

@@ -4,11 +4,11 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import tls from 'node:tls';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { agentError, AudiosimError, configError, infraError, messageOf } from '../errors/errors.ts';
+import { agentError, configError, messageOf } from '../errors/errors.ts';
 import type { Part } from '../scenario/parts.ts';
 import type { VendorCall } from '../trace/events.ts';
 import { forwardRequest, forwardSocket } from './forward.ts';
-import { errorBody, sendJson } from './messages.ts';
+import { errorBody, problemIn, sendJson } from './messages.ts';
 import type { Backing, StreamProtocol, Vendor } from './protocol.ts';
 import { selfSigned } from './redirect/certificate.ts';
 import { type Destination, destinationOf } from './routing.ts';
@@ -28,8 +28,6 @@ export interface Host extends Omit<Backing, 'onCalled'> {
   /** Where to pass a request on, for a part that the agent keeps as its own. `part` is absent for the carrier. */
   upstream(vendor: Vendor, part: Part | undefined): string | undefined;
   onCalled(called: VendorCall): void;
-  /** The agent was turned away from something that it may well do without. */
-  onWarning(text: string): void;
 }
 
 /** Every vendor's protocol on one free port of 127.0.0.1, with TLS or without. */
@@ -82,12 +80,6 @@ function reportUnserved(method: string, { vendor, route, shown }: Destination, h
   if (method === 'GET' || !route.part) host.onWarning(text);
   else host.onProblem(configError(text));
   return text;
-}
-
-/** Only a refusal of ours is the agent's doing. Anything else that a protocol throws is a fault in it. */
-function problemIn(error: unknown): AudiosimError {
-  if (error instanceof AudiosimError) return error;
-  return infraError(`a stand-in failed, which is a bug in audiosim: ${messageOf(error)}`, error);
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse, host: Host): Promise<void> {
@@ -152,11 +144,13 @@ function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer, host: H
 
 /** Whatever the protocol throws is reported, and closes the socket. */
 function attach(socket: WebSocket, open: () => ReturnType<StreamProtocol>, host: Host): void {
+  let protocol: ReturnType<StreamProtocol> | undefined;
   const guarded = (step: () => void) => {
     try {
       if (socket.readyState === socket.OPEN) step();
     } catch (error) {
       host.onProblem(problemIn(error));
+      protocol?.onRejected?.(messageOf(error));
       const reason = messageOf(error).replace(/[^ -~]/g, '?');
       socket.close(POLICY_VIOLATION, reason.slice(0, MAX_REASON_LENGTH));
     }
@@ -164,9 +158,9 @@ function attach(socket: WebSocket, open: () => ReturnType<StreamProtocol>, host:
   // `ws` closes the socket itself, and the agent is told why.
   socket.on('error', () => {});
   guarded(() => {
-    const protocol = open();
-    socket.on('message', (bytes: Buffer, isBinary) => guarded(() => protocol.onMessage(bytes, isBinary)));
-    socket.on('close', () => protocol.onClose?.());
+    protocol = open();
+    socket.on('message', (bytes: Buffer, isBinary) => guarded(() => protocol?.onMessage(bytes, isBinary)));
+    socket.on('close', () => protocol?.onClose?.());
   });
 }
 

@@ -5,7 +5,7 @@ import { fromMs } from '../../clock/samples.ts';
 import type { RecogniserEvent } from '../../contracts/parts.ts';
 import { trimPunctuation } from '../../text/words.ts';
 import type { StreamProtocol } from '../protocol.ts';
-import { checkMessage, parseMessage, sampleRate } from '../messages.ts';
+import { checkMessage, optionsIn, parseMessage, sampleRate } from '../messages.ts';
 import { audioReader, CONFIDENCE, timesOf } from '../recognition.ts';
 
 const WHAT = "Deepgram's stand-in";
@@ -30,7 +30,13 @@ export const deepgramListen: StreamProtocol = (peer, query, backing) => {
   const asked = checkMessage(Object.fromEntries(query), settings, WHAT);
   const keyterms = [...query.getAll('keyterm'), ...query.getAll('keywords')];
   const { model, language } = asked;
-  backing.onCalled({ part: 'stt', model, language, keyterms, options: optionsOf(query) });
+  backing.onCalled({
+    part: 'stt',
+    model,
+    language,
+    keyterms,
+    options: optionsIn(query, ['model', 'language', 'keyterm', 'keywords']),
+  });
   const read = audioReader(asked.encoding, asked.channels);
   const send = (message: object) => peer.send(JSON.stringify(message));
   const metadata = {
@@ -115,18 +121,3 @@ export const deepgramListen: StreamProtocol = (peer, query, backing) => {
   };
   return { onMessage, onClose };
 };
-
-/** The query as a scenario would write it: `true` is a flag, and a repeated key is a list. */
-function optionsOf(query: URLSearchParams): Record<string, unknown> {
-  const read = (text: string) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : text);
-  // A callback's address may hold a password.
-  const names = [...new Set(query.keys())].filter(
-    (name) => !/^(model|language|keyterm|keywords|callback)$/.test(name),
-  );
-  return Object.fromEntries(
-    names.map((name) => {
-      const values = query.getAll(name).map(read);
-      return [name, values.length === 1 ? values[0] : values];
-    }),
-  );
-}

@@ -1,12 +1,18 @@
 import { HOSTS } from '../hosts.ts';
 import type { Vendor } from '../protocol.ts';
+import { errorBody } from './errors.ts';
 import { deepgramListen } from './listen.ts';
+import { speakRequest, speakSocket } from './speak.ts';
 
 export const deepgram: Vendor = {
   name: 'deepgram',
-  plugins: { stt: "Deepgram's" },
+  plugins: { stt: "Deepgram's", tts: "Deepgram's" },
   hosts: HOSTS.deepgram,
-  routes: { '/listen': { part: 'stt', stream: deepgramListen }, '/speak': { part: 'tts' } },
+  routes: {
+    '/listen': { part: 'stt', stream: deepgramListen },
+    '/speak': { part: 'tts', post: speakRequest, stream: speakSocket },
+    '/v2/speak': { part: 'tts' },
+  },
   address: {
     variable: 'AUDIOSIM_DEEPGRAM_URL',
     standIn: 'ws://HOST',
@@ -14,4 +20,5 @@ export const deepgram: Vendor = {
     isUsers: false,
   },
   keys: () => ['DEEPGRAM_API_KEY'],
+  errorBody,
 };

@@ -64,6 +64,7 @@ export const inferenceStt: StreamProtocol = (peer, query, backing) => {
       push(Buffer.from(checkMessage(message, input, WHAT).audio, 'base64'));
     } else if (message.type === 'session.update') {
       choose(checkMessage(message, update, WHAT).settings);
+      send('session.updated');
     } else if (message.type === 'session.finalize') {
       void stream.flush().then(() => send('session.finalized'));
     } else if (message.type === 'session.close') {

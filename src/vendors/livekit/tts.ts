@@ -1,14 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { toMs } from '../../clock/samples.ts';
-import { agentError, messageOf } from '../../errors/errors.ts';
-import { toBytes } from '../../pcm/frames.ts';
+import { agentError } from '../../errors/errors.ts';
 import type { StreamProtocol } from '../protocol.ts';
 import { checkMessage, parseMessage, sampleRate } from '../messages.ts';
-import { speechAt } from '../speech.ts';
+import { type SpeechListener, SpeechStream } from '../speech.ts';
 
 const WHAT = "LiveKit Inference's stand-in voice";
-const CHUNK_SECONDS = 0.5;
 /** How each provider behind the gateway is asked for the times of words. */
 const ALIGNMENT_KEYS = ['add_timestamps', 'sync_alignment', 'timestamp_type'];
 
@@ -27,55 +24,45 @@ export const inferenceTts: StreamProtocol = (peer, _query, backing) => {
   const session_id = randomUUID();
   const send = (type: string, fields?: object) => peer.send(JSON.stringify({ type, session_id, ...fields }));
   let session: z.output<typeof create> | undefined;
-  let inOrder = Promise.resolve();
-  let replySeconds = 0;
+  let stream: SpeechStream | undefined;
+  let aligns = false;
 
-  const say = (text: string, rateHz: number, aligns: boolean) => {
-    // Every sentence is made at once, so that `tts.latency` is paid once for a reply.
-    const making = speechAt(backing.tts, text, rateHz).catch(messageOf);
-    inOrder = inOrder.then(async () => {
-      const speech = await making;
-      if (typeof speech === 'string') return send('error', { message: speech });
-      const secondsAt = (at: number) => replySeconds + toMs(at) / 1000;
+  const listener: SpeechListener = {
+    onSpeech(speech, offset) {
       // The SDKs add the spaces between Cartesia's words, and expect them from the others.
       const space = session?.model?.startsWith('cartesia') ? '' : ' ';
-      const words = speech.words.map(({ text: word, start, end }) => ({
+      const words = speech.words.map(({ word, start, end }) => ({
         word: word + space,
-        start: secondsAt(start),
-        end: secondsAt(end),
+        start: offset + start,
+        end: offset + end,
       }));
       if (aligns) send('output_alignment', { words });
-      const step = Math.round(rateHz * CHUNK_SECONDS);
-      for (let at = 0; at < speech.pcm.length; at += step)
-        send('output_audio', {
-          audio: Buffer.from(toBytes(speech.pcm.subarray(at, at + step))).toString('base64'),
-        });
-      replySeconds += speech.pcm.length / rateHz;
-    });
+      for (const chunk of speech.chunks) send('output_audio', { audio: chunk.toString('base64') });
+    },
+    onFailure: (message) => send('error', { message }),
   };
 
   const onMessage = (bytes: Buffer) => {
     const message = parseMessage(bytes, envelope, WHAT);
     if (message.type === 'session.create') {
       session = checkMessage(message, create, WHAT);
+      stream = new SpeechStream(backing, { codec: 'pcm', rateHz: session.sample_rate }, listener);
       send('session.created');
     } else if (message.type === 'input_transcript') {
-      if (!session) throw agentError(`the agent sent ${WHAT} text before session.create`);
+      if (!session || !stream) throw agentError(`the agent sent ${WHAT} text before session.create`);
       const { transcript, generation_config: config, extra: now } = checkMessage(message, input, WHAT);
       const { model, voice, language } = { ...session, ...config };
       const options = { ...session.extra, ...now };
       backing.onCalled({ part: 'tts', model, voice, language, options });
-      const aligns = ALIGNMENT_KEYS.some((key) => options[key]);
-      say(transcript, session.sample_rate, aligns);
+      aligns = ALIGNMENT_KEYS.some((key) => options[key]);
+      stream.text += transcript;
+      stream.speak();
     } else if (message.type === 'session.flush') {
-      inOrder = inOrder.then(() => {
-        replySeconds = 0;
-        send('done');
-      });
+      stream?.endReply(() => send('done'));
     } else if (message.type === 'session.close') {
       send('session.closed');
       peer.close(1000);
     }
   };
-  return { onMessage };
+  return { onMessage, onRejected: (message) => send('error', { message }), onClose: () => stream?.cancel() };
 };

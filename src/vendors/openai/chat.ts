@@ -42,7 +42,8 @@ export const chatCompletions: HttpProtocol = async ({ body, signal }, response, 
   const delta = (fields: object, reason: string | null = null) =>
     chunk({ choices: [{ index: 0, delta: fields, finish_reason: reason }] });
   let events: EventStream | undefined;
-  const opened = () => (events ??= openEvents(response).send(delta({ role: 'assistant', content: '' })));
+  const opened = () =>
+    (events ??= openEvents(response, { endsOnDone: true }).send(delta({ role: 'assistant', content: '' })));
   const sendWords = (text: string) =>
     opened().send(...(text.match(/\s*\S+/g) ?? []).map((content) => delta({ content })));
 

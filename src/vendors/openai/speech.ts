@@ -1,11 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { messageOf } from '../../errors/errors.ts';
-import { toBytes } from '../../pcm/frames.ts';
-import { encodeWav } from '../../pcm/write-wav.ts';
 import type { HttpProtocol } from '../protocol.ts';
 import { openEvents, parseMessage, sendError } from '../messages.ts';
-import { speechAt } from '../speech.ts';
+import { synthesise } from '../speech.ts';
+import { CODECS, unservedFormat } from '../speech-formats.ts';
 
 const SPEECH_RATE_HZ = 24_000;
 
@@ -18,25 +16,28 @@ const request = z.looseObject({
   stream_format: z.string().nullish(),
 });
 
-/** OpenAI's `/v1/audio/speech`. A request for a compressed format gets a WAV, labelled as one. */
+/** OpenAI's `/v1/audio/speech`. Where a header can say so, a request for a compressed format gets a WAV. */
 export const audioSpeech: HttpProtocol = async ({ body }, response, backing) => {
   const { model, input, voice, ...options } = parseMessage(body, request, 'the stand-in voice');
   backing.onCalled({ part: 'tts', model, voice, options });
-  let pcm: Int16Array;
-  try {
-    ({ pcm } = await speechAt(backing.tts, input, SPEECH_RATE_HZ));
-  } catch (error) {
-    return sendError(response, 500, messageOf(error));
-  }
+  // The older models ignore it.
+  const asEvents = options.stream_format === 'sse' && !model.startsWith('tts-1');
+  const asked = options.response_format;
+  const codec = asked === 'pcm' || (asked === 'mp3' && asEvents) ? asked : 'wav';
+  if (asEvents && codec !== asked) throw unservedFormat(asked);
+  const speech = await synthesise(backing.tts, input, { codec, rateHz: SPEECH_RATE_HZ });
+  if ('failure' in speech) return sendError(response, 500, speech.failure);
   const headers = { 'x-request-id': `req_${randomUUID()}` };
-  const isRaw = options.response_format === 'pcm';
-  const bytes = isRaw ? toBytes(pcm) : encodeWav([pcm], SPEECH_RATE_HZ);
-  // Events cannot say that their format is not the one that was asked for.
-  if (options.stream_format === 'sse' && (isRaw || options.response_format === 'wav')) {
-    const delta = { type: 'speech.audio.delta', audio: Buffer.from(bytes).toString('base64') };
+  if (asEvents) {
+    const deltas = speech.chunks.map((chunk) => ({
+      type: 'speech.audio.delta',
+      audio: chunk.toString('base64'),
+    }));
     const done = { type: 'speech.audio.done', usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 } };
-    return openEvents(response, headers).send(delta, done).end();
+    return openEvents(response, { headers, endsOnDone: true })
+      .send(...deltas, done)
+      .end();
   }
-  response.writeHead(200, { ...headers, 'content-type': isRaw ? 'audio/pcm' : 'audio/wav' });
-  response.end(bytes);
+  response.writeHead(200, { ...headers, 'content-type': CODECS[codec].type });
+  response.end(speech.audio);
 };

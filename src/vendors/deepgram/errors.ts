@@ -1,0 +1,11 @@
+import { randomUUID } from 'node:crypto';
+
+export const WHAT = "Deepgram's stand-in";
+
+export function errorBody(status: number, message: string): object {
+  return {
+    err_code: status < 500 ? 'Bad Request' : 'INTERNAL_SERVER_ERROR',
+    err_msg: message,
+    request_id: randomUUID(),
+  };
+}
