@@ -76,8 +76,8 @@ def ask(op: str, **fields: Any) -> Any:
             # Its answer would be taken for that of the next request.
             close()
             raise
-    if error := answer.get("error"):
-        raise _ERRORS[error["class"]](error["message"])
+    if refusal := answer.get("error"):
+        raise _ERRORS[refusal["class"]](refusal["message"])
     return answer["value"]
 
 
