@@ -2,13 +2,15 @@ import { Worker } from 'node:worker_threads';
 import { real } from '../clock/real.ts';
 import { VirtualClock } from '../clock/virtual.ts';
 import type { HostedCall } from '../contracts/agent.ts';
-import { agentError } from '../errors/errors.ts';
+import { agentError, configError } from '../errors/errors.ts';
 import { WHISPER_HOLD } from '../providers/whisper/messages.ts';
 import { DEFAULT_WATCHDOG_MS, IMPORT_LIMIT_MS, RAISE_LIMIT } from './limit.ts';
 
 const BEAT_MS = 100;
 /** As python/audiosim/_host/watchdog.py and the loader word the wait for a library. */
 const IMPORTING = /^(the import (at|of) |an import$)/;
+/** As python/audiosim/_host/http.py words it. */
+const MCP_SERVER = 'an MCP server';
 
 /** Shared with the thread: a count that rises while the event loop turns, then the limit in force. */
 let pulse: Int32Array | undefined;
@@ -54,11 +56,16 @@ export function watch(call: HostedCall, limitMs: number): void {
     moved = { to: clock.now(), atMs: real.nowMs() };
     if (!stalled || !(clock instanceof VirtualClock)) return;
     const pending = [...new Set(clock.holds)].join('; ') || 'timers that fire again and again with no delay';
+    const limit = `${inForceMs / 1000} s of real time`;
     call.fail(
-      agentError(
-        `the agent hung: the clock stood still for ${inForceMs / 1000} s of real time. Pending: ${pending}. ` +
-          `${RAISE_LIMIT}. If it needs time to pass, run with --clock wall`,
-      ),
+      clock.holds.includes(MCP_SERVER)
+        ? configError(
+            `the agent's MCP server did not answer in ${limit}: see that it is installed, and starts by hand. ${RAISE_LIMIT}`,
+          )
+        : agentError(
+            `the agent hung: the clock stood still for ${limit}. Pending: ${pending}. ` +
+              `${RAISE_LIMIT}. If it needs time to pass, run with --clock wall`,
+          ),
     );
     clock.stop();
   }, BEAT_MS);

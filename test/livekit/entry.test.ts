@@ -137,6 +137,7 @@ seen.number = (await ctx.waitForParticipant('callee')).attributes['sip.phoneNumb
     { llm: 'own' },
   ],
   callsVendor: [{ before: "await fetch('https://audiosim.invalid', { method: 'POST' });" }],
+  serverDown: [{ before: "await fetch('http://127.0.0.1:2/menu');" }],
   crashes: [{ before: 'ctx.proc.userData.vad.reset();' }],
 } satisfies Record<string, Call>;
 
@@ -315,6 +316,7 @@ test.for([
   ['unset', 'config', 'needs SHOP_URL, which is not set'],
   ['keyless', 'config', 'with OPENAI_API_KEY, which is not set'],
   ['callsVendor', 'config', 'calls audiosim.invalid itself'],
+  ['serverDown', 'config', 'cannot be reached (connect ECONNREFUSED 127.0.0.1:2)'],
   ['crashes', 'agent', "reading 'reset'"],
 ] as const)('%s is an error of the %s: %s', ([name, whose, message]) => {
   expect(results[name].error).toMatchObject({ class: whose, message: expect.stringContaining(message) });

@@ -122,6 +122,19 @@ await player.play(BuiltinAudioClip.KEYBOARD_TYPING)`,
   });
 });
 
+test("requests that steer an avatar are answered, and its vendor's alone", async () => {
+  const result = await worker({
+    top: `from livekit.agents.voice.avatar import AvatarSession
+Face = type("AvatarSession", (AvatarSession,), {"__module__": "livekit.plugins.faces", "avatar_identity": "a", "provider": "faces"})`,
+    after: `await Face().start(session, room=ctx.room)
+http = utils.http_context.http_session()
+seen["pose"] = (await http.post("https://api.faces.invalid/pose")).status
+seen["other"] = type((await asyncio.gather(http.get("http://127.0.0.1:2/faces"), return_exceptions=True))[0]).__name__`,
+  })();
+  expect(result.state).toEqual({ pose: 200, other: 'ClientConnectorError' });
+  expect(result.swapped).toContain('requests to api.faces.invalid');
+});
+
 describe('the job', () => {
   test('WorkerOptions, prewarm, metadata, the caller, key presses and shutdown callbacks', async () => {
     const play = worker(

@@ -195,6 +195,15 @@ llm = LLMSwitcher(llms=[llm, second])`,
     expect(call.turns[0]).toMatchObject({ heard: ['Hello there'], reply_played: 'Okay.' });
   });
 
+  test('its traces are not sent', async () => {
+    const call = await play(HELLO, {
+      '# top': `from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+print(OTLPSpanExporter("http://127.0.0.1:2").export([]))`,
+    });
+    expect([call.status, call.log]).toEqual(['passed', expect.stringContaining('SUCCESS')]);
+    expect(swapped(call)).toContain("OpenTelemetry's trace export");
+  });
+
   test("the state is the flow's", async () => {
     const call = await play(GREETED, {
       '# top': 'from pipecat.flows import FlowManager',
@@ -240,6 +249,23 @@ async def begin(*_):
       'config',
       'needs SHOP_URL, which is not set',
       { '# top': 'if not os.getenv("SHOP_URL"): raise ValueError("SHOP_URL is required")' },
+    ],
+    ['config', 'needs ROLE, which is not set', { '# parts': 'len(\n    os.getenv("ROLE"))' }],
+    ['agent', 'has no len()', { '# parts': 'os.getenv("ROLE")\nlen(None)' }],
+    [
+      'config',
+      'a server that cannot be reached',
+      { '# parts': 'await aiohttp.ClientSession().get("http://127.0.0.1:2")' },
+    ],
+    ['config', 'not written for pipecat-ai', { '# top': 'from pipecat.frames.frames import LongGoneFrame' }],
+    [
+      'config',
+      "AWSAgentCoreProcessor is the bot's LLM",
+      {
+        '# top':
+          'from pipecat.processors.frame_processor import FrameProcessor\nclass AWSAgentCoreProcessor(FrameProcessor): pass',
+        '# parts': 'llm = AWSAgentCoreProcessor()',
+      },
     ],
     ['agent', 'ZeroDivisionError', { '# parts': '1 / 0' }],
     ['agent', "argument: 'api_key'", { '# parts': 'DeepgramSTTService()' }],

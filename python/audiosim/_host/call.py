@@ -108,7 +108,9 @@ class Call:
         if self.failed or self.loop.is_over:
             return
         self.failed = self.ending = True
-        failure, stack = explain(error, self.package, self.unset_variables)
+        failure, stack = explain(
+            error, self.package, self.unset_variables if self.settings["isEntry"] else None
+        )
         if stack:
             self.log(stack)
         self.before_report()

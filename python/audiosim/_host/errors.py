@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import difflib
+import errno
 import functools
 import importlib.metadata
 import os
 import re
+import socket
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 
-from .places import place_of_error, users_traceback
+from .places import place_of_error, statement_of_error, users_traceback
 
 # Where the name to install is not the name to import.
 _DISTRIBUTIONS = {"dotenv": "python-dotenv", "livekit": "livekit-agents", "pipecat": "pipecat-ai"}
+_IMPORTED_AS = {"livekit-agents": "livekit.agents", "pipecat-ai": "pipecat"}
 _NO_JOB = (
     "this needs a LiveKit job, and a simulated call has none. Pass in what the agent takes from the job. "
     "For a turn detector, use livekit.agents.inference.TurnDetector."
@@ -67,22 +70,24 @@ def unsupported(package: str, why: str) -> ConfigError:
 
 
 def explain(
-    error: BaseException, package: str | None, unset: Iterable[str] = ()
+    error: BaseException, package: str | None, unset: Collection[str] | None = None
 ) -> tuple[AudiosimError, str | None]:
-    """The failure as it is reported, and the traceback for the log. `unset`: variables that it looked for."""
+    """The failure as it is reported, and the traceback for the log.
+
+    `unset` is an entry's: the variables that it looked for in vain.
+    """
     if isinstance(error, AudiosimError):
         return error, None
     stack = users_traceback(error)
     place = place_of_error(error)
     prefix = f"{place}  " if place else ""
-    if names := sorted(set(unset) & set(re.findall(r"\b[A-Z][A-Z0-9_]+\b", str(error)))):
-        fix = "export it, or put it in the agent's .env"
-        return ConfigError(f"{prefix}the agent needs {names[0]}, which is not set: {fix}"), stack
     if refused := vendor_refusal_in(error):
         fix = "Mock the tool that does so, or say llm: own to let the agent reach its vendors"
         return ConfigError(
             f"{prefix}the agent's own code calls {refused}, and no vendor is contacted. {fix}."
         ), stack
+    if unset is not None and place and (need := _unmet_need(error, package, unset)):
+        return ConfigError(prefix + need), stack
     if isinstance(error, SystemExit):
         code = "" if error.code is None else repr(error.code)
         return AudiosimError(f"{prefix}the agent called sys.exit({code}): hang up, or raise an error"), stack
@@ -105,15 +110,47 @@ def explain(
     return AudiosimError(f"the agent crashed{f' at {place}' if place else ''}: {summary}"), stack
 
 
-def vendor_refusal_in(error: BaseException | None) -> VendorRefused | None:
-    """Clients wrap it in errors of their own."""
-    while error is not None and not isinstance(error, VendorRefused):
+def _unmet_need(error: BaseException, package: str | None, unset: Collection[str]) -> str | None:
+    """What a deployed agent has and this machine lacks."""
+    fix = "export it, or put it in the agent's .env"
+    if names := sorted(set(unset) & set(re.findall(r"\b[A-Z][A-Z0-9_]+\b", str(error)))):
+        return f"the agent needs {names[0]}, which is not set: {fix}"
+    summary = " ".join(traceback.format_exception_only(error)[0].split())
+    statement = statement_of_error(error)
+    if names := [name for name in sorted(unset) if re.search(rf"\b{re.escape(name)}\b", statement)]:
+        return f"the agent needs {names[0]}, which is not set: {fix} ({summary})"
+    if any(map(_is_unreachable, _causes(error))):
+        return f"the agent needs a server that cannot be reached ({summary}): start it, or mock what uses it"
+    if type(error) is ImportError and package and (error.name or "").startswith(_IMPORTED_AS[package]):
+        return (
+            f"the agent is not written for {package} {version_of(package)} ({str(error).split(' (')[0]}): "
+            "install the version that it is deployed with"
+        )
+    return None
+
+
+def _is_unreachable(error: BaseException) -> bool:
+    number = getattr(error, "errno", None)
+    return isinstance(error, socket.gaierror) or number in (errno.ENETUNREACH, errno.ECONNREFUSED)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Clients wrap an error in their own, and task groups gather several."""
+    while error is not None:
+        yield error
+        if type(error).__name__.endswith("ExceptionGroup"):
+            for member in error.exceptions:  # type: ignore[attr-defined]
+                yield from _causes(member)
+            return
         error = error.__cause__ or error.__context__
-    return error
+
+
+def vendor_refusal_in(error: BaseException | None) -> VendorRefused | None:
+    return next((cause for cause in _causes(error) if isinstance(cause, VendorRefused)), None)
 
 
 def _is_installed(package: str) -> bool:
-    return {"livekit-agents": "livekit.agents", "pipecat-ai": "pipecat"}[package] in sys.modules
+    return _IMPORTED_AS[package] in sys.modules
 
 
 def _missing(module: str) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import ast
 import asyncio
 import functools
+import linecache
 import os
 import sysconfig
 import traceback
@@ -34,6 +36,17 @@ def _innermost(frames: Iterable[tuple[FrameType, int]]) -> str | None:
 
 def place_of_error(error: BaseException) -> str | None:
     return _innermost(traceback.walk_tb(error.__traceback__))
+
+
+def statement_of_error(error: BaseException) -> str:
+    """The source of the user's statement that raised, with all its lines. Empty where there is none."""
+    file, _, line = (place_of_error(error) or "").rpartition(":")
+    around = [
+        node
+        for node in ast.walk(ast.parse("".join(linecache.getlines(file))))
+        if isinstance(node, ast.stmt) and node.lineno <= int(line) <= (node.end_lineno or 0)
+    ]
+    return ast.unparse(around[-1]) if around and not hasattr(around[-1], "body") else ""
 
 
 def place_of_frame(frame: FrameType | None) -> str | None:

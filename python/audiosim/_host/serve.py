@@ -31,6 +31,7 @@ from .loop import CallLoop, CallOver, VirtualLoop, WallLoop
 from .output import Output
 from .places import place_of_frame
 from .randomness import patch_uuids, seed
+from .telemetry import silence_trace_exporters
 from .watchdog import start_watchdog
 
 _Loaded = TypeVar("_Loaded")
@@ -49,6 +50,7 @@ def serve(descriptor: int) -> None:
     patch_time()
     patch_uuids()
     patch_clients()
+    silence_trace_exporters()
     start_watchdog(link)
     output = Output(link)
     while True:

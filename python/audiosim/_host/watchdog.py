@@ -24,6 +24,7 @@ def start_watchdog(link: Link) -> None:
 
 
 def _watch(link: Link, main_thread: int, parent: int) -> None:
+    last_step = None
     while os.getppid() == parent:
         real_sleep(_POLL_S)
         call = Call.current
@@ -32,12 +33,13 @@ def _watch(link: Link, main_thread: int, parent: int) -> None:
             # The main thread may change what is being read.
             with contextlib.suppress(RuntimeError):
                 frame = sys._current_frames()[main_thread]
-                why = "; ".join(call.loop.real_work()) or _blocker(frame)
+                is_still, last_step = last_step == (frame, frame.f_lasti), (frame, frame.f_lasti)
+                why = "; ".join(call.loop.real_work()) or _blocker(frame, is_still)
                 link.send({"kind": "stuck", "why": why, "stack": users_stack(frame), "forS": stuck_s})
     os._exit(0)
 
 
-def _blocker(frame: FrameType) -> str:
+def _blocker(frame: FrameType, is_still: bool) -> str:
     place = place_of_frame(frame)
     # The innermost frame of the user's is waiting for a library to load.
     for inner, _line in traceback.walk_stack(frame):
@@ -47,4 +49,6 @@ def _blocker(frame: FrameType) -> str:
             return f"the import at {place}" if place else "an import"
     if place:
         return f"{place}, which blocks the event loop: await it, or move it to asyncio.to_thread"
+    if is_still:
+        return f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}, which blocks the event loop"
     return "an event loop that is never idle, as when a task polls with asyncio.sleep(0)"

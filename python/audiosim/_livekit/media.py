@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
+from urllib.parse import urlsplit
 
 from livekit.agents import AgentSession, BackgroundAudioPlayer, PlayHandle
 from livekit.agents.voice.avatar import AvatarSession
 
+from .._host.answers import answer_requests
 from .._host.call import Call
 from . import internals as sdk
 from .room_sessions import RoomSessions
@@ -23,6 +26,7 @@ def stand_in_for_media(call: Call, sessions: RoomSessions) -> None:
     async def start(avatar: Any, agent_session: AgentSession[Any], *_args: Any, **_options: Any) -> str:
         call.note("replaced", what=f"avatar {name_of(type(avatar))}", by="the agent's voice alone")
         sessions.speak_for_avatar(agent_session)
+        _answer_for_avatar(call, name_of(type(avatar)).partition(".")[0])
         # Some vendors answer with their session's id.
         return "audiosim"
 
@@ -33,6 +37,24 @@ def stand_in_for_media(call: Call, sessions: RoomSessions) -> None:
             call.patch(vendor, name, _nothing)
 
     each_subclass(call, AvatarSession, adopt)
+
+
+def _answer_for_avatar(call: Call, vendor: str) -> None:
+    """An agent may steer its avatar, as with a pose, through that vendor's API."""
+    listed: set[str] = set()
+
+    def answer(_method: str, url: object) -> bytes | None:
+        host = urlsplit(str(url)).hostname or ""
+        if host.split(".")[-2:-1] not in ([vendor], [f"{vendor}api"]):
+            return None
+        if host not in listed:
+            listed.add(host)
+            note = functools.partial(call.note, "replaced", what=f"requests to {host}", by="a plain success")
+            # A blocking client may be on a thread of its own.
+            call.loop.call_soon_threadsafe(note)
+        return b"{}"
+
+    answer_requests(call, answer)
 
 
 def _silence_background(call: Call) -> None:

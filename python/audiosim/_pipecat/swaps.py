@@ -19,6 +19,7 @@ from pipecat.transports.base_transport import BaseTransport
 from pipecat.utils.base_object import BaseObject
 
 from .._host.call import Call
+from .._host.errors import ConfigError
 from .._host.tools import Tools
 from .classes import derive, is_users_class
 from .runner import Runner
@@ -26,6 +27,7 @@ from .services import ServiceSwaps
 from .vendor_transport import VendorTransport, line_class
 
 _AVATAR = re.compile(r"pipecat\.services\.\w+\.video$")
+_HOSTED_AGENT = "AWSAgentCoreProcessor"
 # Each needs a licence, and a package that a laptop seldom has: Pipecat Cloud supplies Krisp's.
 _LICENSED_FILTERS = {
     "krisp_viva_filter": "KrispVivaFilter",
@@ -70,6 +72,9 @@ class Swaps:
             why = "it is video, made by its vendor"
             self._call.note("replaced", what=f"avatar {kind.__name__}", by="nothing", why=why)
             return _PassThrough()
+        if any(base.__name__ == _HOSTED_AGENT for base in kind.__mro__) and not self._call.keeps_own("llm"):
+            why = "is the bot's LLM, but no LLM service that audiosim could swap"
+            self._call.fail(ConfigError(f"{kind.__name__} {why}: say llm: own to call the real one"))
         made = _allocate(self._services.class_for(kind))
         if isinstance(made, LLMService):
             self._on_llm(made)

@@ -16,6 +16,7 @@ const MODEL_VENDOR =
 /** What a plugin's constructor cannot do without. */
 const NEEDED = /^(?!LIVEKIT_).*(KEY|KEY_ID|SECRET|REGION|API_VERSION)$/;
 const ADDRESSES = ['LIVEKIT_URL', 'AZURE_OPENAI_ENDPOINT'];
+const UNREACHABLE = ['ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH', 'ECONNREFUSED'];
 const IN_PLUGIN = /node_modules[\\/][^\n]*livekit/;
 
 /** Stands in for `process.env`: placeholders for the keys of models, which are swapped, and no change that lasts. */
@@ -29,11 +30,17 @@ export class Keys {
     this.#keepRequestsHere(scope);
   }
 
-  /** An agent that stops for want of a variable has not crashed. */
+  /** An agent that stops for want of a variable or a server has not crashed. */
   explain(error: unknown): unknown {
+    if (error instanceof AudiosimError) return error;
+    const unreachable = unreachableIn(error);
+    if (unreachable)
+      return configError(
+        `the agent needs a server that cannot be reached (${messageOf(unreachable)}): start it, or mock what uses it`,
+      );
     const words = messageOf(error).split(/\W+/);
     const name = words.find((word) => word.includes('_') && this.#unset.has(word));
-    if (!name || error instanceof AudiosimError) return error;
+    if (!name) return error;
     return configError(`the agent needs ${name}, which is not set: ${howToSet(name)}`);
   }
 
@@ -95,6 +102,15 @@ export class Keys {
       if (error) request.destroy(error);
     };
   }
+}
+
+/** `fetch` wraps the socket's error, and a connection to several addresses gathers theirs. */
+function unreachableIn(error: unknown): Error | undefined {
+  if (!(error instanceof Error)) return undefined;
+  if (error instanceof AggregateError) return unreachableIn(error.errors[0]);
+  return UNREACHABLE.includes((error as NodeJS.ErrnoException).code ?? '')
+    ? error
+    : unreachableIn(error.cause);
 }
 
 function placeholderFor(name: string): string | undefined {
