@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { llm, voice } from '@livekit/agents';
 import { expect, test } from 'vitest';
-import { NAMES } from '../../src/agents/livekit/internals.ts';
+import { namesIn } from '../../src/agents/livekit/internals.ts';
 import { Rig } from '../../src/agents/livekit/rig.ts';
 import { loadSdk, type Sdk } from '../../src/agents/livekit/sdk.ts';
 import { runCase } from '../../src/call/run-case.ts';
@@ -13,6 +13,7 @@ import { casesOf } from '../support/play.ts';
 
 const SDK = 'node_modules/@livekit/agents';
 const ADAPTER = join(PACKAGE_ROOT, 'src/agents/livekit');
+const NAMES = namesIn('1.9.0');
 const real = (file: string) => readFileSync(join(PACKAGE_ROOT, file), 'utf8');
 const fileOf = (place: string) => `${SDK}/dist/${place.split('#')[0]}.js`;
 

@@ -51,6 +51,10 @@ def refusal(each, load):
     return {"name": each.name, "refusal": None}
 
 
+def due(listed):
+    return [each for each in listed.names if each.is_due_in(listed.package)]
+
+
 def is_private(name):
     return re.fullmatch(r"_[A-Za-z]\w*", name) is not None
 
@@ -79,6 +83,6 @@ SUFFIXES = {"_delay", "_endpointing_", "_error", "_frame"}
 files = [path for path in Path(internals.__file__).parent.glob("[a-z]*.py") if path.stem != "internals"]
 outside = sorted({f"{path.name} {name}" for path in files for name in strays(path) if is_private(name)})
 optional = [getattr(internals, name) for name in ("SCRIPTED", "ENTRY") if hasattr(internals, name)]
-renamed = [refusal(each, listed.check) for listed in optional for each in listed.names]
-renamed += [refusal(each, lambda: importlib.reload(internals)) for each in internals.SDK.names]
+renamed = [refusal(each, listed.check) for listed in optional for each in due(listed)]
+renamed += [refusal(each, lambda: importlib.reload(internals)) for each in due(internals.SDK)]
 print(json.dumps({"outside": outside, "renamed": renamed}))

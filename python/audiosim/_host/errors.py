@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import difflib
 import errno
-import functools
-import importlib.metadata
 import os
 import re
 import socket
@@ -14,6 +12,7 @@ import traceback
 from collections.abc import Collection, Iterable, Iterator
 
 from .places import place_of_error, statement_of_error, users_traceback
+from .versions import tested_versions, version_of
 
 # Where the name to install is not the name to import.
 _DISTRIBUTIONS = {"dotenv": "python-dotenv", "livekit": "livekit-agents", "pipecat": "pipecat-ai"}
@@ -53,16 +52,8 @@ def suggest(name: str, known: Iterable[str]) -> str:
     return f"use one of {', '.join(names)}" if names else "there are none at all"
 
 
-@functools.cache
-def version_of(package: str) -> str:
-    try:
-        return importlib.metadata.version(package)
-    except importlib.metadata.PackageNotFoundError:
-        return "unknown"
-
-
 def unsupported(package: str, why: str) -> ConfigError:
-    tested = {"livekit-agents": "1.8.9", "pipecat-ai": "1.14.0"}[package]
+    tested = tested_versions(package)[-1]
     return ConfigError(
         f"audiosim cannot drive {package} {version_of(package)} ({why}). The fault is audiosim's, "
         f"not the agent's. Update audiosim, or run: pip install {package}=={tested}"

@@ -11,6 +11,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 from .errors import unsupported
+from .versions import is_older, tested_versions
 
 if TYPE_CHECKING:
     from .call import Call
@@ -23,6 +24,10 @@ class Name:
     place: str
     """`module` or `module:Class`."""
     name: str
+    since: str | None = None
+    """An older release may lack it."""
+    until: str | None = None
+    """This release and later ones may lack it."""
 
     @property
     def owner(self) -> Any:
@@ -42,6 +47,23 @@ class Name:
 
     def patch(self, call: Call, holder: object, value: object) -> None:
         call.patch(holder, self.name, value)
+
+    @functools.cached_property
+    def is_present(self) -> bool:
+        return self.is_found()
+
+    def if_present(self) -> tuple[Any, ...]:
+        return (self.value,) if self.is_present else ()
+
+    def is_due_in(self, package: str) -> bool:
+        has_come = self.since is None or not is_older(package, self.since)
+        return has_come and (self.until is None or is_older(package, self.until))
+
+    def is_found(self) -> bool:
+        try:
+            return self.exists()
+        except (ImportError, AttributeError):
+            return False
 
     def exists(self) -> bool:
         owner = self.owner
@@ -73,23 +95,21 @@ class Internals:
         self.package = package
         self.names: list[Name] = []
 
-    def member(self, place: str, name: str) -> Name:
-        self.names.append(Name(place, name))
+    def member(self, place: str, name: str, *, since: str | None = None, until: str | None = None) -> Name:
+        self.names.append(Name(place, name, since, until))
         return self.names[-1]
 
     def members(self, place: str, *names: str) -> None:
         self.names += [Name(place, name) for name in names]
 
-    def phrase(self, module: str, text: str) -> str:
-        self.names.append(Phrase(module, text))
+    def phrase(self, module: str, text: str, *, since: str | None = None, until: str | None = None) -> str:
+        self.names.append(Phrase(module, text, since, until))
         return text
 
     def check(self) -> None:
         """Assigning to a name that has moved would do nothing, and the call would pass without it."""
+        if is_older(self.package, oldest := tested_versions(self.package)[0]):
+            raise unsupported(self.package, f"it needs {oldest} or later")
         for each in self.names:
-            try:
-                exists = each.exists()
-            except (ImportError, AttributeError):
-                exists = False
-            if not exists:
+            if each.is_due_in(self.package) and not each.is_found():
                 raise unsupported(self.package, f"{each.place.replace(':', '.')} has no {each.name}")

@@ -22,7 +22,6 @@ from .clock import clock, patch_time, real_sleep
 from .data import plain
 from .definition import Running
 from .entry import entry_definition
-from .errors import version_of
 from .http import patch_clients
 from .imports import Loader, cache_only_installed_bytecode
 from .keys import stand_in_for_keys
@@ -32,6 +31,7 @@ from .output import Output
 from .places import place_of_frame
 from .randomness import patch_uuids, seed
 from .telemetry import silence_trace_exporters
+from .versions import version_of
 from .watchdog import start_watchdog
 
 _Loaded = TypeVar("_Loaded")

@@ -10,17 +10,14 @@ from livekit.agents import llm
 from .._host.call import Call
 from .._host.chat import chat_message
 from .._host.link import Message
-
-# Marks a call whose result is only a stand-in, as while its tool awaits a task.
-_RUNNING = "__lk_running_placeholder__"
-_INSTRUCTIONS_ID = "lk.agent_task.instructions"
+from . import internals as sdk
 
 
 def is_conversation(chat: llm.ChatContext) -> bool:
     """Whether it is the agent's own chat, with no question of the agent's put at its end."""
     asked = next((each for each in reversed(chat.messages()) if each.role == "user"), None)
     is_callers = asked is None or asked.transcript_confidence is not None
-    return is_callers and any(item.id == _INSTRUCTIONS_ID for item in chat.items)
+    return is_callers and any(item.id == sdk.INSTRUCTIONS_ID for item in chat.items)
 
 
 def schemas_of(tools: Sequence[llm.Tool | llm.Toolset]) -> Message:
@@ -49,7 +46,9 @@ def shapes_of(tools: Sequence[llm.Tool], tool_choice: Any, options: Mapping[str,
 def prompt_of(chat: llm.ChatContext, tools: Sequence[llm.Tool], outcomes: Mapping[str, Message]) -> Message:
     """`outcomes` are by call id, since the chat holds only the repr of a result."""
     messages = []
-    running = {item.call_id for item in chat.items if item.type == "function_call" and _RUNNING in item.extra}
+    running = {
+        item.call_id for item in chat.items if item.type == "function_call" and sdk.RUNNING in item.extra
+    }
     for item in chat.items:
         if item.type == "message":
             # A typed turn has no times, and is the caller's all the same.

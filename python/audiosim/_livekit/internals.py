@@ -19,7 +19,7 @@ ACTIVITY = SDK.member(_SESSION, "_activity")
 UPDATE_ACTIVITY = SDK.member(_SESSION, "_update_activity")
 INTERRUPTION_DETECTION = SDK.member(_SESSION, "_interruption_detection")
 SESSION_VAD = SDK.member(_SESSION, "_vad")
-USING_DEFAULT_VAD = SDK.member(_SESSION, "_using_default_vad")
+USING_DEFAULT_VAD = SDK.member(_SESSION, "_using_default_vad", since="1.6.1")
 
 _AGENT = "livekit.agents:Agent"
 AGENT_VAD = SDK.member(_AGENT, "_vad")
@@ -30,7 +30,7 @@ AGENT_TURN_DETECTION = SDK.member(_AGENT, "_turn_detection")
 # One agent's time in charge of a session.
 _ACTIVITY = "livekit.agents.voice.agent_activity:AgentActivity"
 ON_END_OF_TURN = SDK.member(_ACTIVITY, "on_end_of_turn")
-ON_EOT_PREDICTION = SDK.member(_ACTIVITY, "on_eot_prediction")
+ON_EOT_PREDICTION = SDK.member(_ACTIVITY, "on_eot_prediction", since="1.6.1")
 ENDPOINTING = SDK.member(_ACTIVITY, "endpointing_opts")
 TURN_DETECTION = SDK.member(_ACTIVITY, "_turn_detection")
 ACTIVITY_LLM = SDK.member(_ACTIVITY, "llm")
@@ -38,13 +38,25 @@ ACTIVITY_TOOLS = SDK.member(_ACTIVITY, "tools")
 
 _RECOGNITION = "livekit.agents.voice.audio_recognition"
 TURN_TRANSCRIPT = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "new_transcript")
-TURN_METRICS = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "metrics")
-TRANSCRIPTION_DELAY = SDK.member(f"{_RECOGNITION}:_EndOfTurnMetrics", "transcription_delay")
+TURN_METRICS = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "metrics", since="1.6.1")
+TRANSCRIPTION_DELAY = SDK.member(f"{_RECOGNITION}:_EndOfTurnMetrics", "transcription_delay", since="1.6.1")
+SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", TRANSCRIPTION_DELAY.name, until="1.6.1")
 # The SDK logs these, and carries on as if the detector had answered.
 DETECTOR_FAILED = {
     SDK.phrase(_RECOGNITION, "Error predicting end of turn"),
-    SDK.phrase("livekit.agents.inference.eot.transports", "local audio EOT prediction failed"),
+    SDK.phrase("livekit.agents.inference.eot.transports", "local audio EOT prediction failed", since="1.6.1"),
 }
+
+_GENERATION = "livekit.agents.voice.generation"
+INSTRUCTIONS_ID = SDK.phrase(_GENERATION, "lk.agent_task.instructions")
+# Marks a call whose result is only a stand-in, as while its tool awaits a task.
+RUNNING = SDK.phrase(_GENERATION, "__lk_running_placeholder__", since="1.6.9")
+
+# Public, but not in every release: see `versions`.
+AUDIO_DETECTOR = SDK.member("livekit.agents.inference", "TurnDetector", since="1.6.1")
+TOOL_RESULT = SDK.member("livekit.agents.llm", "ToolResult", since="1.8.9")
+DUPLEX_MODEL = SDK.member("livekit.agents.llm", "DuplexModel", since="1.8.9")
+PUSH_FRAME = SDK.member("livekit.agents.tts:AudioEmitter", "push_frame", since="1.8.9")
 
 EXECUTE_TOOL = SDK.member("livekit.agents.voice.tool_executor:_ToolExecutor", "execute")
 RUN_MOCK = SDK.member("livekit.agents.voice.run_result", "_run_mock")
@@ -79,7 +91,7 @@ SDK.members("livekit.agents.vad:VADStream", "_main_task")
 
 # Public, but assigned to or overridden, which would not fail if they were gone.
 SDK.members(_SESSION, "update_options")
-SDK.members(_AGENT, "update_options")
+UPDATE_AGENT = SDK.member(_AGENT, "update_options", since="1.6.9")
 SDK.members(f"{_AGENT}.default", "llm_node")
 SDK.members("livekit.agents.llm:LLM", "prewarm")
 SDK.members("livekit.agents.voice.io:AgentInput", "audio")
@@ -116,15 +128,15 @@ BEGIN_VERDICT = ENTRY.member("livekit.agents.simulation:SimulationContext", "_be
 INFERENCE_RUNNERS = ENTRY.member("livekit.agents.inference_runner:_InferenceRunner", "registered_runners")
 
 USERDATA = ENTRY.member(_SESSION, "_userdata")
-ON_LINKED = ENTRY.member(_SESSION, "_on_room_io_participant_linked")
+ON_LINKED = ENTRY.member(_SESSION, "_on_room_io_participant_linked", since="1.6.9")
 IO_OPTIONS = ENTRY.member("livekit.agents:RoomIO", "_options")
 IO_SESSION = ENTRY.member("livekit.agents:RoomIO", "_agent_session")
 IO_PARTICIPANT = ENTRY.member("livekit.agents:RoomIO", "_participant_identity")
 MARK_PLAYED = ENTRY.member("livekit.agents:PlayHandle", "_mark_playout_done")
 
 RECOGNIZE = ENTRY.member("livekit.agents.stt:STT", "_recognize_impl")
-UPDATE_KEYTERMS = ENTRY.member("livekit.agents.stt:STT", "_update_session_keyterms")
-PUSH_ITEM = ENTRY.member("livekit.agents.stt:STT", "_push_conversation_item")
+UPDATE_KEYTERMS = ENTRY.member("livekit.agents.stt:STT", "_update_session_keyterms", since="1.6.9")
+PUSH_ITEM = ENTRY.member("livekit.agents.stt:STT", "_push_conversation_item", since="1.6.9")
 TTS_RATE = ENTRY.member("livekit.agents.tts:TTS", "_sample_rate")
 
 ROOM_INFO = ENTRY.member("livekit.rtc:Room", "_info")

@@ -69,6 +69,10 @@ class Models:
             sdk.USING_DEFAULT_VAD.patch(self._call, session, False)
             if is_given(agent.vad):
                 sdk.AGENT_VAD.patch(self._call, agent, self.vad)
+        if sdk.UPDATE_AGENT.is_present:
+            self._check_updates(session, agent)
+
+    def _check_updates(self, session: AgentSession[Any], agent: Agent) -> None:
         update = agent.update_options
 
         def update_options(**changes: Any) -> None:

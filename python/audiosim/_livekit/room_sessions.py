@@ -75,7 +75,7 @@ class RoomSessions:
 
     def relink(self) -> None:
         """The session sets its echo warm-up by who its participant is."""
-        if self._room_io and self._room_io.linked_participant:
+        if sdk.ON_LINKED.is_present and self._room_io and self._room_io.linked_participant:
             sdk.ON_LINKED.of(self.session)(self._room.caller)
 
     def _attach(self, session: AgentSession[Any]) -> AttachedSession:
@@ -91,7 +91,8 @@ class RoomSessions:
         self.session = session
         self.attached = AttachedSession(self._call, session, self._models, self._tools, {})
         session.on("agent_state_changed", self._check_ready)
-        self._keep_echo_warm_up(session)
+        if sdk.ON_LINKED.is_present:
+            self._keep_echo_warm_up(session)
         return self.attached
 
     def _keep_echo_warm_up(self, session: AgentSession[Any]) -> None:

@@ -18,6 +18,7 @@ from .._host.keys import any_key
 from . import internals as sdk
 from .models import Models
 from .vendors import construct_without_keys, each_subclass, explain_missing_keys, is_users_class, name_of
+from .versions import AUDIO_DETECTORS, REALTIME_MODELS
 
 _BASES: dict[str, Any] = {"stt": stt.STT, "llm": llm.LLM, "tts": tts.TTS}
 _WORK = {
@@ -35,11 +36,11 @@ def swap_models(call: Call, models: Models) -> None:
         each_subclass(call, base, _Swap(call, models, kind).adopt)
     if not call.keeps_own("llm"):
         # They are refused by name if an agent takes one, which a missing key must not forestall.
-        for base in (llm.RealtimeModel, llm.DuplexModel):
+        for base in REALTIME_MODELS:
             each_subclass(call, base, functools.partial(construct_without_keys, call))
     # A detector in LiveKit Cloud is replaced once a session has it.
-    construct = inference.TurnDetector.__init__
-    call.patch(inference.TurnDetector, "__init__", any_key()(construct))
+    for detector in AUDIO_DETECTORS:
+        call.patch(detector, "__init__", any_key()(detector.__init__))
     if not call.keeps_own("tts"):
         _level_fallback_rates(call)
 

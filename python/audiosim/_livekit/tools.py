@@ -11,6 +11,7 @@ from livekit.agents import Agent, AgentSession, FunctionToolsExecutedEvent, Stop
 from .._host.call import Call
 from .._host.tools import Tools, failure_of
 from . import internals as sdk
+from .versions import TOOL_RESULTS
 
 
 class ToolRouter:
@@ -109,6 +110,6 @@ def _without_handoff(output: Any) -> Any:
     if isinstance(output, tuple | list) and any(isinstance(item, Agent) for item in output):
         rest = [item for item in output if not isinstance(item, Agent)]
         output = rest if len(rest) > 1 else next(iter(rest), None)
-    if isinstance(output, llm.ToolResult):
+    if isinstance(output, TOOL_RESULTS):
         return output.output
     return None if isinstance(output, Agent) else output

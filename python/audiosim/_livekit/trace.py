@@ -12,6 +12,7 @@ from livekit.agents import llm
 from .._host.call import Call
 from . import internals as sdk
 from .models import Models
+from .versions import transcription_delay_of
 
 # On the wall clock a commit that waited for a final comes a moment after it.
 _AT_ONCE_S = 0.015
@@ -32,7 +33,7 @@ class SessionTrace:
         session.on("error", self._on_error)
 
     def attach(self, activity: Any) -> None:
-        end_turn, predicted = sdk.ON_END_OF_TURN.of(activity), sdk.ON_EOT_PREDICTION.of(activity)
+        end_turn = sdk.ON_END_OF_TURN.of(activity)
 
         def on_end_of_turn(turn: Any) -> bool:
             reason = self._reason_for(turn, activity)
@@ -43,11 +44,17 @@ class SessionTrace:
             self._expects_more = False
             return committed
 
+        sdk.ON_END_OF_TURN.patch(self._call, activity, on_end_of_turn)
+        if sdk.ON_EOT_PREDICTION.is_present:
+            self._follow_predictions(activity)
+
+    def _follow_predictions(self, activity: Any) -> None:
+        predicted = sdk.ON_EOT_PREDICTION.of(activity)
+
         def on_eot_prediction(prediction: Any) -> None:
             self._expects_more = prediction.probability < prediction.threshold
             predicted(prediction)
 
-        sdk.ON_END_OF_TURN.patch(self._call, activity, on_end_of_turn)
         sdk.ON_EOT_PREDICTION.patch(self._call, activity, on_eot_prediction)
 
     def _reason_for(self, turn: Any, activity: Any) -> str:
@@ -56,7 +63,7 @@ class SessionTrace:
         if sdk.TURN_DETECTION.of(activity) == "manual":
             return "unknown"
         delay_s = sdk.ENDPOINTING.of(activity)["max_delay" if self._expects_more else "min_delay"]
-        final_took_s = sdk.TRANSCRIPTION_DELAY.of(sdk.TURN_METRICS.of(turn))
+        final_took_s = transcription_delay_of(turn)
         final_was_late = final_took_s is None or final_took_s > delay_s
         if final_was_late and time.monotonic() - self._last_final_at <= _AT_ONCE_S:
             return "late_transcript"

@@ -14,6 +14,7 @@ from .._host.clock import RATE_HZ
 from .._host.link import Message, to_bytes
 from . import internals as sdk
 from .audio import frame_of
+from .versions import emit_whole
 
 _WHOLE_SENTENCES = re.compile(r".*(?:[.!?\u061f\u0964]\s|[\u3002\uff01\uff1f])", re.DOTALL)
 
@@ -67,7 +68,7 @@ async def _emit(saying: asyncio.Future[Message], emitter: tts.AudioEmitter, offs
     pcm = to_bytes(utterance["pcm"])
     # Text with no words in it has no sound, which the SDK would take for a failure.
     frame = frame_of(pcm or bytes(2), rate_hz)
-    emitter.push_frame(frame)
+    emit_whole(emitter, frame)
     return offset + frame.samples_per_channel * RATE_HZ // rate_hz
 
 

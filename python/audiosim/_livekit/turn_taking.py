@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any, cast
 
-from livekit.agents import NOT_GIVEN, Agent, AgentSession, inference
+from livekit.agents import NOT_GIVEN, Agent, AgentSession
 from livekit.agents.utils import is_given
 
 from .._host.call import Call
 from .._host.errors import ConfigError, InfraError
 from . import internals as sdk
 from .vendors import CLOUD_ONLY, name_of
+from .versions import AUDIO_DETECTORS, local_detector
 
 WITHOUT_DETECTOR = "set endpointing.turn_detector to none or scripted"
 # Marks a detector of the plugin's whose model has not been downloaded.
@@ -123,7 +124,7 @@ class TurnTaking:
             case "scripted":
                 return _ScriptedDetector(self._call)
             case "own" if current is None or isinstance(current, str) or _runs_in_cloud(current):
-                return inference.TurnDetector(version="v1-mini")
+                return local_detector()
         return self._stand_in(current)
 
     def _stand_in(self, detector: Any) -> Any:
@@ -135,11 +136,12 @@ class TurnTaking:
         else:
             return NOT_GIVEN
         vad = self._session.vad
-        can_run = vad and getattr(vad, "min_silence_duration", _LEAST_SILENCE_S) >= _LEAST_SILENCE_S
+        silence_s = getattr(vad, "min_silence_duration", _LEAST_SILENCE_S)
+        can_run = AUDIO_DETECTORS and vad and silence_s >= _LEAST_SILENCE_S
         by = "LiveKit's local v1-mini" if can_run else "the scripted detector"
         self._call.note("replaced", what=f"turn detector {name}", by=by, why=why)
-        return inference.TurnDetector(version="v1-mini") if can_run else _ScriptedDetector(self._call)
+        return local_detector() if can_run else _ScriptedDetector(self._call)
 
 
-def _runs_in_cloud(detection: object) -> bool:
-    return isinstance(detection, inference.TurnDetector) and not detection.model.endswith("-mini")
+def _runs_in_cloud(detection: Any) -> bool:
+    return isinstance(detection, AUDIO_DETECTORS) and not detection.model.endswith("-mini")

@@ -6,17 +6,17 @@ import asyncio
 import contextlib
 import sys
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from typing import Any
 
 from loguru import logger
-from pipecat.frames.frames import LLMContextUserTurnFrame, LLMMessagesAppendFrame
+from pipecat.frames.frames import LLMMessagesAppendFrame
 from pipecat.pipeline.worker import PipelineWorker
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregator, LLMUserAggregator
 from pipecat.processors.frame_processor import FrameProcessor
 from pipecat.services.llm_service import LLMService
 from pipecat.services.stt_service import STTService
 from pipecat.services.tts_service import TTSService
-from pipecat.utils.time import time_now_iso8601
 
 from .._api import Extras, PipecatParts, world_of
 from .._host.call import Call
@@ -38,6 +38,7 @@ from .tts import SimulatedTTS
 from .turn_settings import note_turn_settings
 from .turn_taking import TurnTaking, refuse_what_pipecat_lacks
 from .vad import SimulatedVAD
+from .versions import announcing, fill_gaps
 
 _SERVICES = {"stt": STTService, "llm": LLMService, "tts": TTSService}
 # How long the bot's own `on_client_disconnected` gets to end the pipeline.
@@ -49,6 +50,7 @@ _ENTRY_ENDING_S = 2.0
 def prepare_call(call: Call) -> tuple[PipecatParts, Tools]:
     """What has to be in place before a pipeline is built."""
     refuse_what_pipecat_lacks(call)
+    fill_gaps(call)
     flows_of(call)
     tools = Tools(call)
     parts = PipecatParts(
@@ -105,16 +107,8 @@ def require_parts(call: Call, parts: PipecatParts, worker: PipelineWorker) -> No
 def _announce_turns(call: Call, aggregator: LLMUserAggregator) -> None:
     """An aggregator that commits turns in its own way omits the frame that the trace and the LLM go by."""
     commit = aggregator.push_aggregation
-    if commit.__module__.startswith("pipecat."):
-        return
-
-    async def announce_and_commit() -> str:
-        if text := aggregator.aggregation_string():
-            await aggregator.push_frame(LLMContextUserTurnFrame(text=text, timestamp=time_now_iso8601()))
-        return await commit()
-
-    if not calls_its_parent(commit):
-        call.patch(aggregator, "push_aggregation", announce_and_commit)
+    if not commit.__module__.startswith("pipecat.") and not calls_its_parent(commit):
+        call.patch(aggregator, "push_aggregation", partial(announcing(lambda _: commit()), aggregator))
 
 
 class AttachedPipeline:

@@ -21,6 +21,7 @@ from .rest import answer_telephony_requests
 from .runner import Runner
 from .swaps import Swaps
 from .turn_taking import refuse_what_pipecat_lacks, require_visible_turns
+from .versions import fill_gaps
 
 # How long the bot gets for what it does after its pipeline, such as saving a transcript.
 _AFTER_CALL_S = 5
@@ -29,6 +30,7 @@ _AFTER_CALL_S = 5
 async def run_entry(entry: Entry, call: Call) -> RunningBot:
     sdk.ENTRY.check()
     refuse_what_pipecat_lacks(call)
+    fill_gaps(call)
     bot = RunningBot(call)
     await bot.start(entry)
     return bot

@@ -5,7 +5,7 @@ from __future__ import annotations
 # If it is not installed at all, that is another error.
 import pipecat  # noqa: F401
 
-from .._host.internals import Internals
+from .._host.internals import Internals, Name, Phrase
 
 SDK = Internals("pipecat-ai")
 
@@ -47,7 +47,7 @@ SDK.members("pipecat.turns.user_turn_processor:UserTurnProcessor", TURN_CONTROLL
 AGGREGATOR_PARAMS = SDK.member(_AGGREGATOR, "_params")
 VAD_ANALYZER = SDK.member("pipecat.audio.vad.vad_controller:VADController", "_vad_analyzer")
 VAD_PARAMS = SDK.member("pipecat.audio.vad.vad_analyzer:VADAnalyzer", "_params")
-STRATEGIES = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "user_turn_strategies")
+STRATEGIES = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "_user_turn_strategies")
 BACKSTOP_S = SDK.member("pipecat.turns.user_turn_controller:UserTurnController", "_user_turn_stop_timeout")
 MIN_WORDS = SDK.member("pipecat.turns.user_start:MinWordsUserTurnStartStrategy", "_min_words")
 INTERRUPTS = SDK.member("pipecat.turns.user_start:BaseUserTurnStartStrategy", "_enable_interruptions")
@@ -61,7 +61,7 @@ SMART_TURN_STOP_MS = SDK.member("pipecat.audio.turn.smart_turn.base_smart_turn:B
 
 # Public, but assigned to or overridden, which would not fail if they were gone.
 SDK.members("pipecat.observers.base_observer:BaseObserver", "on_push_frame", "on_process_frame")
-SDK.members(_AGGREGATOR, "push_aggregation")
+PUSH_AGGREGATION = SDK.member(_AGGREGATOR, "push_aggregation")
 SDK.members("pipecat.processors.frame_processor:FrameProcessor", "queue_frame")
 SDK.members("pipecat.services.llm_service:FunctionCallParams", "result_callback")
 SDK.members("pipecat.transports.base_output:BaseOutputTransport", "write_audio_frame")
@@ -69,6 +69,31 @@ SDK.members("pipecat.turns.user_turn_strategies:UserTurnStrategies", "start", "s
 SDK.members("pipecat.audio.vad.vad_analyzer:VADAnalyzer", "analyze_audio", "set_params")
 SDK.members("pipecat.audio.vad.vad_analyzer:VADParams", "start_secs", "stop_secs")
 SDK.members("pipecat.audio.turn.smart_turn.base_smart_turn:SmartTurnParams", "stop_secs")
+
+# Not in every release: see `versions`.
+_FRAMES = "pipecat.frames.frames"
+USER_TURN_FRAME = SDK.member(_FRAMES, "LLMContextUserTurnFrame", since="1.13.0")
+COMMIT = SDK.member(_AGGREGATOR, "_push_aggregation", since="1.9.0", until="1.13.0")
+EAGER_FRAME = SDK.member(_FRAMES, "EagerTranscriptionFrame", since="1.9.0")
+EAGER_CANCEL_FRAME = SDK.member(_FRAMES, "EagerEndOfTurnCancelFrame", since="1.9.0")
+SPECULATION = SDK.member(f"{_FRAMES}:LLMContextFrame", "speculation", since="1.9.0")
+PROPOSAL_FRAME = SDK.member(_FRAMES, "ProposedUserStartedSpeakingFrame", since="1.8.0")
+# Before proposals, a vendor's STT that detects turns interrupts the bot itself, unless this is off.
+STT_INTERRUPTS = "_should_interrupt"
+FIRST_PUSH = SDK.member("pipecat.observers.base_observer:FramePushed", "first_push", since="1.12.0")
+IS_USABLE = SDK.member("pipecat.processors.frame_processor:FrameProcessor", "is_usable", since="1.8.0")
+DESCRIBE_SERVICE = SDK.member(
+    "pipecat.services.ai_service:AIService", "service_metadata_frame", since="1.5.0"
+)
+_COMPLETION = "pipecat.turns.user_turn_completion_mixin"
+CONFIGURED_MARKER = SDK.member(f"{_COMPLETION}:UserTurnCompletionConfig", "complete_marker", since="1.8.0")
+FIXED_MARKERS = [
+    SDK.member(_COMPLETION, f"USER_TURN_{kind}_MARKER", until="1.8.0")
+    for kind in ("COMPLETE", "INCOMPLETE_SHORT", "INCOMPLETE_LONG")
+]
+NLTK_DATA = Phrase("pipecat.utils.string", "punkt_tab")
+SPLIT_SENTENCES = SDK.member("pipecat.utils.string", "sent_tokenize", until="1.8.0")
+SENTENCE_SPLITTER = SDK.member("pipecat.utils.string", "_sent_tokenizer", since="1.8.1", until="1.12.0")
 
 SDK.check()
 
@@ -79,6 +104,9 @@ SET_UP_SIGINT = ENTRY.member("pipecat.workers.runner:WorkerRunner", "_setup_sigi
 SET_UP_SIGTERM = ENTRY.member("pipecat.workers.runner:WorkerRunner", "_setup_sigterm")
 ENTRY.members(_WORKER, "run")
 
-# Checked only for `turn_detector: scripted`, which overrides it: 1.15 no longer calls it, and runs the rest.
+# Checked only for `turn_detector: scripted`, which overrides the one that the speech timeout calls.
 SCRIPTED = Internals(SDK.package)
-SCRIPTED.phrase("pipecat.turns.user_stop.speech_timeout_user_turn_stop_strategy", "trigger_user_turn_stopped")
+_TIMEOUT_SOURCE = "pipecat.turns.user_stop.speech_timeout_user_turn_stop_strategy"
+_TRIGGER = SCRIPTED.phrase(_TIMEOUT_SOURCE, "trigger_user_turn_stopped", until="1.15.0")
+_REPORT = SCRIPTED.phrase(_TIMEOUT_SOURCE, "report_user_turn_stopped", since="1.15.0")
+END_TURN = _REPORT if Name(_TIMEOUT, _REPORT).is_present else _TRIGGER

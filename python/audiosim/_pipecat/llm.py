@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, Field, dataclass, field, fields
 from functools import partial
 from typing import Any
 
 from pipecat.frames.frames import (
     BotStartedSpeakingFrame,
     BotStoppedSpeakingFrame,
-    EagerEndOfTurnCancelFrame,
     Frame,
     FunctionCallFromLLM,
     InterruptionFrame,
     LLMContextFrame,
-    LLMContextUserTurnFrame,
     LLMFullResponseEndFrame,
     LLMFullResponseStartFrame,
 )
@@ -31,6 +29,7 @@ from . import internals as sdk
 from .chat import messages_of, offered_tools
 from .flows import flows_of
 from .tools import tool_names
+from .versions import EAGER_CANCEL_FRAMES, LLMContextUserTurnFrame, is_speculation, turn_markers
 
 
 @dataclass
@@ -47,11 +46,16 @@ class Turns(list[_Turn]):
     """Asked about on an eager end of turn. Unless it is withdrawn, Pipecat does not ask again."""
 
 
+def _is_mapping(setting: Field[Any]) -> bool:
+    return setting.default_factory is not MISSING and isinstance(setting.default_factory(), dict)
+
+
 class SimulatedLLM(LLMService[Any]):
     """Follows the caller's turns itself: in the context, a bot's own prompts look the same."""
 
     def __init__(self, call: Call, tools: Tools, turns: Turns | None = None) -> None:
-        unset: dict[str, Any] = {each.name: None for each in fields(LLMSettings) if each.name != "extra"}
+        # The fields that hold a mapping are empty already, and must not be None.
+        unset: dict[str, Any] = {each.name: None for each in fields(LLMSettings) if not _is_mapping(each)}
         super().__init__(settings=LLMSettings(**{**unset, "model": "audiosim"}))
         self._call = call
         self._tools = tools
@@ -79,7 +83,7 @@ class SimulatedLLM(LLMService[Any]):
 
     async def push_frame(self, frame: Frame, direction: FrameDirection = FrameDirection.DOWNSTREAM) -> None:
         # Here, since the service itself withdraws a speculation that calls a tool.
-        if isinstance(frame, EagerEndOfTurnCancelFrame):
+        if isinstance(frame, EAGER_CANCEL_FRAMES):
             self._turns.speculation = None
         await super().push_frame(frame, direction)
 
@@ -93,7 +97,7 @@ class SimulatedLLM(LLMService[Any]):
         context, turns = frame.context, list(self._turns)
         if node := flows_of(self._call).node:
             self._call.note("step", name=node)
-        if frame.speculation:
+        if is_speculation(frame):
             self._speculations += 1
             turns = [_Turn(f"speculation {self._speculations}")]
             self._turns.speculation = turns[0]
@@ -101,7 +105,7 @@ class SimulatedLLM(LLMService[Any]):
             self._call,
             partial(sdk.PUSH_LLM_TEXT.value, self),
             messages=messages_of(context),
-            turnMarkers=self._turn_markers(),
+            turnMarkers=turn_markers(self) if sdk.FILTERS_INCOMPLETE_TURNS.of(self) else [],
             tools=offered_tools(context),
             # Only a handler for every function answers to no name.
             unlistedTools="any" if self.has_function("") else sorted(tool_names(self, context)),
@@ -137,12 +141,6 @@ class SimulatedLLM(LLMService[Any]):
         messages = [*instructions, *messages_of(context)]
         reply = await ask_llm(self._call, None, messages=messages, tools=[], isSide=True, **shape)
         return str(reply["text"])
-
-    def _turn_markers(self) -> list[str]:
-        if not sdk.FILTERS_INCOMPLETE_TURNS.of(self):
-            return []
-        config = sdk.TURN_COMPLETION_CONFIG.of(self)
-        return [config.complete_marker, config.incomplete_short_marker, config.incomplete_long_marker]
 
     def _outcome(self, call_id: str) -> Message | str:
         outcome = self._tools.outcomes.get(call_id)

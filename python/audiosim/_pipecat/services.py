@@ -94,7 +94,7 @@ class ServiceSwaps:
                 # Most give up on their key or their model after they have told Pipecat about themselves.
                 if not hasattr(service, sdk.SETTINGS.name):
                     base.__init__(service, **{**defaults, **_declared(vendor, base, options)})
-                if not _can_describe_itself(service):
+                if sdk.DESCRIBE_SERVICE.is_present and not _can_describe_itself(service):
                     service.service_metadata_frame = lambda: base.service_metadata_frame(service)
 
         shield = {name: member for name, member in inspect.getmembers(base) if _is_async(member)}
@@ -125,7 +125,8 @@ def _vendor_of(kind: type, base: type, part: str) -> type:
 
 def _is_realtime(vendor: Any) -> bool:
     """Only a realtime LLM has anything of its own to tell the pipeline."""
-    describes_itself = vendor.service_metadata_frame is not LLMService.service_metadata_frame
+    describe = sdk.DESCRIBE_SERVICE
+    describes_itself = describe.is_present and describe.of(vendor) is not describe.of(LLMService)
     return describes_itself or (not is_users_class(vendor) and bool(_REALTIME.search(vendor.__name__)))
 
 

@@ -6,16 +6,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncGenerator
 
-from pipecat.frames.frames import (
-    EagerEndOfTurnCancelFrame,
-    EagerTranscriptionFrame,
-    Frame,
-    InterimTranscriptionFrame,
-    ProposedUserStartedSpeakingFrame,
-    ProposedUserStoppedSpeakingFrame,
-    StartFrame,
-    TranscriptionFrame,
-)
+from pipecat.frames.frames import Frame, InterimTranscriptionFrame, StartFrame, TranscriptionFrame
 from pipecat.services.settings import STTSettings
 from pipecat.services.stt_latency import DEEPGRAM_TTFS_P99
 from pipecat.services.stt_service import SegmentedSTTService, STTService
@@ -25,6 +16,7 @@ from pipecat.utils.time import time_now_iso8601
 from .._host.call import Call
 from .._host.link import Message, to_text
 from . import internals as sdk
+from . import versions
 
 # Below this a scripted `end_of_turn` means that the caller will go on.
 UNLIKELY = 0.5
@@ -53,7 +45,7 @@ class SimulatedSTT(STTService):
 
     async def start(self, frame: StartFrame) -> None:
         await super().start(frame)
-        if self.service_metadata_frame().user_turn_strategies:
+        if versions.detects_turns(self):
             self.__detects_turns = True
             by = "a pause after the simulated STT's final"
             self.__call.note("replaced", what=f"turn detection of {type(self).__name__}", by=by)
@@ -83,7 +75,7 @@ class SimulatedSTT(STTService):
                 event = await asyncio.wait_for(self.__events.get(), turn_ends_in_s)
             except TimeoutError:
                 turn_ends_in_s, self.__is_in_turn = None, False
-                await self.broadcast_frame(ProposedUserStoppedSpeakingFrame)
+                await versions.propose_turn_end(self)
                 continue
             if event["kind"] == "disconnected":
                 # Pipecat's WebSocket services report this and reconnect at once.
@@ -94,7 +86,7 @@ class SimulatedSTT(STTService):
             if self.__detects_turns:
                 if not self.__is_in_turn:
                     self.__is_in_turn = True
-                    await self.broadcast_frame(ProposedUserStartedSpeakingFrame)
+                    await versions.propose_turn_start(self)
                 is_finished = event["kind"] == "final" and self.__call.end_of_turn >= UNLIKELY
                 turn_ends_in_s = _TURN_GAP_S if is_finished else MAX_DELAY_S
             await self.__push(event)
@@ -105,12 +97,13 @@ class SimulatedSTT(STTService):
             language = Language(event["language"])
         words = (event["text"], sdk.USER_ID.of(self), time_now_iso8601(), language)
         if self.__has_predicted and event["kind"] != "final":
-            await self.push_frame(EagerEndOfTurnCancelFrame())
-        self.__has_predicted = "isEager" in event and getattr(self, "eager_end_of_turn_enabled", True)
+            await self.push_frame(sdk.EAGER_CANCEL_FRAME.value())
+        is_eager = "isEager" in event and versions.takes_eager_turns(self.__call)
+        self.__has_predicted = is_eager and getattr(self, "eager_end_of_turn_enabled", True)
         if event["kind"] == "final":
             await self.push_frame(TranscriptionFrame(*words, finalized=True))
         elif self.__has_predicted:
-            await self.push_frame(EagerTranscriptionFrame(*words))
+            await self.push_frame(sdk.EAGER_FRAME.value(*words))
         elif self.sends_interims:
             await self.push_frame(InterimTranscriptionFrame(*words))
 

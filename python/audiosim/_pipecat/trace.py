@@ -20,6 +20,7 @@ from pipecat.services.tts_service import TTSService
 from .._host.call import Call
 from .chat import note_prompt
 from .stt import SimulatedSTT
+from .versions import FirstPushes, LLMContextUserTurnFrame, is_unusable
 
 # On the wall clock a commit that waited for a final comes a moment after it.
 _AT_ONCE_S = 0.015
@@ -72,7 +73,8 @@ _INBOUND = (
 
 class PipelineTrace(BaseObserver):
     def __init__(self, call: Call, detector_expects_more: Callable[[], bool]) -> None:
-        super().__init__(observe_every_push=False)
+        self._first_pushes = FirstPushes()
+        super().__init__(**self._first_pushes.observer_options)
         self._call = call
         self._detector_expects_more = detector_expects_more
         self.tools_running: Callable[[], int] = lambda: 0
@@ -86,7 +88,7 @@ class PipelineTrace(BaseObserver):
 
     async def on_push_frame(self, data: FramePushed) -> None:
         frame = data.frame
-        if isinstance(frame, frames.AudioRawFrame):
+        if isinstance(frame, frames.AudioRawFrame) or not self._first_pushes.has(data):
             return
         is_pair = frame.broadcast_sibling_id is not None or isinstance(frame, _UNMARKED_PAIRS)
         if is_pair and data.direction == FrameDirection.UPSTREAM:
@@ -102,7 +104,7 @@ class PipelineTrace(BaseObserver):
             # The simulated recogniser records its own.
             if not isinstance(frame.processor, SimulatedSTT):
                 source = _source_of(frame.processor)
-                is_lost = frame.fatal or (frame.processor is not None and not frame.processor.is_usable)
+                is_lost = frame.fatal or is_unusable(frame.processor)
                 self._call.emit("error", source=source, message=frame.error, recoverable=not is_lost)
 
     def on_played(self, frame: frames.Frame) -> None:
@@ -155,7 +157,7 @@ class PipelineTrace(BaseObserver):
                     call.emit("transcript_final", role="user", transcript=frame.text)
             case frames.InterimTranscriptionFrame() if call.keeps_own("stt") and frame.text:
                 call.emit("transcript_interim", role="user", transcript=frame.text)
-            case frames.LLMContextUserTurnFrame():
+            case LLMContextUserTurnFrame():
                 call.emit("turn_committed", transcript=frame.text, reason=self._commit_reason())
                 self._judged_incomplete = False
                 if not call.ending:

@@ -24,6 +24,7 @@ from .._host.internals import Name
 from . import internals as sdk
 from .stt import MAX_DELAY_S, UNLIKELY
 from .vad import SimulatedVAD
+from .versions import detects_turns, recommended_strategies
 
 
 def refuse_what_pipecat_lacks(call: Call) -> None:
@@ -48,7 +49,8 @@ def require_visible_turns(processors: Sequence[FrameProcessor]) -> None:
         )
     controllers = members(processors, sdk.TURN_CONTROLLER)
     stops = [stop for controller in controllers for stop in sdk.STRATEGIES.of(controller).stop]
-    if all(isinstance(stop, ExternalUserTurnStopStrategy) for stop in stops) and not _recommended(processors):
+    is_up_to_stt = any(isinstance(each, STTService) and detects_turns(each) for each in processors)
+    if all(isinstance(stop, ExternalUserTurnStopStrategy) for stop in stops) and not is_up_to_stt:
         raise ConfigError(
             "the bot's turns are ended from outside (ExternalUserTurnStopStrategy), as by push-to-talk, and "
             "the caller only speaks: give the pipeline a stop strategy in an agent.module"
@@ -58,7 +60,7 @@ def require_visible_turns(processors: Sequence[FrameProcessor]) -> None:
 def _recommended(processors: Sequence[FrameProcessor]) -> list[Any]:
     """The strategies of each STT that detects turns itself."""
     services = [each for each in processors if isinstance(each, STTService)]
-    return [found for each in services if (found := each.service_metadata_frame().user_turn_strategies)]
+    return [found for each in services if (found := recommended_strategies(each))]
 
 
 class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[no-untyped-call]
@@ -68,6 +70,7 @@ class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[no-untyp
         sdk.SCRIPTED.check()
         super().__init__()
         self._call = call
+        setattr(self, sdk.END_TURN, self._end_turn_if_finished)
         self.extra_s = 0.0
         self.expects_more = False
 
@@ -76,9 +79,9 @@ class _ScriptedStop(SpeechTimeoutUserTurnStopStrategy):  # type: ignore[no-untyp
             self.expects_more = False
         return await super().process_frame(frame)
 
-    async def trigger_user_turn_stopped(self, **options: Any) -> None:
+    async def _end_turn_if_finished(self, **options: Any) -> None:
         if self.expects_more or self._call.end_of_turn >= UNLIKELY:
-            await super().trigger_user_turn_stopped(**options)
+            await getattr(super(), sdk.END_TURN)(**options)
             return
         self.expects_more = True
         timeout_s = sdk.SPEECH_TIMEOUT_S.of(self)

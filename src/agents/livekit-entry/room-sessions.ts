@@ -73,7 +73,7 @@ export class RoomSessions {
 
   /** The caller has turned out to be another kind of participant. */
   relink(): void {
-    if (this.running) internals.ON_LINKED.of(this.session!).call(this.session, this.#room.caller);
+    if (this.running) internals.ON_LINKED.of(this.session!)?.call(this.session, this.#room.caller);
   }
 
   /** The caller leaves, and the session closes: for that reason, unless its options say otherwise. */

@@ -27,6 +27,15 @@ export function createAudioInput({ sdk }: Rig): LineInput {
       this.#attached = attached;
     }
 
+    // An older release calls only these two.
+    override onAttached(): void {
+      this.setAttached(true);
+    }
+
+    override onDetached(): void {
+      this.setAttached(false);
+    }
+
     push(packet: AudioPacket): void {
       const pcm = this.#convert(packet.pcm, packet.rateHz);
       if (this.#attached && pcm.length > 0) frames.enqueue(sdk.frame(pcm));

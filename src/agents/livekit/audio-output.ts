@@ -68,7 +68,8 @@ export function createAudioOutput(rig: Rig, line: Line, onDetached: () => void):
       if (this.#unplayed.length === 0) return;
       this.#catchUp();
       this.#noteInterruption();
-      this.abandonOpenSegment();
+      // Ends the open segment for the SDK, and sends no mark.
+      super.flush();
       this.#open = undefined;
       const dropped = this.#unplayed.splice(0);
       line.send({ kind: 'clear' });

@@ -1,9 +1,7 @@
 import type { llm } from '@livekit/agents';
 import type { ChatMessage, Prompt } from '../../contracts/chat.ts';
-
-/** Marks a call whose result is only a stand-in, as while its tool awaits a task. */
-const RUNNING = '__lk_running_placeholder__';
-const INSTRUCTIONS_ID = 'lk.agent_task.instructions';
+import { INSTRUCTIONS_ID, RUNNING } from './internals.ts';
+import { functionToolsOf } from './versions.ts';
 
 /** What the agent hands its LLM, as plain messages. */
 export function promptOf({ chatCtx, toolCtx }: llm.LLMStream): Prompt {
@@ -15,7 +13,7 @@ export function promptOf({ chatCtx, toolCtx }: llm.LLMStream): Prompt {
   const messages = chatCtx.items
     .flatMap(asMessage)
     .map((message) => (running.has(message.id ?? '') ? { ...message, outcome: undefined } : message));
-  return { messages, tools: Object.keys(toolCtx?.functionTools ?? {}) };
+  return { messages, tools: Object.keys(functionToolsOf(toolCtx)) };
 }
 
 /** Whether it is the agent's own chat, with no question of the agent's put at its end. */

@@ -5,6 +5,7 @@ import type { Dialogue } from '../../llm-fake/dialogue.ts';
 import { schemaIn } from '../../llm-fake/shapes.ts';
 import { isConversation, promptOf } from './chat.ts';
 import type { Rig } from './rig.ts';
+import { functionToolsOf } from './versions.ts';
 
 type ChatOptions = Parameters<llm.LLM['chat']>[0];
 
@@ -27,7 +28,7 @@ export function createLlm({ sdk, call }: Rig, dialogue: Dialogue): llm.LLM {
     constructor(model: llm.LLM, { chatCtx, toolCtx, toolChoice, connOptions, extraKwargs }: ChatOptions) {
       super(model, { chatCtx, toolCtx, connOptions: connOptions ?? DEFAULT_API_CONNECT_OPTIONS });
       const isForced = toolChoice && toolChoice !== 'auto' && toolChoice !== 'none';
-      const forced = Object.entries((isForced && this.toolCtx?.functionTools) || {});
+      const forced = Object.entries(isForced ? functionToolsOf(this.toolCtx) : {});
       this.#options = {
         toolChoice,
         toolSchemas: Object.fromEntries(

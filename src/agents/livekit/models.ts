@@ -9,6 +9,7 @@ import type { Rig } from './rig.ts';
 import { createStt, type SimulatedStt } from './stt.ts';
 import { createTts } from './tts.ts';
 import { createVad } from './vad.ts';
+import { builtInsOf } from './versions.ts';
 
 export const KINDS = ['stt', 'llm', 'tts'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -58,6 +59,10 @@ export class Models {
     this.#check(session, agent, {});
     this.#prepareVad(session, agent);
     markReplies(this.#rig, agent);
+    if (typeof agent.updateOptions === 'function') this.#checkUpdates(session, agent);
+  }
+
+  #checkUpdates(session: voice.AgentSession, agent: voice.Agent): void {
     const update = agent.updateOptions.bind(agent);
     this.#rig.patch(agent, 'updateOptions', async (changes = {}) => {
       try {
@@ -140,7 +145,8 @@ export class Models {
     }
     const vad = agent.vad ?? session.vad;
     if (!vad || vad === this.vad) return;
-    if (vad instanceof sdk.agents.inference.VAD || vad.label === SILERO_PLUGIN || call.clock.kind === 'wall')
+    const { VAD: BuiltIn } = builtInsOf(sdk);
+    if ((BuiltIn && vad instanceof BuiltIn) || vad.label === SILERO_PLUGIN || call.clock.kind === 'wall')
       return;
     const handedIn = this.#rig.isEntry ? 'Set' : 'Give it the vad that livekitAgent hands in, set';
     throw configError(
@@ -153,7 +159,8 @@ export class Models {
   #holdClockForVad(): void {
     const { call, sdk } = this.#rig;
     const rig = this.#rig;
-    const { prototype } = sdk.agents.inference.VAD;
+    const prototype = builtInsOf(sdk).VAD?.prototype;
+    if (!prototype) return;
     const open = Reflect.get(prototype, 'stream');
     rig.patch(prototype, 'stream', function (this: inference.VAD) {
       const stream = open.call(this);

@@ -5,11 +5,12 @@ import { pathToFileURL } from 'node:url';
 import type * as Agents from '@livekit/agents';
 import type * as Rtc from '@livekit/rtc-node';
 import { configError } from '../../errors/errors.ts';
+import { isOlder, newestTested, oldestTested } from '../../files/tested-versions.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { missingName } from './internals.ts';
 
 export const SDK_NAME = '@livekit/agents';
-const INSTALL = `npm install ${SDK_NAME}@^1.9.0 @livekit/rtc-node@^0.13.35`;
+const INSTALL = `npm install ${SDK_NAME}@^${newestTested(SDK_NAME)} @livekit/rtc-node@^0.13.35`;
 
 /** The user's own copy of the SDK. Plugins must extend its classes, since it tests them with `instanceof`. */
 export interface Sdk {
@@ -36,17 +37,17 @@ export function loadSdk(fromDir: string): Promise<Sdk> {
 
 async function load(fromDir: string): Promise<Sdk> {
   const { dir, manifest } = findPackage(SDK_NAME, fromDir);
-  const [major = 0, minor = 0] = manifest.version.split('.').map(Number);
-  if (major !== 1 || minor < 9) {
+  const oldest = oldestTested(SDK_NAME);
+  if (isOlder(manifest.version, oldest)) {
     throw configError(
-      `audiosim needs ${SDK_NAME} 1.9 or a later 1.x, and the project has ${manifest.version}. Run: ${INSTALL}`,
+      `audiosim needs ${SDK_NAME} ${oldest} or later, and the project has ${manifest.version}. Run: ${INSTALL}`,
     );
   }
-  const gone = missingName(dir);
+  const gone = missingName(dir, manifest.version);
   if (gone) {
     throw configError(
       `audiosim cannot drive ${SDK_NAME} ${manifest.version} (${gone.place} has no ${gone.name}). The fault ` +
-        `is audiosim's, not the agent's. Update audiosim, or run: npm install ${SDK_NAME}@1.9.0`,
+        `is audiosim's, not the agent's. Update audiosim, or run: npm install ${SDK_NAME}@${newestTested(SDK_NAME)}`,
     );
   }
   const media = findPackage('@livekit/rtc-node', dir);

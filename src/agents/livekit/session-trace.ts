@@ -4,6 +4,7 @@ import { messageOf } from '../../errors/errors.ts';
 import type { CommitReason } from '../../trace/events.ts';
 import * as internals from './internals.ts';
 import type { Rig } from './rig.ts';
+import { delaysOf } from './versions.ts';
 
 /** On the wall clock a commit that waited for a final comes a moment after it. */
 const AT_ONCE = fromMs(15);
@@ -57,7 +58,7 @@ export class SessionTrace {
   #reasonFor({ transcriptionDelay = Infinity }: internals.EndOfTurn, activity: object): CommitReason {
     if (internals.CLOSING.of(this.#session)) return 'hangup';
     if (internals.TURN_DETECTION.of(activity) === 'manual') return 'unknown';
-    const { minDelay, maxDelay } = internals.ENDPOINTING.of(activity);
+    const { minDelay, maxDelay } = delaysOf(this.#session, activity);
     const finalWasLate = transcriptionDelay > (this.#expectsMore ? maxDelay : minDelay);
     if (finalWasLate && this.#rig.call.clock.now() - this.#lastFinalAt <= AT_ONCE) return 'late_transcript';
     return this.#expectsMore ? 'max_delay' : 'silence';

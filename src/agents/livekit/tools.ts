@@ -3,8 +3,9 @@ import { AudiosimError, attempt, configError, messageOf } from '../../errors/err
 import { failing, runMock } from '../../llm-fake/tool-failures.ts';
 import { suggest } from '../../scenario/schema/values.ts';
 import { failureIn } from '../../transports/tool-values.ts';
-import { ACTIVITY_TOOLS, EXECUTE, TOOL_EXECUTOR, type ToolExecution } from './internals.ts';
+import { ACTIVITY_TOOLS, type ToolExecution } from './internals.ts';
 import type { Rig } from './rig.ts';
+import { functionToolsOf, routeTools } from './versions.ts';
 
 /** Takes what the real tool's `execute` takes. */
 export type ToolMock = (args: never, options: llm.ToolOptions<never>) => unknown;
@@ -19,6 +20,7 @@ export class ToolRouter {
   readonly #known = new Set<string>();
   readonly #executed = new Set<string>();
   readonly #activities: object[] = [];
+  readonly #router = (run: ToolExecution) => this.#route(run);
 
   constructor(rig: Rig, session: voice.AgentSession, mocks: Readonly<Record<string, ToolMock>>) {
     this.#rig = rig;
@@ -28,25 +30,19 @@ export class ToolRouter {
     session.on(Events.FunctionToolsExecuted, (event) => this.#recordRefused(event));
   }
 
-  /** Tools are shared between calls and come and go during one, so the hook is on the class that runs them. */
   attach(activity: object): void {
-    if (this.#activities.push(activity) > 1) return;
-    const executors = Object.getPrototypeOf(TOOL_EXECUTOR.of(activity)) as object;
-    const execute = EXECUTE.of(executors);
-    const route = (run: ToolExecution) => (run.runCtx.session === this.#session ? this.#route(run) : run);
-    EXECUTE.patch(this.#rig, executors, function (this: unknown, run) {
-      return execute.call(this, route(run));
-    });
+    this.#activities.push(activity);
+    routeTools(this.#rig, this.#session, activity, this.#router);
   }
 
   /** Notes the tools of every agent that has had the call, and of `others`. */
   learn(others: readonly voice.Agent[]): void {
     const all = [...this.#activities.map(ACTIVITY_TOOLS.of), ...others.map(({ toolCtx }) => toolCtx)];
-    for (const name of all.flatMap((tools) => Object.keys(tools.functionTools))) this.#known.add(name);
+    for (const name of all.flatMap((tools) => Object.keys(functionToolsOf(tools)))) this.#known.add(name);
     this.#rig.call.trace.note({ note: 'tools_known', names: [...this.#known] });
     const { toJsonSchema } = this.#rig.sdk.agents.llm;
     const schemas = all
-      .flatMap((tools) => Object.entries(tools.functionTools))
+      .flatMap((tools) => Object.entries(functionToolsOf(tools)))
       .map(([name, { parameters }]) => [name, attempt(() => toJsonSchema(parameters))] as const);
     this.#rig.call.trace.note({ note: 'tool_schemas', schemas: Object.fromEntries(schemas) });
   }

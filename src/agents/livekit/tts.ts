@@ -72,7 +72,7 @@ export function createTts({ sdk, call }: Rig, like?: tts.TTS): tts.TTS {
       const text = this.#unspoken.slice(0, length);
       this.#unspoken = this.#unspoken.slice(length);
       if (!text.trim() || this.abortSignal.aborted) return;
-      this.markStarted();
+      this.markStarted?.();
       this.#spoken = Promise.all([say(text), this.#spoken]).then(([utterance]) => {
         if (utterance instanceof Error) this.#failure ??= utterance;
         else if (!this.#failure && !this.abortSignal.aborted) this.#put(utterance);

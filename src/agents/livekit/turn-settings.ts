@@ -1,6 +1,7 @@
 import type { voice } from '@livekit/agents';
-import { ACTIVITY, ENDPOINTING, TURN_DETECTION } from './internals.ts';
+import { ACTIVITY, TURN_DETECTION } from './internals.ts';
 import type { Rig } from './rig.ts';
+import { delaysOf } from './versions.ts';
 
 /** Tells the trace how each turn was taken. Call it before `TurnTaking` replaces the interruption mode. */
 export function noteTurnSettings(rig: Rig, session: voice.AgentSession): void {
@@ -12,7 +13,7 @@ export function noteTurnSettings(rig: Rig, session: voice.AgentSession): void {
     const { turnHandling, aecWarmupDuration } = session.sessionOptions;
     const { enabled, minDuration, minWords, resumeFalseInterruption, falseInterruptionTimeout } =
       turnHandling.interruption;
-    const { minDelay, maxDelay } = ENDPOINTING.of(activity);
+    const { minDelay, maxDelay } = delaysOf(session, activity);
     const detection = TURN_DETECTION.of(activity) ?? 'vad';
     const vad = agent.vad ?? session.vad;
     rig.call.trace.note({

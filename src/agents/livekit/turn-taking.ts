@@ -5,6 +5,7 @@ import { fromBytes } from '../../pcm/frames.ts';
 import type { Scenario } from '../../scenario/schema/scenario.ts';
 import { AGENT_TURN_HANDLING, DETECTOR_EXECUTOR, INTERRUPTION_DETECTION } from './internals.ts';
 import { CLOUD_ONLY, type Rig } from './rig.ts';
+import { builtInsOf, isAudioDetector, localDetector, setTurnHandling } from './versions.ts';
 
 type Detection = NonNullable<voice.AgentSession['turnDetection']>;
 type TextDetector = Extract<Detection, { predictEndOfTurn: unknown }>;
@@ -46,8 +47,8 @@ export class TurnTaking {
     // A stand-in for the plugin would bring shorter default delays.
     const { endpointing: own } = session.sessionOptions.turnHandling;
     const kept = DETECTORS_WITHOUT_MODEL.has(Object(session.turnDetection) as object) ? own : {};
-    session.updateOptions({ turnHandling: { endpointing: { ...kept, ...this.#delays }, turnDetection } });
-    this.#keepDelays();
+    setTurnHandling(session, { turnHandling: { endpointing: { ...kept, ...this.#delays }, turnDetection } });
+    if (typeof session.updateOptions === 'function') this.#keepDelays();
     // The SDK reads these from the session alone.
     Object.assign(
       session.sessionOptions.turnHandling.interruption,
@@ -80,7 +81,7 @@ export class TurnTaking {
 
   #ready(detection: Detection | undefined): void {
     if (typeof detection !== 'object' || !this.#rig.isNew(detection)) return;
-    if (detection instanceof this.#rig.sdk.agents.inference.TurnDetector) this.#runLocally(detection);
+    if (isAudioDetector(this.#rig.sdk, detection)) this.#runLocally(detection);
     else if ('predictEndOfTurn' in detection) this.#failWhenItThrows(detection);
   }
 
@@ -99,16 +100,14 @@ export class TurnTaking {
 
   #replacementFor(current: Detection | undefined): Detection | undefined {
     const { call, sdk } = this.#rig;
-    const { TurnDetector } = sdk.agents.inference;
     switch (call.scenario.endpointing.turn_detector) {
       case 'none':
         return 'vad';
       case 'scripted':
         return this.#scripted();
       case 'own': {
-        const runsHere =
-          typeof current === 'object' && !(current instanceof TurnDetector && inCloud(current));
-        return runsHere ? this.#standInFor(current) : new TurnDetector({ version: 'v1-mini' });
+        const runsHere = typeof current === 'object' && !(isAudioDetector(sdk, current) && inCloud(current));
+        return runsHere ? this.#standInFor(current) : localDetector(sdk);
       }
       default:
         return this.#standInFor(current);
@@ -127,19 +126,20 @@ export class TurnTaking {
 
   /** For an entry's detector that cannot run here. */
   #standInFor(detector: Detection | null | undefined): Detection | undefined {
-    const { TurnDetector } = this.#rig.sdk.agents.inference;
-    const isInCloud = this.#rig.isEntry && detector instanceof TurnDetector && inCloud(detector);
+    const { sdk } = this.#rig;
+    const isInCloud = this.#rig.isEntry && isAudioDetector(sdk, detector) && inCloud(detector);
     const name = isInCloud ? detector.model : DETECTORS_WITHOUT_MODEL.get(Object(detector) as object);
     if (!name) return undefined;
     const { vad } = this.#session;
-    const canRun = vad && (vad.minSilenceDuration ?? LEAST_SILENCE_MS) >= LEAST_SILENCE_MS;
+    const canRun =
+      builtInsOf(sdk).TurnDetector && vad && (vad.minSilenceDuration ?? LEAST_SILENCE_MS) >= LEAST_SILENCE_MS;
     const why = isInCloud ? CLOUD_ONLY : "its model is not downloaded: run the agent's download-files";
     this.#rig.replaced(
       `turn detector ${name}`,
       canRun ? "LiveKit's local v1-mini" : 'the scripted detector',
       why,
     );
-    return canRun ? new TurnDetector({ version: 'v1-mini' }) : this.#scripted();
+    return canRun ? localDetector(sdk) : this.#scripted();
   }
 
   #noteAdaptive(): void {

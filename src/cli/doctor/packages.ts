@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { findInterpreter } from '../../agents/python/find-interpreter.ts';
 import { planOf } from '../../call/plan.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
-import { TESTED_VERSIONS } from '../../files/tested-versions.ts';
+import { isOlder, isTested, newestTested, oldestTested, testedNear } from '../../files/tested-versions.ts';
 import { outputOf } from '../../processes/child.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { findLibrary } from '../../providers/whisper/library.ts';
@@ -92,20 +92,25 @@ function checkPython(interpreter: string): Diagnosis[] {
     ];
   }
   const found = JSON.parse(line) as Record<string, string | undefined>;
-  const install = (name: string) => `${interpreter} -m pip install ${name}==${TESTED_VERSIONS[name]}`;
+  const install = (name: string, version = newestTested(name)) =>
+    `${interpreter} -m pip install ${name}==${version}`;
   const frameworks = PYTHON_PACKAGES.flatMap((name) =>
-    found[name] ? [installed(name, found[name], () => install(name))] : [],
+    found[name] ? [installed(name, found[name], (tested) => install(name, tested))] : [],
   );
   if (frameworks.length > 0)
     return [{ name: 'python', status: 'ok', detail: `${found.python} at ${interpreter}` }, ...frameworks];
   const detail = `${interpreter} has neither ${PYTHON_PACKAGES.join(' nor ')}`;
-  const fix = `set agent.python to the agent's own interpreter, or run ${PYTHON_PACKAGES.map(install).join(' or ')}`;
+  const fix = `set agent.python to the agent's own interpreter, or run ${PYTHON_PACKAGES.map((name) => install(name)).join(' or ')}`;
   return [{ name: 'python', status: 'problem', class: 'config', detail, fix }];
 }
 
 function installed(name: string, version: string, install: (tested: string) => string): Diagnosis {
-  const tested = TESTED_VERSIONS[name]!;
-  if (version === tested) return { name, status: 'ok', detail: `${version}, as tested` };
+  if (isTested(name, version)) return { name, status: 'ok', detail: `${version}, as tested` };
+  const tested = testedNear(name, version);
+  if (isOlder(version, oldestTested(name))) {
+    const detail = `${version} is installed, and audiosim needs ${tested} or later`;
+    return { name, status: 'problem', class: 'config', detail, fix: `run ${install(newestTested(name))}` };
+  }
   const detail = `${version} is installed, and audiosim is tested with ${tested}`;
   return { name, status: 'warning', detail, fix: `if calls misbehave, run ${install(tested)}` };
 }

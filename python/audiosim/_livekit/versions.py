@@ -1,0 +1,42 @@
+"""What differs between releases of livekit-agents. Each is found by feature, and guarded in `internals`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from livekit import rtc
+from livekit.agents import inference, llm, tts
+
+from .._host.errors import ConfigError
+from .._host.versions import version_of
+from . import internals as sdk
+
+# Each is a tuple for `isinstance`, and empty in a release without the class.
+AUDIO_DETECTORS: tuple[Any, ...] = sdk.AUDIO_DETECTOR.if_present()
+TOOL_RESULTS: tuple[Any, ...] = sdk.TOOL_RESULT.if_present()
+REALTIME_MODELS: tuple[Any, ...] = (llm.RealtimeModel, *sdk.DUPLEX_MODEL.if_present())
+
+
+def local_detector() -> Any:
+    if not AUDIO_DETECTORS:
+        raise ConfigError(
+            f"endpointing.turn_detector: own needs a detector on the session, since livekit-agents "
+            f"{version_of(sdk.SDK.package)} has none built in. Set it to none or scripted."
+        )
+    return inference.TurnDetector(version="v1-mini")
+
+
+def emit_whole(emitter: tts.AudioEmitter, frame: rtc.AudioFrame) -> None:
+    if sdk.PUSH_FRAME.is_present:
+        emitter.push_frame(frame)
+    else:
+        # The emitter cuts bytes into frames, and would hold the last part back until more came.
+        emitter.push(frame.data.tobytes())
+        emitter.flush()
+
+
+def transcription_delay_of(turn: Any) -> float | None:
+    delay_s: float | None = sdk.TRANSCRIPTION_DELAY.of(
+        sdk.TURN_METRICS.of(turn) if sdk.TURN_METRICS.is_present else turn
+    )
+    return delay_s
