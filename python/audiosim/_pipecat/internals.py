@@ -74,6 +74,9 @@ SDK.members("pipecat.audio.turn.smart_turn.base_smart_turn:SmartTurnParams", "st
 _FRAMES = "pipecat.frames.frames"
 USER_TURN_FRAME = SDK.member(_FRAMES, "LLMContextUserTurnFrame", since="1.13.0")
 COMMIT = SDK.member(_AGGREGATOR, "_push_aggregation", since="1.9.0", until="1.13.0")
+_CONTROLLER = "pipecat.turns.user_turn_controller:UserTurnController"
+STOP_STRATEGIES = SDK.member(_CONTROLLER, "_user_turn_stop_strategies", since="1.15.0")
+STOP_STRATEGIES_OF = SDK.member(_CONTROLLER, "_stop_strategies_of", since="1.15.0")
 EAGER_FRAME = SDK.member(_FRAMES, "EagerTranscriptionFrame", since="1.9.0")
 EAGER_CANCEL_FRAME = SDK.member(_FRAMES, "EagerEndOfTurnCancelFrame", since="1.9.0")
 SPECULATION = SDK.member(f"{_FRAMES}:LLMContextFrame", "speculation", since="1.9.0")

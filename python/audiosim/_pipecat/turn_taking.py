@@ -24,7 +24,7 @@ from .._host.internals import Name
 from . import internals as sdk
 from .stt import MAX_DELAY_S, UNLIKELY
 from .vad import SimulatedVAD
-from .versions import detects_turns, recommended_strategies
+from .versions import detects_turns, recommended_strategies, set_stop_strategies
 
 
 def refuse_what_pipecat_lacks(call: Call) -> None:
@@ -140,7 +140,7 @@ class TurnTaking:
             without = others or user_turn_strategies.default_user_turn_start_strategies()
             start = [MinWordsUserTurnStartStrategy(min_words=min_words)] if min_words else without
             self._call.patch(strategies, "start", start)
-        self._call.patch(strategies, "stop", self._stop_strategies(strategies.stop))
+        set_stop_strategies(self._call, controller, self._stop_strategies(strategies.stop))
         if delays := [
             self._endpointing[key] for key in ("min_delay", "max_delay") if key in self._endpointing
         ]:

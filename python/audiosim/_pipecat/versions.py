@@ -88,6 +88,14 @@ class FirstPushes:
         return is_new
 
 
+def set_stop_strategies(call: Call, controller: Any, stop: list[Any]) -> None:
+    strategies = sdk.STRATEGIES.of(controller)
+    call.patch(strategies, "stop", stop)
+    if sdk.STOP_STRATEGIES.is_present:
+        # The controller runs a copy, which it made as it was constructed.
+        sdk.STOP_STRATEGIES.patch(call, controller, sdk.STOP_STRATEGIES_OF.value(strategies))
+
+
 def is_unusable(processor: FrameProcessor | None) -> bool:
     return processor is not None and sdk.IS_USABLE.is_present and not processor.is_usable
 
