@@ -60,6 +60,8 @@ class LiveKitParts(_World):
     tts: agents.NotGivenOr[agents.tts.TTS[Any]]
     llm: agents.NotGivenOr[agents.llm.LLM[Any]]
     vad: agents.vad.VAD
+    realtime: Callable[..., agents.llm.RealtimeModel]
+    """Gives the simulated speech-to-speech model. Given your vendor's, it takes turns as that is set to."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class PipecatParts(_World):
     tts: TTSService | Any
     llm: LLMService[Any] | Any
     vad: VADAnalyzer
+    realtime: Callable[..., LLMService[Any]]
+    """Gives a speech-to-speech service on the simulated model: yours, if you pass it, or else OpenAI's."""
 
 
 class Extras(TypedDict, total=False):

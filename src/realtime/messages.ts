@@ -44,6 +44,8 @@ export type Item = Omit<ChatMessage, 'outcome' | 'spoken' | 'id'> & {
 
 export interface ResponseRequest
   extends Partial<Pick<Settings, 'instructions' | 'tools' | 'toolChoice' | 'speaks'>> {
+  /** It says this, and does not think. */
+  readonly text?: string;
   /** Comes back with `response_started`. */
   readonly tag?: unknown;
   /** It runs beside the conversation, on `input` if that is given, and is not added to it. */

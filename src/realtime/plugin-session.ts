@@ -55,8 +55,6 @@ export class PluginSession {
   send(command: Command & { readonly isSilent?: boolean }): Rejection | undefined {
     const session = this.#session;
     if (command.kind === 'commit' && !session.hasAudio) return undefined;
-    if (command.kind === 'truncate' && command.audioMs === 0)
-      return session.send({ kind: 'remove', item: command.item });
     if (command.kind === 'respond' && session.settings.api !== 'openai')
       return session.send({ ...command, ifBusy: 'replace' });
     const rejection = session.send(command);

@@ -47,15 +47,16 @@ export class Response {
     return this.#over.signal.aborted;
   }
 
-  async run(request: Omit<ChatRequest, 'signal'>): Promise<void> {
+  /** Answers a chat, or says a text as it is. */
+  async run(request: Omit<ChatRequest, 'signal'> | string): Promise<void> {
     if (this.#isOver) return;
     const { clock } = this.#context;
     const onText = (text: string) => this.#onText(text);
-    const { call, failure } = await this.#context.chat.answer({
-      ...request,
-      onText,
-      signal: this.#over.signal,
-    });
+    if (typeof request === 'string') onText(request);
+    const { call, failure }: Partial<ChatAnswer> =
+      typeof request === 'string'
+        ? {}
+        : await this.#context.chat.answer({ ...request, onText, signal: this.#over.signal });
     this.#speakSentence(TAIL);
     await this.#speaking;
     if (failure) return this.end({ status: 'failed', message: failure });

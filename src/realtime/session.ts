@@ -222,7 +222,7 @@ export class RealtimeSession {
       await this.#understood;
       const system: ChatMessage = { role: 'system', text: instructions };
       const messages = [system, ...this.conversation.messages(aside?.input)];
-      await response.run({ messages, tools, toolChoice, isSide: !!aside && !speaks });
+      await response.run(request.text ?? { messages, tools, toolChoice, isSide: !!aside && !speaks });
     });
     return undefined;
   }

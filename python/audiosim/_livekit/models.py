@@ -14,6 +14,7 @@ from .._host.tools import Tools
 from . import internals as sdk
 from .chat import note_prompt
 from .llm import LLM, mark_replies
+from .realtime import is_simulated_realtime
 from .stt import STT
 from .tts import TTS
 from .vad import VAD
@@ -89,12 +90,15 @@ class Models:
             on_agent = is_given(getattr(agent, kind))
             model = getattr(agent if on_agent else session, kind)
             holder = f"the agent {agent.id}" if on_agent else "the session"
+            if is_simulated_realtime(model, is_entry=self._call.settings["isEntry"] and bool(self.llm)):
+                continue
             if self._call.settings["isEntry"]:
                 self._check_entrys(kind, model, holder)
             elif not self._call.keeps_own(kind) and model and not _is_simulated(model):
+                part = "realtime(your_model)" if isinstance(model, llm.RealtimeModel) else kind
                 raise ConfigError(
                     f"{holder} has its own {kind.upper()} ({model.label}), which could reach the cloud. "
-                    f"Give it parts.{kind}, or say {kind}: own in the scenario."
+                    f"Give it parts.{part}, or say {kind}: own in the scenario."
                 )
             elif self._call.keeps_own(kind) and not model:
                 raise ConfigError(
@@ -110,7 +114,7 @@ class Models:
         """Every other model was swapped as it was made."""
         if isinstance(model, llm.RealtimeModel) and not self._call.keeps_own(kind):
             raise ConfigError(
-                f"{holder} has a realtime model ({name_of(type(model))}), which audiosim does not simulate. "
+                f"{holder} has a full-duplex model ({name_of(type(model))}), which audiosim does not simulate. "
                 "To call the real one, say llm: own in the scenario and run with --clock wall."
             )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from livekit import agents
@@ -13,13 +14,17 @@ from .._host.definition import build_setup
 from .._host.errors import ConfigError
 from . import internals as sdk
 from .attach import AttachedSession, prepare_call
+from .realtime import realtime_part
 
 _PROBLEM = "the function under @audiosim.livekit_agent"
 
 
 async def run_session(build: Callable[..., Any], call: Call) -> AttachedSession:
     models, tools = prepare_call(call)
-    parts = LiveKitParts(stt=models.stt, tts=models.tts, llm=models.llm, vad=models.vad, **world_of(call))
+    realtime = partial(realtime_part, call)
+    parts = LiveKitParts(
+        stt=models.stt, tts=models.tts, llm=models.llm, vad=models.vad, realtime=realtime, **world_of(call)
+    )
     setup: LiveKitSetup = await build_setup(build, parts, LiveKitSetup, "livekit_agent")
     session = setup["session"]
     if not (isinstance(session, agents.AgentSession) and isinstance(setup["agent"], agents.Agent)):

@@ -17,8 +17,9 @@ from .._host.clock import RATE_HZ
 from .._host.keys import any_key
 from . import internals as sdk
 from .models import Models
+from .realtime import swap_realtime_models
 from .vendors import construct_without_keys, each_subclass, explain_missing_keys, is_users_class, name_of
-from .versions import AUDIO_DETECTORS, REALTIME_MODELS
+from .versions import AUDIO_DETECTORS, DUPLEX_MODELS
 
 _BASES: dict[str, Any] = {"stt": stt.STT, "llm": llm.LLM, "tts": tts.TTS}
 _WORK = {
@@ -35,8 +36,9 @@ def swap_models(call: Call, models: Models) -> None:
     for kind, base in _BASES.items():
         each_subclass(call, base, _Swap(call, models, kind).adopt)
     if not call.keeps_own("llm"):
-        # They are refused by name if an agent takes one, which a missing key must not forestall.
-        for base in REALTIME_MODELS:
+        swap_realtime_models(call)
+        # One is refused by name if an agent takes it, which a missing key must not forestall.
+        for base in DUPLEX_MODELS:
             each_subclass(call, base, functools.partial(construct_without_keys, call))
     # A detector in LiveKit Cloud is replaced once a session has it.
     for detector in AUDIO_DETECTORS:

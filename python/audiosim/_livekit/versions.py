@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from livekit import rtc
-from livekit.agents import inference, llm, tts
+from livekit.agents import inference, tts
 
 from .._host.errors import ConfigError
 from .._host.versions import version_of
@@ -14,7 +14,7 @@ from . import internals as sdk
 # Each is a tuple for `isinstance`, and empty in a release without the class.
 AUDIO_DETECTORS: tuple[Any, ...] = sdk.AUDIO_DETECTOR.if_present()
 TOOL_RESULTS: tuple[Any, ...] = sdk.TOOL_RESULT.if_present()
-REALTIME_MODELS: tuple[Any, ...] = (llm.RealtimeModel, *sdk.DUPLEX_MODEL.if_present())
+DUPLEX_MODELS: tuple[Any, ...] = sdk.DUPLEX_MODEL.if_present()
 
 
 def local_detector() -> Any:

@@ -29,6 +29,7 @@ from .chat import note_tool_schemas
 from .classes import calls_its_parent
 from .flows import flows_of
 from .llm import SimulatedLLM
+from .realtime import is_simulated_realtime, realtime_part
 from .shortcuts import Shortcuts
 from .stt import SimulatedSTT
 from .tools import ToolRouter, tool_names
@@ -59,6 +60,7 @@ def prepare_call(call: Call) -> tuple[PipecatParts, Tools]:
         llm=None if call.keeps_own("llm") else SimulatedLLM(call, tools),
         tts=None if call.keeps_own("tts") else SimulatedTTS(call),
         vad=SimulatedVAD(call),
+        realtime=partial(realtime_part, call),
         **world_of(call),
     )
     return parts, tools
@@ -97,6 +99,7 @@ def require_parts(call: Call, parts: PipecatParts, worker: PipelineWorker) -> No
             raise ConfigError(f"the pipeline is not on the line: put parts.transport.{end}() in it")
     for kind, service in _SERVICES.items():
         found = [processor for processor in processors if isinstance(processor, service)]
+        found = [each for each in found if not is_simulated_realtime(each)]
         if own := [each for each in found if each is not getattr(parts, kind) and not call.keeps_own(kind)]:
             raise ConfigError(
                 f"the pipeline has its own {kind.upper()} ({type(own[0]).__name__}), "

@@ -27,6 +27,7 @@ from .._host.tools import Tools
 from . import internals as sdk
 from .classes import beneath, calls_its_parent, derive, is_users_class
 from .llm import SimulatedLLM, Turns
+from .realtime import api_of, like_other_vendor, realtime_class
 from .stt import SimulatedSegmentedSTT, SimulatedSTT
 from .tts import SimulatedTTS
 
@@ -56,21 +57,35 @@ class ServiceSwaps:
         base, part, simulated = found
         vendor = _vendor_of(kind, base, part)
         is_kept = self._call.keeps_own(part)
-        if (
-            part == "llm"
-            and _is_realtime(vendor)
-            and not (is_kept and self._call.settings["clock"] == "wall")
-        ):
-            self._call.fail(
-                ConfigError(
-                    f"{vendor.__name__} is a realtime (speech-to-speech) model, which audiosim cannot "
-                    "simulate. To call the real one, say llm: own and run with --clock wall."
+        if part == "llm" and _is_realtime(vendor):
+            if not is_kept:
+                return (
+                    realtime_class(self._call, kind, vendor) if api_of(vendor) else self._other_realtime(kind)
                 )
-            )
+            if self._call.settings["clock"] != "wall":
+                self._call.fail(
+                    ConfigError(
+                        f"{vendor.__name__} streams audio in real time. Run this scenario with --clock wall."
+                    )
+                )
         if is_kept:
             return kind
         self._warn_of_lost_overrides(kind, vendor, base)
         return beneath(kind, vendor, self._stand_in(vendor, base, part, simulated))
+
+    def _other_realtime(self, kind: Any) -> Any:
+        """Its constructor runs, and the object then turns into the service that stands in."""
+
+        def construct(service: Any, *args: Any, **options: Any) -> None:
+            built: Any = object.__new__(kind)
+            with _offline(), any_key():
+                built.__init__(*args, **options)
+            try:
+                like_other_vendor(self._call, built, service)
+            except ConfigError as error:
+                self._call.fail(error)
+
+        return derive(kind, (kind,), {"__init__": construct})
 
     def _stand_in(self, vendor: Any, base: Any, part: str, simulated: Any) -> Any:
         call = self._call

@@ -19,6 +19,7 @@ from pipecat.services.tts_service import TTSService
 
 from .._host.call import Call
 from .chat import note_prompt
+from .realtime import is_simulated_realtime
 from .stt import SimulatedSTT
 from .versions import FirstPushes, LLMContextUserTurnFrame, is_unusable
 
@@ -98,6 +99,9 @@ class PipelineTrace(BaseObserver):
         elif not isinstance(frame, _UNRECORDED + _DERIVED):
             self._call.post("frame", frame=_recorded(frame))
         self._follow_caller(frame)
+        # A realtime service opens a reply when it asks for one, and again when it comes.
+        if isinstance(frame, frames.LLMFullResponseStartFrame) and is_simulated_realtime(data.source):
+            self._open_replies = 0
         self._follow_bot(frame)
         if isinstance(frame, frames.ErrorFrame):
             self._call.report_if_users(frame.exception)

@@ -22,6 +22,7 @@ from .._host.call import Call
 from .._host.errors import ConfigError
 from .._host.internals import Name
 from . import internals as sdk
+from .realtime import model_ends_turns
 from .stt import MAX_DELAY_S, UNLIKELY
 from .vad import SimulatedVAD
 from .versions import detects_turns, recommended_strategies, set_stop_strategies
@@ -47,6 +48,8 @@ def require_visible_turns(processors: Sequence[FrameProcessor]) -> None:
             "the bot's pipeline has no LLMUserAggregator, which is where audiosim sees the caller's turns. "
             "A bot that only transcribes or plays audio has none to test."
         )
+    if model_ends_turns(processors):
+        return
     controllers = members(processors, sdk.TURN_CONTROLLER)
     stops = [stop for controller in controllers for stop in sdk.STRATEGIES.of(controller).stop]
     is_up_to_stt = any(isinstance(each, STTService) and detects_turns(each) for each in processors)
@@ -98,6 +101,9 @@ class TurnTaking:
         self._scripted: list[_ScriptedStop] = []
         self._vads = members(processors, sdk.VAD_CONTROLLER)
         controllers = members(processors, sdk.TURN_CONTROLLER)
+        # Its session takes the scenario's keys, or refuses them.
+        if model_ends_turns(processors):
+            return
         stated = [key for key in (*self._endpointing, *self._interruption) if key != "profile"]
         if stated and not (self._vads and controllers):
             raise ConfigError(

@@ -25,7 +25,7 @@ export function isConversation({ items }: llm.ChatContext): boolean {
   return isCallers && items.some(({ id }) => id === INSTRUCTIONS_ID);
 }
 
-function asMessage(item: llm.ChatItem): ChatMessage[] {
+export function asMessage(item: llm.ChatItem): ChatMessage[] {
   switch (item.type) {
     case 'message': {
       const role = item.role === 'developer' ? 'system' : item.role;

@@ -5,6 +5,7 @@ import { createLlm, markReplies } from './llm.ts';
 import { Dialogue } from '../../llm-fake/dialogue.ts';
 import { notePrompt } from '../../llm-fake/prompt.ts';
 import { promptOf } from './chat.ts';
+import { RealtimeModels } from './realtime.ts';
 import type { Rig } from './rig.ts';
 import { createStt, type SimulatedStt } from './stt.ts';
 import { createTts } from './tts.ts';
@@ -22,6 +23,7 @@ export class Models {
   readonly llm: llm.LLM | undefined;
   readonly tts: tts.TTS | undefined;
   readonly vad: VAD;
+  readonly realtime: RealtimeModels;
   readonly #rig: Rig;
   /** One for the call, however many LLMs its agents make. */
   readonly #dialogue: Dialogue;
@@ -34,6 +36,7 @@ export class Models {
     this.stt = plan.stt.kind === 'kept' ? undefined : createStt(rig);
     this.llm = plan.llm.kind === 'kept' ? undefined : createLlm(rig, this.#dialogue);
     this.tts = plan.tts.kind === 'kept' ? undefined : createTts(rig);
+    this.realtime = new RealtimeModels(rig, this.#dialogue);
     this.vad = createVad(rig);
     this.#holdClockForVad();
     // A session warms its LLM's connection up as it is constructed, before it could be refused.
@@ -82,15 +85,17 @@ export class Models {
       if (this.#rig.isEntry) {
         // Every other model was swapped as it was made.
         if (!this[kind] || !(model instanceof this.#rig.sdk.agents.llm.RealtimeModel)) continue;
+        if (this.realtime.adopt(model, labelOf(model))) continue;
         throw configError(
-          `${holder} has a realtime model (${labelOf(model)}), which audiosim does not simulate. ` +
+          `${holder} has a full-duplex model (${labelOf(model)}), which audiosim does not simulate. ` +
             'To call the real one, say llm: own in the scenario and run with --clock wall.',
         );
       }
       if (this[kind] && model && !this.#isSimulated(model)) {
+        const part = model instanceof this.#rig.sdk.agents.llm.RealtimeModel ? 'realtime(yourModel)' : kind;
         throw configError(
           `${holder} has its own ${kind.toUpperCase()} (${labelOf(model)}), which could reach the cloud. ` +
-            `Give it the ${kind} that livekitAgent hands in, or say ${kind}: own in the scenario.`,
+            `Give it the ${part} that livekitAgent hands in, or say ${kind}: own in the scenario.`,
         );
       }
       if (!this[kind] && !model) {
@@ -105,7 +110,7 @@ export class Models {
   }
 
   #isSimulated(model: object | string): boolean {
-    if (KINDS.some((kind) => model === this[kind])) return true;
+    if (KINDS.some((kind) => model === this[kind]) || this.realtime.has(model as object)) return true;
     const fallbacks = FALLBACKS.map((each) => each.of(Object(model) as object)).find(Boolean);
     if (fallbacks) return fallbacks.every((fallback) => this.#isSimulated(fallback));
     // The SDK's stream adapters keep their model private, but name it.

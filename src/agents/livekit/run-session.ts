@@ -29,7 +29,11 @@ export async function runSession(factory: LiveKitFactory, line: Line, call: Host
   const models = new Models(rig);
   const { stt, tts, llm, vad } = models;
   const { userdata, now, timezone, caller } = call;
-  const setup = checkSetup(rig.sdk, await factory({ stt, tts, llm, vad, userdata, now, timezone, caller }));
+  const realtime = models.realtime.part.bind(models.realtime);
+  const setup = checkSetup(
+    rig.sdk,
+    await factory({ stt, tts, llm, realtime, vad, userdata, now, timezone, caller }),
+  );
   const connect = attach(rig, line, models, setup);
   await setup.session.start({ agent: setup.agent, record: false });
   return connect();

@@ -14,6 +14,8 @@ export interface LiveKitParts {
   readonly tts: tts.TTS | undefined;
   /** Undefined where the scenario says `llm: own`, so write `llm: llm ?? new openai.LLM()`. */
   readonly llm: llm.LLM | undefined;
+  /** The simulated speech-to-speech model. Given your vendor's, it takes turns as that one is set to. */
+  readonly realtime: (model?: llm.RealtimeModel) => llm.RealtimeModel;
   readonly vad: VAD;
   /** The scenario's `userdata`, untouched. */
   readonly userdata: unknown;
