@@ -5,7 +5,7 @@ import type { AudiosimError } from '../errors/errors.ts';
 import { portablePath } from '../files/paths.ts';
 import type { Case } from '../scenario/case.ts';
 import type { Entry } from '../trace/recorder.ts';
-import type { TurnSettings } from '../trace/turn-settings.ts';
+import type { RealtimeSettings, TurnSettings } from '../trace/turn-settings.ts';
 
 export interface CaseOutcome {
   readonly result: CaseResult;
@@ -14,16 +14,18 @@ export interface CaseOutcome {
   readonly packages: Record<string, string>;
   /** Absent unless the agent is a framework's, and runs here. */
   readonly turnSettings?: TurnSettings | undefined;
+  /** Absent unless the agent used the simulated realtime model. */
+  readonly realtime?: RealtimeSettings | undefined;
   /** The tools that the LLM was last offered, each with its arguments' JSON Schema where the agent shows it. */
   readonly tools?: Record<string, unknown>;
 }
 
-export function lastTurnSettings(entries: readonly Entry[]): TurnSettings | undefined {
-  return entries
-    .flatMap((entry) =>
-      entry.kind === 'note' && entry.note.note === 'turn_settings' ? entry.note.settings : [],
-    )
-    .at(-1);
+export function lastSettings(entries: readonly Entry[]): Pick<CaseOutcome, 'turnSettings' | 'realtime'> {
+  const notes = entries.flatMap((entry) => (entry.kind === 'note' ? entry.note : []));
+  return {
+    turnSettings: notes.findLast((note) => note.note === 'turn_settings')?.settings,
+    realtime: notes.findLast((note) => note.note === 'realtime_settings')?.settings,
+  };
 }
 
 export function offeredTools(entries: readonly Entry[]): Pick<CaseOutcome, 'tools'> {

@@ -34,7 +34,7 @@ import { renderLine } from './render.ts';
 import {
   type CaseOutcome,
   emptyResult,
-  lastTurnSettings,
+  lastSettings,
   NO_AUDIO_KEPT,
   offeredTools,
   storedError,
@@ -203,12 +203,11 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   if (tape && options.audioFile !== undefined) keepAudio(result, tape, options.audioFile);
   scrubber?.readEnvironment();
   const offered = scenario.agent.entry !== undefined && offeredTools(trace.entries);
-  const turnSettings = lastTurnSettings(trace.entries);
   return {
     result: scrubber ? scrubber.data(result) : result,
     logs: log.lines,
     packages,
-    turnSettings,
+    ...lastSettings(trace.entries),
     ...offered,
   };
 }

@@ -7,6 +7,7 @@ import type { Kind } from './kinds.ts';
 import { livekitRemedy } from './livekit-remedies.ts';
 import { pipecatRemedy } from './pipecat-remedies.ts';
 import { plan } from './plan.ts';
+import { qualifiedAsRealtime, realtimeRemedy, whyExemptAsRealtime } from './realtime.ts';
 import type { Remedy } from './remedy.ts';
 import type { Subject } from './subject.ts';
 import { callsOf, whyExempt } from './variants.ts';
@@ -36,11 +37,11 @@ export class Examiner {
   }
 
   async examine(kind: Kind): Promise<Examined> {
-    const exempt = whyExempt(kind, this.#plainCall);
+    const exempt = whyExemptAsRealtime(kind, this.#plainCall) ?? whyExempt(kind, this.#plainCall);
     if (exempt) return { finding: notRun(kind, exempt), outcomes: [] };
     const examined = await this.#put(kind, []);
     const { finding, outcomes } = examined;
-    const remedy = finding.check === undefined ? undefined : remedyFor(kind, outcomes.at(-1)!);
+    const remedy = finding.check === undefined ? undefined : remedyFor(finding, outcomes.at(-1)!);
     if (!remedy) return examined;
     const trial = remedy.set && (await this.#put(kind, remedy.set)).finding;
     return { outcomes, finding: { ...finding, fix: remedy.text, ...(trial && triedOf(trial)) } };
@@ -58,7 +59,8 @@ export class Examiner {
       // A call in which no turn is taken may show no settings.
       const outcome = { ...made, turnSettings: made.turnSettings ?? this.#plainCall.turnSettings };
       outcomes.push(outcome);
-      finding = qualified(findingOf(entry.kind, outcome.result, this.#plainCall.result), kind, outcome);
+      const found = findingOf(entry.kind, outcome.result, this.#plainCall.result);
+      finding = qualifiedAsRealtime(found, kind, outcome) ?? qualified(found, kind, outcome);
       if (finding.status !== 'passed') break;
     }
     return { finding, outcomes };
@@ -67,8 +69,11 @@ export class Examiner {
 
 export const INTERRUPTED = 'the checkup was interrupted';
 
-function remedyFor({ number }: Kind, { result, turnSettings: now }: CaseOutcome): Remedy | undefined {
-  if (!now) return undefined;
+function remedyFor(finding: Finding, outcome: CaseOutcome): Remedy | undefined {
+  const { number } = finding;
+  const { result, turnSettings: now } = outcome;
+  const ofModel = realtimeRemedy(finding, outcome);
+  if (ofModel || !now) return ofModel;
   return now.framework === 'pipecat'
     ? pipecatRemedy(number, now, result)
     : livekitRemedy(number, now, result);

@@ -120,7 +120,6 @@ seen.number = (await ctx.waitForParticipant('callee')).attributes['sip.phoneNumb
   ],
   toolless: [{ tool: null, top: "llm.tool({ name: 'reserve', description: '', execute() {} });" }],
   deaf: [{ start: 'inputOptions: { audioEnabled: false }' }, { timeout: '2s' }],
-  realtime: [{ top: OPENAI, session: 'llm: new openai.realtime.RealtimeModel()' }],
   pushToTalk: [
     {
       handling: "turnDetection: 'manual'",
@@ -308,7 +307,6 @@ describe('an edit to the file shows', () => {
 });
 
 test.for([
-  ['realtime', 'config', 'has a realtime model (openai.RealtimeModel)'],
   ['pushToTalk', 'config', 'turns end by RPC (end_turn)'],
   ['undispatched', 'config', 'set agent.metadata'],
   ['roomless', 'config', 'pass room: ctx.room'],

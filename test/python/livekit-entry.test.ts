@@ -278,12 +278,6 @@ describe('an edit to the file fails a scenario that passed', () => {
 
 test.for<[string, Shape | string, 'config' | 'agent', string | RegExp]>([
   [
-    'a realtime model',
-    { top: OPENAI, session: 'llm=openai.realtime.RealtimeModel()' },
-    'config',
-    'openai.RealtimeModel',
-  ],
-  [
     'a missing plugin',
     { top: 'import livekit.plugins.absent' },
     'config',

@@ -217,14 +217,6 @@ async def begin(*_):
   });
 
   test.for([
-    [
-      'config',
-      'OpenAIRealtimeLLMService is a realtime',
-      {
-        '# top': 'from pipecat.services.openai.realtime.llm import OpenAIRealtimeLLMService',
-        '# parts': 'try: llm = OpenAIRealtimeLLMService(api_key="")\nexcept Exception: pass',
-      },
-    ],
     ['config', 'cannot import pyaudio', { '# top': 'import pipecat.transports.local.audio' }],
     ['config', 'has no async def bot(runner_args)', { 'def bot': 'def main' }],
     ['config', 'returned from bot() without running a pipeline', { '# parts': 'return' }],

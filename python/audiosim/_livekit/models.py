@@ -114,7 +114,7 @@ class Models:
         """Every other model was swapped as it was made."""
         if isinstance(model, llm.RealtimeModel) and not self._call.keeps_own(kind):
             raise ConfigError(
-                f"{holder} has a full-duplex model ({name_of(type(model))}), which audiosim does not simulate. "
+                f"{holder} has a full-duplex model ({name_of(type(model))}), which audiosim cannot simulate. "
                 "To call the real one, say llm: own in the scenario and run with --clock wall."
             )
 

@@ -1,4 +1,4 @@
-"""Puts the simulated realtime model behind a vendor's class, which goes on declaring what it would."""
+"""Puts the simulated realtime model behind a vendor's class, which keeps what it declares."""
 
 from __future__ import annotations
 

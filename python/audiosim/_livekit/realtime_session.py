@@ -1,4 +1,4 @@
-"""A session of the simulated realtime model, as the SDK drives one. src/realtime/messages.ts has its terms."""
+"""A session of the simulated realtime model, in the terms of src/realtime/messages.ts."""
 
 from __future__ import annotations
 
@@ -17,7 +17,6 @@ from .._host.errors import ConfigError
 from .._host.link import Message, to_bytes
 from . import internals as sdk
 from .audio import mono_text
-
 
 
 class _VendorsOwn(ConfigError, AttributeError):
@@ -167,7 +166,7 @@ class Session(llm.RealtimeSession[Any]):
             "transcribes": capabilities.user_transcription,
             "truncates": capabilities.message_truncation,
             "repliesToTools": capabilities.auto_tool_reply_generation,
-            "options": options if self._detects else {api: None for api in options},
+            "options": options if self._detects else dict.fromkeys(options),
         }
 
     def _on_event(self, event: Message) -> None:

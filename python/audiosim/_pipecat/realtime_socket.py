@@ -1,4 +1,4 @@
-"""What a realtime service takes for a WebSocket to its vendor. The other end is a stand-in, on the call's clock."""
+"""What a realtime service takes for a WebSocket. The other end is a stand-in, on the call's clock."""
 
 from __future__ import annotations
 

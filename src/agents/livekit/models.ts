@@ -87,7 +87,7 @@ export class Models {
         if (!this[kind] || !(model instanceof this.#rig.sdk.agents.llm.RealtimeModel)) continue;
         if (this.realtime.adopt(model, labelOf(model))) continue;
         throw configError(
-          `${holder} has a full-duplex model (${labelOf(model)}), which audiosim does not simulate. ` +
+          `${holder} has a full-duplex model (${labelOf(model)}), which audiosim cannot simulate. ` +
             'To call the real one, say llm: own in the scenario and run with --clock wall.',
         );
       }
