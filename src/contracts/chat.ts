@@ -36,6 +36,8 @@ export interface ChatRequest extends Delivery {
   readonly schema?: unknown;
   /** The SDK shows that the answer is not for the caller. */
   readonly isSide?: boolean;
+  /** The protocol has no system role inside the chat, so a user message may be the agent's own. */
+  readonly hasPromptsAsUser?: boolean;
   /** The marks that a reply must open with: that of a finished turn, then those of an unfinished one. */
   readonly turnMarkers?: readonly string[];
   /** From an SDK that marks the caller's turns beside its chat, and not in it. */

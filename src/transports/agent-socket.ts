@@ -51,12 +51,17 @@ export class AgentSocket {
     this.downlink = new Downlink(call.clock);
   }
 
-  /** Whatever `take` throws makes the message a malformed one. */
-  async open(remote: Remote, take: (bytes: Buffer, isBinary: boolean) => void): Promise<void> {
+  /** Whatever `take` throws makes the message a malformed one. `adjust` may change the address. */
+  async open(
+    remote: Remote,
+    take: (bytes: Buffer, isBinary: boolean) => void,
+    adjust: (url: URL) => void,
+  ): Promise<void> {
     const call = this.#call;
     const { url: written, command } = call.scenario.agent;
     const port = written!.includes('{port}') ? String(await freePort()) : '{port}';
     const url = new URL(written!.replaceAll('{port}', port));
+    adjust(url);
     if (command) {
       if (await isListening(url)) {
         throw infraError(

@@ -4,7 +4,7 @@ import { suggest } from '../scenario/schema/values.ts';
 import { consoleTransport } from './console/console.ts';
 import { livekit } from './livekit/livekit.ts';
 import { loopback } from './loopback/loopback.ts';
-import { pipecat } from './pipecat/pipecat.ts';
+import { pipecat, pipecatEval } from './pipecat/pipecat.ts';
 import { twilio } from './twilio/twilio.ts';
 
 /** Each entry is light. A transport imports what is heavy when it opens. */
@@ -14,6 +14,7 @@ const TRANSPORTS = new Map<string, Transport>([
   ['console', consoleTransport],
   ['pipecat', pipecat],
   ['twilio', twilio],
+  ['pipecat-eval', pipecatEval],
 ]);
 
 export const TRANSPORT_NAMES = [...TRANSPORTS.keys()];

@@ -14,7 +14,9 @@ export function idleTimer(
   };
   let cancel = clock.at(due, check);
   return {
-    touch: () => void (due = clock.now() + fromMs(limitMs)),
+    touch() {
+      due = clock.now() + fromMs(limitMs);
+    },
     stop: () => cancel(),
   };
 }

@@ -22,6 +22,21 @@ export function checkMessage<T>(value: unknown, schema: z.ZodType<T>, what: stri
   );
 }
 
+/** What the vendor would refuse. The agent is sent the vendor's words, and the report has the cause before them. */
+export class Rejection extends AudiosimError {
+  readonly vendorsWords: string;
+
+  constructor(vendor: string, cause: string, vendorsWords: string) {
+    super('agent', `${cause}, which ${vendor} rejects: ${vendorsWords}`);
+    this.vendorsWords = vendorsWords;
+  }
+}
+
+/** What the agent is told of a problem. */
+export function reasonFor(error: unknown): string {
+  return error instanceof Rejection ? error.vendorsWords : messageOf(error);
+}
+
 /** Only a refusal of ours is the agent's doing. Anything else that a protocol throws is a fault in it. */
 export function problemIn(error: unknown): AudiosimError {
   if (error instanceof AudiosimError) return error;

@@ -10,7 +10,7 @@ import type { VendorCall } from '../trace/events.ts';
 export interface Backing {
   readonly clock: Clock;
   /** `open` may throw, to turn the agent away with a reason. */
-  readonly stt: Pick<Recogniser, 'open'>;
+  readonly stt: Recogniser;
   readonly tts: Voice;
   chat(request: ChatRequest): Promise<ChatAnswer>;
   /** Throws between calls. */

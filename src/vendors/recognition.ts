@@ -37,8 +37,15 @@ export function audioReader(encoding: string | undefined, channels: number): (by
   };
 }
 
+export type Transcript = Pick<Exclude<RecogniserEvent, { kind: 'disconnected' }>, 'text' | 'start' | 'end'>;
+
+export function joinTranscripts(parts: readonly Transcript[]): Transcript | undefined {
+  const text = parts.flatMap((part) => part.text || []).join(' ');
+  return parts[0] && { text, start: parts[0].start, end: parts.at(-1)!.end };
+}
+
 /** A transcript's place in seconds. The recogniser times only the whole, so its words share it evenly. */
-export function timesOf(event: Exclude<RecogniserEvent, { kind: 'disconnected' }>) {
+export function timesOf(event: Transcript) {
   const texts = splitWords(event.text);
   const secondsAt = (share: number) => toMs(event.start + (event.end - event.start) * share) / 1000;
   const words = texts.map((word, index) => ({

@@ -8,7 +8,7 @@ import { agentError, configError, messageOf } from '../errors/errors.ts';
 import type { Part } from '../scenario/parts.ts';
 import type { VendorCall } from '../trace/events.ts';
 import { forwardRequest, forwardSocket } from './forward.ts';
-import { errorBody, problemIn, sendJson } from './messages.ts';
+import { errorBody, problemIn, reasonFor, sendJson } from './messages.ts';
 import type { Backing, StreamProtocol, Vendor } from './protocol.ts';
 import { selfSigned } from './redirect/certificate.ts';
 import { type Destination, destinationOf } from './routing.ts';
@@ -94,7 +94,7 @@ async function answer(request: IncomingMessage, response: ServerResponse, host: 
     const target = passedOnTo(to, host);
     if (target) return forwardRequest(target, request, response, (error) => host.onProblem(error));
     // Plugins ask for these to warm their connections.
-    if (/^(GET|HEAD)$/.test(method) && /^(\/|\/models)?$/.test(to.path))
+    if (/^(GET|HEAD)$/.test(method) && /^(\/|(\/v1\w+)?\/models)?$/.test(to.path))
       return sendJson(response, 200, { object: 'list', data: [] });
     const serve = method === 'POST' ? to.route.post : method === 'GET' ? to.route.get : undefined;
     if (!serve) return refuse(404, reportUnserved(method, to, host));
@@ -106,7 +106,7 @@ async function answer(request: IncomingMessage, response: ServerResponse, host: 
     if (request.readableAborted && !request.complete && response.destroyed) return;
     const problem = problemIn(error);
     host.onProblem(problem);
-    refuse(problem.class === 'infra' ? 500 : 400, problem.message);
+    refuse(problem.class === 'infra' ? 500 : 400, reasonFor(problem));
   }
 }
 
@@ -150,8 +150,8 @@ function attach(socket: WebSocket, open: () => ReturnType<StreamProtocol>, host:
       if (socket.readyState === socket.OPEN) step();
     } catch (error) {
       host.onProblem(problemIn(error));
-      protocol?.onRejected?.(messageOf(error));
-      const reason = messageOf(error).replace(/[^ -~]/g, '?');
+      protocol?.onRejected?.(reasonFor(error));
+      const reason = reasonFor(error).replace(/[^ -~]/g, '?');
       socket.close(POLICY_VIOLATION, reason.slice(0, MAX_REASON_LENGTH));
     }
   };

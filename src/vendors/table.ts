@@ -1,3 +1,4 @@
+import { anthropic } from './anthropic/vendor.ts';
 import { cartesia } from './cartesia/vendor.ts';
 import { deepgram } from './deepgram/vendor.ts';
 import { elevenlabs } from './elevenlabs/vendor.ts';
@@ -7,4 +8,13 @@ import { openai } from './openai/vendor.ts';
 import type { Vendor } from './protocol.ts';
 import { twilio } from './twilio/vendor.ts';
 
-export const VENDORS: readonly Vendor[] = [deepgram, openai, livekit, gemini, cartesia, elevenlabs, twilio];
+export const VENDORS: readonly Vendor[] = [
+  deepgram,
+  openai,
+  livekit,
+  gemini,
+  anthropic,
+  cartesia,
+  elevenlabs,
+  twilio,
+];

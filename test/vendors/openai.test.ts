@@ -107,9 +107,7 @@ test('a voice that the scenario makes fail is a server error, and no fault of th
 
 test('a service with no stand-in says which key leaves it alone, and a web page is turned away', async () => {
   const { client, host } = await openai();
-  await expect(client.responses.create({ model: 'gpt-4.1', input: 'Hello' })).rejects.toThrow(
-    'write llm: own',
-  );
+  await expect(client.images.generate({ prompt: 'A cat' })).rejects.toThrow('write llm: own');
   expect(
     (await fetch(`http://${host}/v1/models`, { headers: { origin: 'https://example.com' } })).status,
   ).toBe(403);

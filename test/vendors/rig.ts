@@ -1,4 +1,6 @@
 import { once } from 'node:events';
+import { type IncomingMessage, request } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { createAgentVoice } from '../../src/call/agent-voice.ts';
@@ -64,6 +66,13 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
     problems,
     warnings,
     deduper,
+    transcribed: (transcript: string) => trace.emit({ event: 'transcript_final', role: 'user', transcript }),
+    /** Asks our port as a redirected client of `host` would. */
+    async post(host: string, path: string, body: object) {
+      const sent = request({ host: '127.0.0.1', port: server.port, method: 'POST', path, headers: { host } });
+      const [response] = (await once(sent.end(JSON.stringify(body)), 'response')) as [IncomingMessage];
+      return { status: response.statusCode, body: await json(response) };
+    },
     events: (name: string) =>
       trace.entries.flatMap((entry) =>
         entry.kind === 'event' && entry.event.event === name ? [entry.event] : [],
@@ -80,8 +89,8 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
 export async function openSocket(url: string) {
   const socket = new WebSocket(url);
   const received: Record<string, unknown>[] = [];
-  socket.on('message', (json: Buffer) =>
-    received.push(JSON.parse(json.toString()) as Record<string, unknown>),
+  socket.on('message', (bytes: Buffer) =>
+    received.push(JSON.parse(bytes.toString()) as Record<string, unknown>),
   );
   const closed = new Promise<number>((resolve) => socket.on('close', resolve));
   await once(socket, 'open');

@@ -32,7 +32,7 @@ export class RemoteChat {
   async answer(request: ChatRequest): Promise<ChatAnswer> {
     if (this.#dialogue.isSide(request)) return this.#dialogue.answer({ ...request, isSide: true });
     const outcomes = await this.#readOutcomes(request.messages);
-    this.#noteTurns(request.messages);
+    this.#noteTurns(request);
     const messages = request.messages.map((message) => {
       if (message.role === 'tool_result') return { ...message, outcome: outcomes.get(message.id ?? '') };
       return message.role === 'user' && this.#prompts.has(message.text)
@@ -52,9 +52,11 @@ export class RemoteChat {
     await this.#readOutcomes(messages);
   }
 
-  #noteTurns(messages: readonly ChatMessage[]): void {
+  #noteTurns({ messages, hasPromptsAsUser }: ChatRequest): void {
     const texts = messages.filter(({ role }) => role === 'user').map(({ text }) => text);
     if (this.#events?.callerHasBegun === false) for (const text of texts) this.#prompts.add(text);
+    for (const text of hasPromptsAsUser ? texts : [])
+      if (this.#events?.mayBeCallers(text) === false) this.#prompts.add(text);
     const turns = texts.filter((text) => !this.#prompts.has(text));
     // An agent may trim the start of its history, so what is new follows the longest overlap.
     const before = this.#turns;

@@ -1,5 +1,6 @@
 import type { HostedCall, Running } from '../../contracts/agent.ts';
 import type { ToolCall, ToolOutcome } from '../../contracts/parts.ts';
+import { splitWords, wordKey } from '../../text/words.ts';
 import type { AgentEvent, Evidence, SessionEvent } from '../../trace/events.ts';
 import { failureIn } from '../../transports/tool-values.ts';
 import type { StandInUsage } from './stand-in-usage.ts';
@@ -13,17 +14,21 @@ export class EventDeduper {
   wire: Pick<Running, 'observes'> | undefined;
   /** Until then, a user message is the agent's prompt to itself, such as one that asks for a greeting. */
   callerHasBegun = false;
+  /** Whether the caller has typed or pressed keys, which reach the LLM in the agent's own wording. */
+  callerHasTyped = false;
   readonly #call: HostedCall;
   readonly #usage: StandInUsage;
   /** The calls that the stand-in LLM asked for, by id. */
   readonly #tools = new Map<string, { name: string; started: boolean; outcome?: ToolOutcome }>();
   readonly #completed = new Set<string>();
+  readonly #transcripts = new Set<string>();
 
   constructor(call: HostedCall, usage: StandInUsage) {
     this.#call = call;
     this.#usage = usage;
     call.trace.onEntry((entry) => {
       const isWord = entry.kind === 'event' && isCallersWords(entry.event);
+      if (isWord && 'transcript' in entry.event) this.#transcripts.add(entry.event.transcript);
       const isLine = entry.kind === 'note' && entry.note.note === 'line';
       if (isWord || (isLine && call.plan.stt.kind === 'kept')) this.callerHasBegun = true;
     });
@@ -34,6 +39,18 @@ export class EventDeduper {
     const seen = [...(this.wire?.observes ?? [])];
     if (stt.kind !== 'kept') seen.push('transcripts');
     return llm.kind === 'kept' ? seen : [...seen, 'commits', 'tools'];
+  }
+
+  /** An agent may add to what it heard, or tidy it, but a turn keeps most of some transcript's words. */
+  mayBeCallers(text: string): boolean {
+    if (this.callerHasTyped || this.#call.plan.stt.kind === 'kept') return true;
+    const words = splitWords(text).map(wordKey);
+    return [...this.#transcripts].some((transcript) => {
+      const heard = splitWords(transcript).map(wordKey);
+      const kept = heard.filter((word) => words.includes(word)).length;
+      // A word or two, such as "I", are in many a prompt.
+      return 2 * kept > heard.length && (kept > 2 || 2 * kept >= words.length);
+    });
   }
 
   wireShows(evidence: Evidence): boolean {

@@ -79,7 +79,8 @@ export async function openRemote(call: HostedCall, transport: Transport): Promis
       line: {
         onPacket: (listener) => connection.line.onPacket(listener),
         send(packet) {
-          if (packet.kind === 'text' || packet.kind === 'dtmf') events.callerHasBegun = true;
+          if (packet.kind === 'text' || packet.kind === 'dtmf')
+            events.callerHasBegun = events.callerHasTyped = true;
           if (packet.kind === 'hangup') usage.close();
           connection.line.send(packet);
         },

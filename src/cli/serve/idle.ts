@@ -21,6 +21,7 @@ export function idleHost(plan: PartsPlan, upstream: Host['upstream'], tell: (tex
       open() {
         throw configError("audiosim transcribes only a scenario's caller, and no audiosim run is under way");
       },
+      endOfTurn: () => 1,
     },
     tts: createAgentVoice(tts, { clock, trace, lineFaults: () => undefined, onSpeech() {} }),
     chat: (request) => chat.answer(request),

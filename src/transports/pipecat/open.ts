@@ -5,23 +5,28 @@ import type { Connection, Remote } from '../../contracts/transport.ts';
 import { fromBytes, toBytes } from '../../pcm/frames.ts';
 import { AgentSocket } from '../agent-socket.ts';
 import { holdsWithin } from '../waiting.ts';
-import { audioFrame, type Frame, messageFrame, readFrame } from './frames.ts';
-import { CLIENT_READY, Rtvi, rtviMessage } from './rtvi.ts';
+import type { Frame } from './frames.ts';
+import { Rtvi, rtviMessage } from './rtvi.ts';
+import { evalWire, protobufWire } from './wires.ts';
 
 /** How long a bot that has shown other signs of life is given to show that it speaks RTVI. */
 const RTVI_WAIT_MS = 2000;
 const WAV_HEADER_BYTES = 44;
+const WIRES = { protobuf: protobufWire, eval: evalWire };
 
-export async function openPipecat(call: HostedCall, remote: Remote): Promise<Connection> {
+export async function openPipecat(
+  call: HostedCall,
+  remote: Remote,
+  serializer: keyof typeof WIRES,
+): Promise<Connection> {
+  const wire = WIRES[serializer];
   const socket = new AgentSocket(call);
   const { downlink } = socket;
   const rtvi = new Rtvi(call);
   let hasSpoken = false;
 
   const take = (bytes: Buffer, isBinary: boolean) => {
-    if (!isBinary)
-      throw new Error('it is text, and frames are binary: give the transport a ProtobufFrameSerializer');
-    const frame = readFrame(bytes);
+    const frame = wire.read(bytes, isBinary);
     if (frame.kind === 'message') rtvi.take(frame.json);
     if (frame.kind === 'audio') {
       hasSpoken = true;
@@ -34,8 +39,10 @@ export async function openPipecat(call: HostedCall, remote: Remote): Promise<Con
   };
 
   try {
-    await socket.open(remote, take);
-    socket.send(messageFrame(CLIENT_READY));
+    await socket.open(remote, take, (url) => {
+      for (const [name, value] of Object.entries(wire.query ?? {})) url.searchParams.set(name, value);
+    });
+    for (const message of wire.opening) socket.send(wire.message(message));
     // A bot builds its pipeline only once it has been called.
     const hasConnected = () => call.plan.stt.kind !== 'kept' && !remote.awaitsRecogniser;
     const isReady = () => rtvi.isReady || hasSpoken || socket.isGone;
@@ -48,9 +55,9 @@ export async function openPipecat(call: HostedCall, remote: Remote): Promise<Con
   }
 
   const send = (packet: Packet) => {
-    if (packet.kind === 'audio') socket.send(audioFrame(toBytes(packet.pcm), packet.rateHz));
-    if (packet.kind === 'dtmf') socket.send(messageFrame(rtviMessage('dtmf', { buttons: [packet.digit] })));
-    if (packet.kind === 'text') socket.send(messageFrame(rtviMessage('send-text', { content: packet.text })));
+    if (packet.kind === 'audio') socket.send(wire.audio(toBytes(packet.pcm), packet.rateHz));
+    if (packet.kind === 'dtmf') socket.send(wire.message(rtviMessage('dtmf', { buttons: [packet.digit] })));
+    if (packet.kind === 'text') socket.send(wire.message(rtviMessage('send-text', { content: packet.text })));
     if (packet.kind === 'played') downlink.played(packet.id);
   };
   return {

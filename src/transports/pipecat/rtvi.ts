@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Cancel } from '../../clock/clock.ts';
 import { fromMs } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
-import { agentError } from '../../errors/errors.ts';
+import { agentError, configError } from '../../errors/errors.ts';
 import { VERSION } from '../../files/package.ts';
 import type { AgentState, Evidence } from '../../trace/events.ts';
 import { readJson } from '../agent-socket.ts';
@@ -31,6 +31,14 @@ const tool = withData({
   cancelled: z.boolean().optional(),
 });
 const failure = withData({ error: z.string(), fatal: z.boolean().optional() });
+const refusal = withData({ error: z.string() }).extend({ id: z.string().nullish() });
+
+/** By the id of our message. What the caller sent in one of these is lost if the bot refuses it. */
+const REFUSED: Record<string, string> = {
+  'audiosim-dtmf': "the caller's keys: upgrade Pipecat, or send them with as: tones",
+  'audiosim-send-text': 'a typed turn: upgrade Pipecat',
+  'audiosim-raw-audio': "the caller's audio: upgrade Pipecat",
+};
 
 export function rtviMessage(type: string, data: object): object {
   return { label: LABEL, type, id: `audiosim-${type}`, data };
@@ -145,6 +153,12 @@ export class Rtvi {
       case 'llm-function-call-stopped':
         this.#endTool(readJson(json, tool).data);
         break;
+      case 'error-response': {
+        const { id, data } = readJson(json, refusal);
+        const what = REFUSED[id ?? ''];
+        if (what) call.fail(configError(`the bot's RTVI answered "${data.error}" to ${what}`));
+        break;
+      }
       case 'error': {
         const { error: message, fatal } = readJson(json, failure).data;
         this.#owesSpeech = false;

@@ -2,6 +2,7 @@ import { toMs } from '../../clock/samples.ts';
 import type { HostedCall } from '../../contracts/agent.ts';
 import type { Packet } from '../../contracts/line.ts';
 import type { Connection, Remote } from '../../contracts/transport.ts';
+import { agentError } from '../../errors/errors.ts';
 import { Framer } from '../../pcm/frames.ts';
 import { rateConverter } from '../../pcm/rate-converter.ts';
 import { AgentSocket } from '../agent-socket.ts';
@@ -14,7 +15,12 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
   const socket = new AgentSocket(call);
   const { downlink } = socket;
   const stream = new MediaStream();
-  const ignored = new Set<string>();
+  const warned = new Set<string>();
+  const warn = (text: string) => {
+    if (!warned.has(text)) call.trace.note({ note: 'warning', text });
+    warned.add(text);
+  };
+  let discarded: string | undefined;
   let hasSpoken = false;
   let startMs = 0;
   let sentMs = 0;
@@ -31,7 +37,9 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
 
   const take = (bytes: Buffer, isBinary: boolean) => {
     if (isBinary) throw new Error('it is binary, and a Media Stream carries JSON as text');
-    const message = stream.read(bytes.toString());
+    const message = stream.read(bytes.toString(), (name) =>
+      warn(`the agent sent Twilio the unknown field ${name}, which is its warning 31951`),
+    );
     if (message.event === 'media') {
       hasSpoken = true;
       downlink.audio(message.pcm, PHONE_RATE_HZ);
@@ -40,9 +48,11 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
       downlink.clear();
     } else if (message.event === 'mark') {
       downlink.mark(() => socket.send(stream.mark(message.name)));
-    } else if (!ignored.has(message.name)) {
-      ignored.add(message.name);
-      call.log(`audiosim: Twilio has no ${message.name} message, and would ignore it`);
+    } else if (message.event === 'discarded') {
+      hasSpoken = true;
+      discarded ??= message.why;
+    } else {
+      warn(`Twilio has no ${message.name} message, and would ignore it with warning 31951`);
     }
   };
   const sendFrame = (pcm: Int16Array) => {
@@ -51,7 +61,11 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
   };
 
   try {
-    await socket.open(remote, take);
+    await socket.open(remote, take, (url) => {
+      if (url.search)
+        warn('Twilio passes on no query, so that of agent.url was left out: use caller.attributes');
+      url.search = '';
+    });
     startMs = toMs(call.clock.now());
     socket.send(stream.connected());
     socket.send(stream.start(call.caller.attributes));
@@ -77,6 +91,13 @@ export async function openTwilio(call: HostedCall, remote: Remote): Promise<Conn
   return {
     line: { onPacket: downlink.onPacket, send },
     observes: [],
-    stop: () => socket.hangUp(stream.stop()).then(() => ({})),
+    async stop() {
+      if (discarded)
+        call.fail(
+          agentError(`the agent sent a message that Twilio discards with warning 31951: ${discarded}`),
+        );
+      await socket.hangUp(stream.stop());
+      return {};
+    },
   };
 }

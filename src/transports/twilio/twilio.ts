@@ -5,7 +5,8 @@ import { refuse, socketRefuses } from '../remote-refusals.ts';
 export const twilio: Transport = {
   clock: 'wall',
   refuses: (scenario) => [
-    ...socketRefuses(scenario, 'ws://127.0.0.1:7860/ws'),
+    // A transfer shows as an update of the call through Twilio's API.
+    ...socketRefuses(scenario, 'ws://127.0.0.1:7860/ws').filter(({ key }) => key !== 'expect.ended_by'),
     ...refuse([
       [
         'userdata',

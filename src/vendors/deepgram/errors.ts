@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 
 export const WHAT = "Deepgram's stand-in";
+/** How Deepgram closes a stream that has failed on its side, or timed out. */
+export const INTERNAL_ERROR = 1011;
 
 export function errorBody(status: number, message: string): object {
   return {

@@ -4,7 +4,7 @@ import { checkMessage, optionsIn, parseMessage, sampleRate, sendJson } from '../
 import type { Backing, HttpProtocol, StreamProtocol } from '../protocol.ts';
 import { SpeechStream, synthesise } from '../speech.ts';
 import { CODECS, type SpeechFormat, unservedFormat } from '../speech-formats.ts';
-import { errorBody, WHAT } from './errors.ts';
+import { errorBody, INTERNAL_ERROR, WHAT } from './errors.ts';
 
 /** Each with its default rate. */
 const ENCODINGS = new Map<string, SpeechFormat>([
@@ -57,7 +57,7 @@ export const speakSocket: StreamProtocol = (peer, query, backing) => {
   const open = () =>
     new SpeechStream(backing, format, {
       onSpeech: ({ chunks }) => chunks.forEach((chunk) => peer.send(chunk)),
-      onFailure: () => peer.close(1011, 'NET-0000'),
+      onFailure: () => peer.close(INTERNAL_ERROR, 'NET-0000'),
     });
   let stream = open();
   let sequence = 0;

@@ -1,6 +1,7 @@
 import { HOSTS } from '../hosts.ts';
 import type { Vendor } from '../protocol.ts';
 import { errorBody } from './errors.ts';
+import { fluxListen } from './flux.ts';
 import { deepgramListen } from './listen.ts';
 import { speakRequest, speakSocket } from './speak.ts';
 
@@ -10,6 +11,7 @@ export const deepgram: Vendor = {
   hosts: HOSTS.deepgram,
   routes: {
     '/listen': { part: 'stt', stream: deepgramListen },
+    '/v2/listen': { part: 'stt', stream: fluxListen },
     '/speak': { part: 'tts', post: speakRequest, stream: speakSocket },
     '/v2/speak': { part: 'tts' },
   },

@@ -8,6 +8,7 @@ import type { RealtimeSession } from '../../realtime/session.ts';
 import { isMapping } from '../../scenario/merge.ts';
 import { sampleRate } from '../messages.ts';
 import type { Peer, RealtimeBacking, RealtimeProtocol } from '../protocol.ts';
+import { listIn, resultText } from './fields.ts';
 
 const OUTPUT_RATE_HZ = 24_000;
 const INVALID_PAYLOAD = 1007;
@@ -26,7 +27,6 @@ class Invalid extends Error {
   }
 }
 
-const listIn = (holder: unknown, name: string): unknown[] => [field(holder, name) ?? []].flat();
 const textsIn = (content: unknown) =>
   listIn(content, 'parts').flatMap((part) => (field(part, 'text') as string | undefined) ?? []);
 
@@ -253,12 +253,4 @@ class Connection {
         else if (event.status === 'completed' && this.#awaited.size === 0) this.#completeTurn();
     }
   }
-}
-
-/** A response must be an object, so Google's guide wraps a result in `output`, and Pipecat in `value`. */
-function resultText(response: unknown): string {
-  const fields = Object.entries(isMapping(response) ? response : {}).filter(([key]) => key !== 'scheduling');
-  const isWrapped = fields.length === 1 && ['output', 'value'].includes(fields[0]![0]);
-  const result = isWrapped ? fields[0]![1] : Object.fromEntries(fields);
-  return typeof result === 'string' ? result : JSON.stringify(result);
 }

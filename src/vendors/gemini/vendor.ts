@@ -1,13 +1,23 @@
 import { HOSTS } from '../hosts.ts';
 import type { Vendor } from '../protocol.ts';
+import { errorBody, generateContent } from './generate.ts';
 import { live } from './live.ts';
 
 export const gemini: Vendor = {
   name: 'gemini',
-  plugins: { llm: 'Gemini Live' },
+  plugins: { llm: "Gemini's" },
   hosts: HOSTS.google,
   routes: {
+    ...Object.fromEntries(
+      ['', '/v1beta', '/v1alpha'].flatMap((version) => [
+        [`${version}/models/{model}:generateContent`, { part: 'llm', post: generateContent(false) }],
+        [`${version}/models/{model}:streamGenerateContent`, { part: 'llm', post: generateContent(true) }],
+      ]),
+    ),
     '/ws/google.ai.generativelanguage.{version}.GenerativeService.{method}': { part: 'llm', stream: live },
   },
-  keys: () => ['GOOGLE_API_KEY'],
+  // Google's SDKs prefer the first, so its placeholder would hide a real second.
+  keys: (env) =>
+    env.GEMINI_API_KEY ? [] : ['GOOGLE_API_KEY', ...(env.GOOGLE_API_KEY ? [] : ['GEMINI_API_KEY'])],
+  errorBody,
 };

@@ -9,7 +9,8 @@ const AGENT_NUMBER = '+12025550199';
 /** The TwiML verbs that hand the caller to someone else. */
 const TRANSFER = /<(Dial|Enqueue|Refer)\b/;
 
-type CallProtocol = (call: PhoneCall, form: URLSearchParams) => { status: number; error: object } | undefined;
+/** Gives Twilio's error, if it would refuse. */
+type CallProtocol = (call: PhoneCall, form: URLSearchParams) => object | void;
 
 function onCall(act: CallProtocol): HttpProtocol {
   return ({ body, query }, response, backing) => {
@@ -21,7 +22,7 @@ function onCall(act: CallProtocol): HttpProtocol {
         status: 404,
       });
     const refusal = act(call, new URLSearchParams(body.toString()));
-    if (refusal) return sendJson(response, refusal.status, { ...refusal.error, status: refusal.status });
+    if (refusal) return sendJson(response, 400, { ...refusal, status: 400 });
     sendCall(response, call, query.get('account'));
   };
 }
@@ -43,13 +44,12 @@ export const fetchCall = onCall(() => undefined);
 /** New TwiML replaces the Media Stream, so any update ends the agent's part in the call. */
 export const updateCall = onCall((call, form) => {
   const twiml = form.get('Twiml');
-  if (/^(completed|canceled)$/.test(form.get('Status') ?? '')) return void call.end('hangup');
+  if (/^(completed|canceled)$/.test(form.get('Status') ?? '')) return call.end('hangup');
   if (twiml === null && !form.has('Url')) return undefined;
-  if (call.isOver)
-    return { status: 400, error: { code: 21_220, message: 'Call is not in-progress. Cannot redirect.' } };
+  if (call.isOver) return { code: 21_220, message: 'Call is not in-progress. Cannot redirect.' };
   if (twiml !== null && /<Stream\b/.test(twiml))
     throw configError(
       "the agent moved the call to another Media Stream, which Twilio's stand-in cannot follow",
     );
-  return void call.end(twiml === null || TRANSFER.test(twiml) ? 'transfer' : 'hangup');
+  return call.end(twiml === null || TRANSFER.test(twiml) ? 'transfer' : 'hangup');
 });
