@@ -54,7 +54,10 @@ function fitted(text: string, schema: unknown): string {
   const blank = emptiest(schema);
   if (!isMapping(blank)) return JSON.stringify(typeof blank === 'string' ? text : blank);
   const open = Object.keys(blank).filter((key) => blank[key] === '');
-  const field = open.find((key) => SPOKEN_FIELD.test(key)) ?? open.at(-1);
+  const field =
+    open.find((key) => SPOKEN_FIELD.test(key)) ??
+    open.at(-1) ??
+    (Object.keys(blank).length === 0 ? 'response' : undefined);
   return JSON.stringify(field === undefined ? blank : { ...blank, [field]: text });
 }
 

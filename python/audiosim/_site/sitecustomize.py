@@ -52,16 +52,18 @@ def patch_socket(socket: Any) -> None:
 
 
 def patch_tls(module: Any) -> None:
-    def secure(method: str) -> Callable[..., Any]:
+    def secure(method: str, place: int) -> Callable[..., Any]:
         def around(original: Any, context: Any, *args: Any, **options: Any) -> Any:
-            if isinstance(context, StandInTrust) or not is_vendors(options.get("server_hostname")):
+            host = args[place] if len(args) > place else options.get("server_hostname")
+            if isinstance(context, StandInTrust) or not is_vendors(host):
                 return original(context, *args, **options)
             return getattr(stand_in_context(), method)(*args, **options)
 
         return around
 
-    for method in ("wrap_socket", "wrap_bio"):
-        wrap(module.SSLContext, method, secure(method))
+    # Each with the place of server_hostname among its arguments.
+    for method, place in (("wrap_socket", 4), ("wrap_bio", 3)):
+        wrap(module.SSLContext, method, secure(method, place))
 
 
 def stand_in_context() -> Any:

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { ChatMessage } from '../../contracts/chat.ts';
-import { configError } from '../../errors/errors.ts';
 import { field } from '../../realtime/detection.ts';
 import { isMapping } from '../../scenario/merge.ts';
 import { answerChat, fromUser, paired, type PairingRule, wordsFirst } from '../chat.ts';
@@ -96,10 +95,6 @@ export const generateContent =
     const config = field(request, 'generationConfig');
     if (contents.length === 0)
       throw new Rejection('Gemini', "the agent's chat is empty", 'contents is not specified');
-    if (listIn(config, 'responseModalities').some((kind) => /audio/i.test(String(kind))))
-      throw configError(
-        "audiosim has no stand-in for Gemini's TTS: write llm: own and tts: own in the scenario",
-      );
 
     const head = { modelVersion: model, responseId: randomUUID(), usageMetadata: USAGE };
     const chunk = (parts: object[], finishReason?: string) => ({

@@ -1,7 +1,13 @@
 import { HOSTS } from '../hosts.ts';
-import type { Vendor } from '../protocol.ts';
+import type { Route, Vendor } from '../protocol.ts';
 import { errorBody, generateContent } from './generate.ts';
 import { live } from './live.ts';
+
+const generating = (isStreamed: boolean): Route => ({
+  part: 'llm',
+  post: generateContent(isStreamed),
+  otherFor: (query) => (/-tts\b/.test(query.get('model') ?? '') ? { part: 'tts' } : undefined),
+});
 
 export const gemini: Vendor = {
   name: 'gemini',
@@ -10,8 +16,8 @@ export const gemini: Vendor = {
   routes: {
     ...Object.fromEntries(
       ['', '/v1beta', '/v1alpha'].flatMap((version) => [
-        [`${version}/models/{model}:generateContent`, { part: 'llm', post: generateContent(false) }],
-        [`${version}/models/{model}:streamGenerateContent`, { part: 'llm', post: generateContent(true) }],
+        [`${version}/models/{model}:generateContent`, generating(false)],
+        [`${version}/models/{model}:streamGenerateContent`, generating(true)],
       ]),
     ),
     '/ws/google.ai.generativelanguage.{version}.GenerativeService.{method}': { part: 'llm', stream: live },

@@ -6,7 +6,7 @@ import { paired, type PairingRule, type WireChat } from '../chat.ts';
 const text = z.union([
   z.string(),
   z
-    .array(z.object({ text: z.string().optional() }))
+    .array(z.object({ text: z.string().nullish() }))
     .transform((parts) => parts.flatMap((part) => part.text ?? []).join(' ')),
 ]);
 const item = z.looseObject({
