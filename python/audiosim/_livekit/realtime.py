@@ -48,7 +48,7 @@ def is_simulated_realtime(model: object, *, is_entry: bool) -> bool:
     return hasattr(model, _MARK) or (is_entry and type(model).__module__ == _FALLBACK)
 
 
-def _simulate(call: Call, model: Any) -> Any:
+def _simulate(call: Call, model: llm.RealtimeModel) -> llm.RealtimeModel:
     if getattr(model.capabilities, "supports_overlapping_speech", False):
         return model
 
@@ -76,7 +76,7 @@ class _Model(llm.RealtimeModel):
     def __init__(self) -> None:
         super().__init__(capabilities=_usual_capabilities())
 
-    def session(self, **_options: Any) -> llm.RealtimeSession:
+    def session(self, **_options: Any) -> llm.RealtimeSession[Any]:
         raise ConfigError("the model from parts.realtime() belongs to one call: ask for it in each")
 
     async def aclose(self) -> None:

@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any
 
 import numpy
-import soxr
+import soxr  # type: ignore[import-untyped]
 from pipecat.services.llm_service import LLMService
 
 from .._host.call import Call

@@ -75,7 +75,7 @@ export class ServerEvents {
         const { item: id, previous } = event;
         this.#send('input_audio_buffer.committed', { item_id: id, previous_item_id: previous });
         return this.itemAdded(
-          { id, type: 'message', role: 'user', content: [{ type: 'input_audio' }] },
+          { id, type: 'message', role: 'user', content: [{ type: 'input_audio', transcript: null }] },
           previous,
         );
       }
