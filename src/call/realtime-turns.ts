@@ -11,7 +11,7 @@ export class RealtimeTurns {
   readonly #fail: (error: unknown) => void;
   readonly #planned = new Map<number, Turn>();
   #sessions = 0;
-  #hasOpened = false;
+  #hasListened = false;
   #isLineTyped = false;
 
   constructor(clock: Clock, trace: Recorder, fail: (error: unknown) => void) {
@@ -23,20 +23,24 @@ export class RealtimeTurns {
   /** What the agent says of those turns is only the transcript that it was sent. */
   isRepeatedBy(event: AgentEvent): boolean {
     const isOfTurn = event.event === 'turn_committed' || ('role' in event && event.role === 'user');
-    return isOfTurn && this.#sessions > 0 && !this.#isLineTyped;
+    if (!isOfTurn || this.#sessions === 0) return false;
+    // The model never hears a typed turn.
+    const isTyped = this.#isLineTyped && event.event === 'turn_committed';
+    if (isTyped) this.#isLineTyped = false;
+    return !isTyped;
   }
 
   #take(note: Note): void {
     if (note.note === 'line_planned') this.#planned.set(note.turn, note.script);
-    if (note.note === 'realtime_session') {
-      this.#sessions += note.isOpen ? 1 : -1;
-      this.#hasOpened = true;
+    if (note.note === 'realtime_listening') {
+      this.#sessions += note.isListening ? 1 : -1;
+      this.#hasListened = true;
     }
     if (note.note !== 'line') return;
     const line = this.#planned.get(note.turn);
     this.#isLineTyped = line?.say !== undefined && note.words.length === 0;
     if (line?.transcript === undefined) return;
-    const refusal = `turns.${note.turn - 1}.transcript cannot apply to this agent: it has no simulated realtime model, so it understands what its STT writes. Use mishear.`;
-    this.#clock.at(note.end, () => this.#hasOpened || this.#fail(configError(refusal)));
+    const refusal = `turns.${note.turn - 1}.transcript cannot apply to this agent: no simulated realtime model hears it, so it understands what its STT writes. Use mishear.`;
+    this.#clock.at(note.end, () => this.#hasListened || this.#fail(configError(refusal)));
   }
 }

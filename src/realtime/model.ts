@@ -27,7 +27,7 @@ export class RealtimeModel {
     listener: (event: RealtimeEvent) => void,
   ): RealtimeSession {
     refuseStreamKeys(this.#context);
-    this.#context.trace.note({ note: 'realtime_session', isOpen: true });
+    this.#context.trace.note({ note: 'realtime_opened' });
     return new RealtimeSession(this.#context, { ...BLANK, ...settings }, listener);
   }
 

@@ -44,6 +44,9 @@ export function refuseUnusedKeys(
   const reported = scenario.turns.findIndex(({ transcript }) => transcript !== undefined);
   if (!now.transcribes && reported >= 0)
     refuse(`turns.${reported}.transcript`, 'it does not ask its realtime model for transcripts.');
+  const judged = scenario.turns.findIndex((line) => line.end_of_turn !== undefined);
+  if (judged >= 0 && now.detection?.longestSilence === undefined)
+    refuse(`turns.${judged}.end_of_turn`, 'with a realtime model, only its semantic VAD reads that key.');
   if (!now.detection) return;
   const [key] = Object.entries(scenario.interruption).find(([, value]) => value !== undefined) ?? [];
   refuse(key && `interruption.${key}`, 'its realtime model decides what a barge-in is. Remove the key.');

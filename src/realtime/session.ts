@@ -36,6 +36,7 @@ export class RealtimeSession {
   #understood: Promise<void> = Promise.resolve();
   #active: Response | undefined;
   #waiting: ResponseRequest | undefined;
+  #hasListened = false;
   #isClosed = false;
 
   constructor(context: Context, settings: Settings, listener: (event: RealtimeEvent) => void) {
@@ -64,7 +65,10 @@ export class RealtimeSession {
   }
 
   push(pcm: Int16Array, rateHz: number): void {
-    if (!this.#isClosed) this.#hearing.push(pcm, rateHz);
+    if (this.#isClosed) return;
+    if (!this.#hasListened) this.#context.trace.note({ note: 'realtime_listening', isListening: true });
+    this.#hasListened = true;
+    this.#hearing.push(pcm, rateHz);
   }
 
   /** The audio has stopped, as when a microphone is switched off. */
@@ -88,7 +92,7 @@ export class RealtimeSession {
     this.#idle.set(undefined);
     // A turn that was committed just before the end still counts.
     void this.#understood.then(() => this.#hearing.close());
-    this.#context.trace.note({ note: 'realtime_session', isOpen: false });
+    if (this.#hasListened) this.#context.trace.note({ note: 'realtime_listening', isListening: false });
   }
 
   #obey(command: Command): Rejection | undefined {

@@ -106,7 +106,9 @@ export type Note =
   /** How many streams have words that they have yet to deliver. */
   | { note: 'recogniser_busy'; streams: number }
   // The simulated realtime model.
-  | { note: 'realtime_session'; isOpen: boolean }
+  | { note: 'realtime_opened' }
+  /** A session has been given its first audio, or such a session has closed. */
+  | { note: 'realtime_listening'; isListening: boolean }
   /** The last note holds. */
   | { note: 'realtime_settings'; settings: RealtimeSettings }
   /** It reports this for the turn that it has just committed, though it understood something else. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { BARGE_IN, type Bridge, callOpenAi, RULES } from './bridges.ts';
+import { BARGE_IN, type Bridge, callOpenAi, RULES, STORY } from './bridges.ts';
 
 const causes = ({ failed }: Awaited<ReturnType<typeof callOpenAi>>) => failed.map(({ cause }) => cause);
 const cutAfter = (by: string) => [BARGE_IN[0], { ...BARGE_IN[1], start: { after: 'agent_speaking', by } }];
@@ -16,7 +16,10 @@ describe('after a barge-in', () => {
   });
 
   test('a slow, lossy line is not held against a bridge, and does not excuse one', async () => {
-    const channel = { delay: '300ms', outbound: { delay: '300ms', playout_buffer: '300ms', loss: 0.1 } };
+    const channel = {
+      delay: '300ms',
+      outbound: { delay: '300ms', playout_buffer: '300ms', loss: { rate: 0.1 } },
+    };
     expect(causes(await callOpenAi({ channel, turns: BARGE_IN }))).not.toContain('truncation');
     expect(causes(await callOpenAi({ channel, turns: BARGE_IN }, { truncateAt: () => undefined }))).toContain(
       'truncation',
@@ -59,6 +62,19 @@ describe('after a barge-in', () => {
       type: 'cancelled',
       reason: 'turn_detected',
     });
+  });
+
+  test('a reply that was still queued behind another has to be truncated too', async () => {
+    const llm = { rules: [{ ...RULES[0], say_first: STORY, say: 'Your tickets are ready.' }, ...RULES] };
+    let first: string | undefined;
+    const on: Bridge['on'] = (event, send) => {
+      if (event.type === 'response.output_audio.delta') first ??= event.item_id;
+      if (event.type === 'input_audio_buffer.speech_started' && first)
+        send({ type: 'conversation.item.truncate', item_id: first, content_index: 0, audio_end_ms: 3600 });
+    };
+    const turns = [{ say: 'Two tickets' }, cutAfter('3500ms')[1]];
+    const { failed } = await callOpenAi({ llm, turns }, { on, truncateAt: () => undefined });
+    expect(failed).toMatchObject([{ why: expect.stringContaining('heard "Your tickets are ready."') }]);
   });
 
   test('a reply that is played on, or cut off by the hang-up, needs no truncation', async () => {

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { fromMs } from '../../src/clock/samples.ts';
+import { needsTime } from '../support/needs.ts';
 import { play } from '../support/play.ts';
 import { BARGE_IN, type Bridge, callGemini, callOpenAi, RULES } from './bridges.ts';
+
+needsTime();
 
 const PAUSED = { say: 'My number is four one five [pause 900ms] two two seven' };
 const HALVES = ['My number is four one five', 'two two seven'];
@@ -132,6 +135,7 @@ test.for<[string, object, Bridge?]>([
   ['turns.0.stt.finals', { turns: [{ ...FIFTY, stt: { finals: 'duplicate' } }] }],
   ['stt.interims', { stt: { interims: 'revised' } }],
   ['turns.0.phantom', { turns: [{ phantom: 'Thank you' }] }],
+  ['turns.0.end_of_turn', { endpointing: { turn_detector: 'none' }, turns: [{ say: 'Hello', end_of_turn: 0.1 }] }],
   ['stt: own', { stt: 'own' }],
   ['tts: own', { tts: 'own' }],
   ['interruption.min_words', { interruption: { min_words: 2 } }],

@@ -10,8 +10,11 @@ import { EventDeduper } from '../../src/agents/remote/event-deduper.ts';
 import { randomStreams } from '../../src/clock/random.ts';
 import { WallClock } from '../../src/clock/wall.ts';
 import type { HostedCall } from '../../src/contracts/agent.ts';
+import type { Parts } from '../../src/contracts/parts.ts';
+import { energyVad } from '../../src/endpointing/energy-vad.ts';
 import { messageOf } from '../../src/errors/errors.ts';
 import { concat } from '../../src/pcm/frames.ts';
+import { RealtimeModel } from '../../src/realtime/model.ts';
 import { planParts } from '../../src/scenario/parts.ts';
 import { scenario as schema } from '../../src/scenario/schema/scenario.ts';
 import { createRecogniser } from '../../src/stt-fake/recogniser.ts';
@@ -26,8 +29,8 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
     turns: [{ say: 'I need fifteen tickets' }],
     ...keys,
   });
-  const { stt, tts, llm } = scenario;
-  if (stt === 'own' || tts === 'own' || llm === 'own') throw new Error('every part is a stand-in here');
+  const { stt, tts: voice, llm } = scenario;
+  if (stt === 'own' || voice === 'own' || llm === 'own') throw new Error('every part is a stand-in here');
   const clock = new WallClock();
   const trace = new Recorder(clock);
   const hearing = await createRecogniser(stt, {
@@ -43,14 +46,18 @@ export async function standIns(keys: object = {}, upstream: Host['upstream'] = (
   const chat = new RemoteChat(call, deduper);
   const problems: string[] = [];
   const warnings: string[] = [];
+  const tts = createAgentVoice(voice, { clock, trace, lineFaults: () => undefined, onSpeech() {} });
+  const parts = { stt: hearing.recogniser, tts, vad: energyVad } as Parts;
+  const realtime = new RealtimeModel(
+    { ...call, parts, fail: (error) => problems.push(messageOf(error)) },
+    chat,
+  );
   const server = await startStandIns({
     clock,
     stt: hearing.recogniser,
-    tts: createAgentVoice(tts, { clock, trace, lineFaults: () => undefined, onSpeech() {} }),
+    tts,
     chat: (request) => chat.answer(request),
-    realtime() {
-      throw new Error('a realtime model needs a whole call');
-    },
+    realtime: () => realtime,
     upstream,
     onCalled: (called) => usage.note(called),
     onWarning: (text) => warnings.push(text),

@@ -15,6 +15,9 @@ from typing import Any
 
 import numpy
 import soxr  # type: ignore[import-untyped]
+from pipecat.frames.frames import Frame, LLMContextFrame, StartFrame
+from pipecat.processors.aggregators.llm_context import LLMContext
+from pipecat.processors.frame_processor import FrameDirection
 from pipecat.services.llm_service import LLMService
 
 from .._host.call import Call
@@ -94,8 +97,10 @@ def like_other_vendor(call: Call, built: Any, blank: Any = None) -> LLMService[A
         )
     settings = sdk.SETTINGS.of(built)
     properties = getattr(settings, "session_properties", None)
+    medium = getattr(getattr(built, "_params", None), "output_medium", None)
     service = _openai_service(
         blank,
+        modalities=["text"] if medium == "text" else getattr(properties, "output_modalities", None),
         system_instruction=settings.system_instruction or getattr(properties, "instructions", None),
         tools=built._service_tools(),
         has_server_vad=properties is None or built.service_metadata_frame().user_turn_strategies is not None,
@@ -105,8 +110,22 @@ def like_other_vendor(call: Call, built: Any, blank: Any = None) -> LLMService[A
     for method, _ in inspect.getmembers(type(built), inspect.iscoroutinefunction):
         if not hasattr(service, method):
             setattr(service, method, partial(_skip, call, f"{name}.{method}"))
+    if name.startswith("Ultravox"):
+        _speak_first(service)
     call.note("replaced", what=f"realtime service {name}", by="OpenAI's, on the simulated model")
     return _simulate(call, service, is_named=False)
+
+
+def _speak_first(service: Any) -> None:
+    """Ultravox opens the conversation unasked, where OpenAI's service waits for a context."""
+    process = service.process_frame
+
+    async def process_frame(frame: Frame, direction: FrameDirection) -> None:
+        await process(frame, direction)
+        if isinstance(frame, StartFrame):
+            await process(LLMContextFrame(LLMContext()), direction)
+
+    service.process_frame = process_frame
 
 
 async def _skip(call: Call, method: str, *_args: Any, **_options: Any) -> None:
@@ -127,14 +146,23 @@ def realtime_part(call: Call, service: LLMService[Any] | None = None) -> LLMServ
 
 
 def _openai_service(
-    blank: Any = None, *, tools: Any = None, has_server_vad: bool = True, **settings: Any
+    blank: Any = None,
+    *,
+    tools: Any = None,
+    modalities: Any = None,
+    has_server_vad: bool = True,
+    **settings: Any,
 ) -> Any:
     """`blank` is an object of another class that has yet to be constructed, and becomes the service."""
     kind = _SERVICES["openai"][0].value
     events = importlib.import_module("pipecat.services.openai.realtime.events")
     detection = None if has_server_vad else False
     audio_input = events.AudioInput(transcription=events.InputAudioTranscription(), turn_detection=detection)
-    properties = events.SessionProperties(audio=events.AudioConfiguration(input=audio_input), tools=tools)
+    properties = events.SessionProperties(
+        audio=events.AudioConfiguration(input=audio_input),
+        tools=tools,
+        output_modalities=["text"] if modalities == ["text"] else None,
+    )
     service = blank or object.__new__(kind)
     service.__class__ = kind
     service.__init__(api_key=_PLACEHOLDER, settings=kind.Settings(session_properties=properties, **settings))

@@ -71,7 +71,7 @@ export class StandInUsage {
     if (entry.kind === 'note') {
       const { note } = entry;
       // A realtime model hears and speaks for itself.
-      if (note.note === 'realtime_session') this.#missing.delete('stt');
+      if (note.note === 'realtime_opened') this.#missing.delete('stt');
       if (note.note === 'speech_requested') this.#missing.delete('tts');
       if (note.note === 'line' && note.words.length > 0) {
         this.#lineEnd = note.end;

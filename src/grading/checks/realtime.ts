@@ -69,14 +69,15 @@ function misremembered(timeline: Timeline, item: string, sent: Sent): Reason | u
   const unheard = words.slice(count).filter(({ end }) => end <= (cut?.length ?? Infinity));
   if (cut ? cut.length <= (words[count]?.end ?? Infinity) + TOLERANCE : unheard.length < LEAST_UNHEARD_WORDS)
     return undefined;
-  const stoppedAt = lastHeard?.playedAt ?? sent[0]!.at;
+  const { at: sentAt, speech } = sent[0]!;
+  // A reply of which nothing was played may have been waiting behind another.
+  const ahead = played.flatMap((word) => (word.speech < speech ? word.end : []));
+  const stoppedAt = lastHeard?.playedAt ?? Math.max(sentAt, ...ahead);
   const isCutInto = timeline.lines.some(
-    (line) => isStimulus(line) && line.end >= sent[0]!.at && line.start <= stoppedAt + fromMs(1000),
+    (line) => isStimulus(line) && line.end >= sentAt && line.start <= stoppedAt + fromMs(1000),
   );
   // Audio that nobody could make out is another check's business, and a reply at the end of the call misleads no one.
-  const isGarbled =
-    !lastHeard &&
-    timeline.audible.some(({ start, end }) => start <= stoppedAt + TOLERANCE && end > stoppedAt + TOLERANCE);
+  const isGarbled = !lastHeard && timeline.notes('audio_unmatched').some(({ end }) => end > sentAt);
   const goesOn = timeline.notes('llm_started').some(({ at }) => at > stoppedAt);
   if (!isCutInto || isGarbled || !goesOn) return undefined;
   const lead =
