@@ -10,8 +10,9 @@ import type { Item } from './messages.ts';
 import { cannotAdd, NOT_AUDIO, noSuchCall, noSuchItem, pastTheEnd, type Rejection } from './rejections.ts';
 
 /** An item as the model holds it. */
-export interface HeldItem extends Omit<Item, 'text'> {
+export interface HeldItem extends Omit<Item, 'text' | 'tool'> {
   text: string;
+  tool?: string | undefined;
   spoken?: boolean;
   outcome?: ToolOutcome;
   /** Of a reply, as far as it has been sent. */
@@ -22,8 +23,8 @@ export interface HeldItem extends Omit<Item, 'text'> {
 export class Conversation {
   readonly #trace: Recorder;
   readonly #items: HeldItem[] = [];
-  /** How many tools had ended when the model made each call. */
-  readonly #endedBefore = new Map<string, number>();
+  /** The place in the trace at which the model made each call. */
+  readonly #calledAt = new Map<string, number>();
 
   constructor(trace: Recorder) {
     this.#trace = trace;
@@ -39,12 +40,12 @@ export class Conversation {
 
   /** Whether the model made this call in this session, which may also hold those of an earlier one. */
   isOwnCall(callId: string): boolean {
-    return this.#endedBefore.has(callId);
+    return this.#calledAt.has(callId);
   }
 
   /** Adds an item of the model's own, and gives the one before it. */
   append(item: HeldItem): string | null {
-    if (item.role === 'tool_call') this.#endedBefore.set(item.callId!, this.#endedTools().length);
+    if (item.role === 'tool_call') this.#calledAt.set(item.callId!, this.#trace.entries.length);
     this.#items.push(item);
     return this.before(item.id);
   }
@@ -60,7 +61,7 @@ export class Conversation {
     if (item.role === 'tool_result') {
       const call = this.#items.find(({ role, callId }) => role === 'tool_call' && callId === item.callId);
       if (!call) return noSuchCall(item.callId ?? '');
-      Object.assign(held, { tool: call.tool, outcome: this.#outcomeOf(call, item.text) });
+      held.tool = call.tool;
     }
     // Until the caller has said something, a user's message is the agent's prompt to itself.
     if (item.role === 'user' && !this.#events().some(isOfCaller)) held.spoken = false;
@@ -92,28 +93,31 @@ export class Conversation {
   /** As a chat, in which a call that has no result yet is marked as running. */
   messages(items: readonly HeldItem[] = this.#items): ChatMessage[] {
     const answered = new Set(items.flatMap(({ role, callId }) => (role === 'tool_result' ? callId : [])));
-    return items.flatMap(({ role, text, id, callId, tool, spoken, outcome }): ChatMessage[] => {
+    return items.flatMap((item): ChatMessage[] => {
+      const { role, text, id, callId, tool, spoken } = item;
       if (role === 'assistant' && !text) return [];
-      const message = { role, text, id: callId ?? id, tool, spoken, outcome };
+      const message = { role, text, id: callId ?? id, tool, spoken };
+      if (role === 'tool_result') return [{ ...message, outcome: (item.outcome ??= this.#outcomeOf(item)) }];
       if (role !== 'tool_call' || answered.has(callId)) return [message];
       return [message, { role: 'tool_result', text: 'IN_PROGRESS', id: callId, tool }];
     });
   }
 
   /** The model gets only a text, in each SDK's own form. A tool that ran here has told the trace more. */
-  #outcomeOf({ callId, tool }: HeldItem, text: string): ToolOutcome {
-    const since = this.#endedTools().slice(this.#endedBefore.get(callId!) ?? Infinity);
-    const ended = since.findLast(({ name }) => name === tool);
+  #outcomeOf({ callId, tool, text }: HeldItem): ToolOutcome {
+    const since = this.#events(this.#calledAt.get(callId!) ?? Infinity);
+    const started = since
+      .filter((event) => event.event === 'tool_execution_started')
+      .find(({ name }) => name === tool);
+    const ended = since
+      .filter((event) => event.event === 'tool_execution_completed')
+      .find(({ call_id: id }) => id === started?.call_id);
     if (ended) return ended.error === undefined ? { result: ended.result } : { error: ended.error };
     return { result: attempt((): unknown => JSON.parse(text)) ?? (text || null) };
   }
 
-  #endedTools() {
-    return this.#events().filter((event) => event.event === 'tool_execution_completed');
-  }
-
-  #events(): SessionEvent[] {
-    return this.#trace.entries.flatMap((entry) => (entry.kind === 'event' ? entry.event : []));
+  #events(from = 0): SessionEvent[] {
+    return this.#trace.entries.slice(from).flatMap((entry) => (entry.kind === 'event' ? entry.event : []));
   }
 }
 

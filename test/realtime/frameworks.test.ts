@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { CaseResult } from '../../src/artifact/run.ts';
@@ -15,6 +15,11 @@ import { casesOf } from '../support/play.ts';
 import { needsPython, PYTHON } from '../support/python.ts';
 import { BARGE_IN, RULES } from './bridges.ts';
 
+const SOLD_OUT = `class Desk(Agent):
+    @function_tool
+    async def reserve(self, count: int):
+        "Reserves tickets."
+        raise ToolError("sold out")`;
 const SLOW = { timeout: 180_000 };
 /** Each agent here waits 1.2 s for the end of a turn, so the pause must not split its line. */
 const SCENARIO = {
@@ -56,7 +61,8 @@ describe('LiveKit for Node', SLOW, () => {
     `stt: undefined, llm: new openai.realtime.RealtimeModel({ ${options} }),`;
   const patient = "turnDetection: { type: 'server_vad', silence_duration_ms: 1200 }";
   const COUNT = "parameters: { type: 'object', properties: { count: { type: 'number' } } }";
-  const worker = (session: string) => workerFile({ top, session }).replace("'Reserves.',", `'Reserves.', ${COUNT},`);
+  const worker = (session: string) =>
+    workerFile({ top, session }).replace("'Reserves.',", `'Reserves.', ${COUNT},`);
   const project = entries({
     speaks: [worker(`${model(patient)} tts: undefined, turnHandling: {}`), SCENARIO],
     writes: [worker(`${model("modalities: ['text']")} turnHandling: {}`), TICKETS],
@@ -91,7 +97,8 @@ describe('LiveKit for Python', SLOW, () => {
     'from livekit.plugins import openai\nfrom openai.types.realtime.realtime_audio_input_turn_detection import ServerVad';
   const waiting = (ms: number) =>
     livekitEntry({
-      top,
+      top: `${top}
+${SOLD_OUT}`,
       handling: 'turn_detection="realtime_llm"',
       session: `stt=None, tts=None, llm=openai.realtime.RealtimeModel(turn_detection=ServerVad(type="server_vad", silence_duration_ms=${ms}))`,
     });
@@ -106,6 +113,20 @@ describe('LiveKit for Python', SLOW, () => {
       ),
     );
     expect(await play(SCENARIO)).toEqual(first);
+    const failing = { ...TICKETS, llm: { rules: [{ ...RULES[0], on_error: 'It is {error}.' }] }, tools: {} };
+    expect((await play(failing)).turns[0]!.reply_played).toBe('It is sold out.');
+  });
+
+  test("the model ends the turns unless the agent's own settings take them", async () => {
+    const model = 'stt=None, tts=None, llm=openai.realtime.RealtimeModel()';
+    const reasonWith = async (handling: string) => {
+      const source = readFileSync(join(livekitEntry({ top, session: model }).dir, 'src/agent.py'), 'utf8');
+      const call = await livekitEntry(source.replace('turn_handling=handling', handling)).play(TICKETS);
+      expectTickets(call);
+      return call.turns[0]!.commits[0]!.reason;
+    };
+    expect(await reasonWith('turn_handling={}')).toBe('silence');
+    expect(await reasonWith('turn_handling=handling')).toBe('unknown');
   });
 
   test("the checkup leaves out what cannot apply, and names the model's option", async () => {

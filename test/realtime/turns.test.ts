@@ -135,7 +135,10 @@ test.for<[string, object, Bridge?]>([
   ['turns.0.stt.finals', { turns: [{ ...FIFTY, stt: { finals: 'duplicate' } }] }],
   ['stt.interims', { stt: { interims: 'revised' } }],
   ['turns.0.phantom', { turns: [{ phantom: 'Thank you' }] }],
-  ['turns.0.end_of_turn', { endpointing: { turn_detector: 'none' }, turns: [{ say: 'Hello', end_of_turn: 0.1 }] }],
+  [
+    'turns.0.end_of_turn',
+    { endpointing: { turn_detector: 'none' }, turns: [{ say: 'Hello', end_of_turn: 0.1 }] },
+  ],
   ['stt: own', { stt: 'own' }],
   ['tts: own', { tts: 'own' }],
   ['interruption.min_words', { interruption: { min_words: 2 } }],

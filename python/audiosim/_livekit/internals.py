@@ -17,6 +17,7 @@ CLOSING = SDK.member(_SESSION, "_closing")
 ACTIVITY = SDK.member(_SESSION, "_activity")
 # Every change of agent goes through here: the first, handoffs, and tasks with their return.
 UPDATE_ACTIVITY = SDK.member(_SESSION, "_update_activity")
+IS_DETECTION_STATED = SDK.member(_SESSION, "_turn_detection_explicit", since="1.8.9")
 INTERRUPTION_DETECTION = SDK.member(_SESSION, "_interruption_detection")
 SESSION_VAD = SDK.member(_SESSION, "_vad")
 USING_DEFAULT_VAD = SDK.member(_SESSION, "_using_default_vad", since="1.6.1")

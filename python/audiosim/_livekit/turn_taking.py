@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, cast
 
-from livekit.agents import NOT_GIVEN, Agent, AgentSession
+from livekit.agents import NOT_GIVEN, Agent, AgentSession, llm
 from livekit.agents.utils import is_given
 
 from .._host.call import Call
@@ -57,6 +57,9 @@ class TurnTaking:
         self._session = session
         endpointing, interruption = call.settings["endpointing"], dict(call.settings["interruption"])
         self._delays = cast(Any, {key: value for key, value in endpointing.items() if key.endswith("_delay")})
+        is_stated = not sdk.IS_DETECTION_STATED.is_present or sdk.IS_DETECTION_STATED.of(session)
+        self._own_detection = session.turn_detection if is_stated else None
+        self._has_own_mode = bool(session.interruption_detection)
         replacement = self._replacement(session.turn_detection)
         if getattr(session.turn_detection, LACKS_MODEL, False):
             # Its stand-in would bring shorter default delays.
@@ -78,6 +81,9 @@ class TurnTaking:
         if agent.interruption_detection == "adaptive":
             self._note_adaptive()
             sdk.AGENT_INTERRUPTION_DETECTION.patch(self._call, agent, "vad")
+        if self._leaves_turns_to_model(agent):
+            # The SDK would take the settings that were laid over the session's as a wish to end turns itself.
+            return sdk.AGENT_TURN_DETECTION.patch(self._call, agent, "realtime_llm")
         handling = sdk.AGENT_TURN_HANDLING.of(agent)
         if own := handling.get("endpointing"):
             handling = {**handling, "endpointing": {**own, **self._delays}}
@@ -90,6 +96,19 @@ class TurnTaking:
                 f"the turn detector {detection.model} runs in LiveKit Cloud. "  # type: ignore[union-attr]
                 f"Set endpointing.turn_detector: own for the SDK's local model, or {WITHOUT_DETECTOR}."
             )
+
+    def _leaves_turns_to_model(self, agent: Agent) -> bool:
+        model = agent.llm if is_given(agent.llm) else self._session.llm
+        if not isinstance(model, llm.RealtimeModel) or not model.capabilities.turn_detection:
+            return False
+        own = agent.turn_detection if is_given(agent.turn_detection) else self._own_detection
+        if own == "realtime_llm" or not getattr(model.capabilities, "can_disable_turn_detection", False):
+            return True
+        has_vad = (agent.vad if is_given(agent.vad) else self._session.vad) is not None
+        has_mode = self._has_own_mode or bool(agent.interruption_detection)
+        return own != "manual" and not (
+            has_vad and (has_mode or own == "vad" or isinstance(own, AUDIO_DETECTORS))
+        )
 
     def _note_adaptive(self) -> None:
         if self._call.settings["isEntry"]:
