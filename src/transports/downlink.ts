@@ -1,3 +1,4 @@
+import { Alarm } from '../clock/alarm.ts';
 import type { Clock } from '../clock/clock.ts';
 import { fromMs, type Samples } from '../clock/samples.ts';
 import { RATE_HZ } from '../pcm/frames.ts';
@@ -17,7 +18,9 @@ const SLACK = fromMs(100);
 export class Downlink {
   readonly #inbox = new Inbox();
   readonly #clock: Clock;
-  readonly #marks = new Map<number, () => void>();
+  /** Each with the time at which the silence before it, which the caller is not sent, would be over. */
+  readonly #marks = new Map<number, { onReached: () => void; due: Samples; isPlayed?: true }>();
+  readonly #alarm: Alarm;
   #markCount = 0;
   /** When all that was sent would have been played, and when what was passed on will have been. */
   #sentUntil: Samples = -Infinity;
@@ -27,6 +30,7 @@ export class Downlink {
 
   constructor(clock: Clock) {
     this.#clock = clock;
+    this.#alarm = new Alarm(clock, () => this.#returnMarks());
   }
 
   readonly onPacket = this.#inbox.onPacket;
@@ -52,20 +56,23 @@ export class Downlink {
 
   /** Calls back once all that came before has been played or cleared. */
   mark(onReached: () => void): void {
-    this.#marks.set(++this.#markCount, onReached);
+    const due = this.#sentUntil > this.#passedUntil ? this.#sentUntil : -Infinity;
+    this.#marks.set(++this.#markCount, { onReached, due });
     this.#inbox.deliver({ kind: 'mark', id: this.#markCount });
   }
 
   played(id: number): void {
-    const onReached = this.#marks.get(id);
-    this.#marks.delete(id);
-    onReached?.();
+    const mark = this.#marks.get(id);
+    if (mark) mark.isPlayed = true;
+    this.#returnMarks();
   }
 
   clear(): void {
     this.#sentUntil = this.#passedUntil = -Infinity;
     this.#pausedAt = undefined;
+    for (const mark of this.#marks.values()) mark.due = -Infinity;
     this.#inbox.deliver({ kind: 'clear' });
+    this.#returnMarks();
   }
 
   pause(): void {
@@ -79,8 +86,10 @@ export class Downlink {
     const waited = this.#clock.now() - this.#pausedAt;
     this.#sentUntil += waited;
     this.#passedUntil += waited;
+    for (const mark of this.#marks.values()) mark.due += waited;
     this.#pausedAt = undefined;
     this.#inbox.deliver({ kind: 'resume' });
+    this.#returnMarks();
   }
 
   /** The caller hears out what was sent. */
@@ -92,6 +101,17 @@ export class Downlink {
   /** The caller hears no more of it. */
   cutOff(how: 'hangup' | 'transfer'): void {
     this.#inbox.deliver({ kind: how });
+  }
+
+  #returnMarks(): void {
+    for (const [id, { onReached, due, isPlayed }] of this.#marks) {
+      if (!isPlayed) continue;
+      if (due > this.#now())
+        return this.#alarm.set(this.#pausedAt === undefined ? Math.ceil(due) : undefined);
+      this.#marks.delete(id);
+      onReached();
+    }
+    this.#alarm.set(undefined);
   }
 
   #now(): Samples {

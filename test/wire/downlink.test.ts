@@ -26,3 +26,23 @@ test('silence that streams in real time is not queued, beyond the end of the las
 test('a pause inside a reply that is sent at once keeps its length', () => {
   expect(passedOn([SOUND, ...gap, SOUND], 0)).toBe(12 * PACKET_SAMPLES);
 });
+
+test.each([
+  ['is played out', false, 10 * PACKET_SAMPLES],
+  ['is cleared', true, 0],
+])('a mark after a silent reply comes back when that %s', (_, clears, expected) => {
+  let now = 0;
+  let ring = () => {};
+  const at = (time: number, callback: () => void) => {
+    ring = () => ((now = time), callback());
+    return () => (ring = () => {});
+  };
+  const downlink = new Downlink({ now: () => now, at } as Clock);
+  downlink.onPacket((packet) => packet.kind === 'mark' && downlink.played(packet.id));
+  for (const pcm of gap) downlink.audio(pcm, 16_000);
+  const returned: number[] = [];
+  downlink.mark(() => returned.push(now));
+  if (clears) downlink.clear();
+  ring();
+  expect(returned).toEqual([expected]);
+});
