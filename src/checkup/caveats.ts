@@ -10,31 +10,32 @@ const MUTE = 22;
 /** Sounds over a reply that are no barge-in. */
 const FALSE_BARGE_INS = [13, 14, 20, 24];
 const NOISE = 25;
+/** Under each framework's longest wait, and over any usual shortest one. */
+const DOUBT_MS = 2000;
 
 /** Withdraws a verdict that was really about a stand-in or about luck, and says where production may differ. */
 export function qualified(finding: Finding, kind: Kind, { result, turnSettings: now }: CaseOutcome): Finding {
   const { number, status } = finding;
   if (status !== 'passed' && status !== 'failed') return finding;
   const replaced = (what: RegExp) => result.replaced?.find((each) => what.test(each.what));
-  const doubted = result.turns.map(({ commits }) => commits[0]?.reason === 'max_delay');
+  // A wire gives neither the settings nor the reason for a commit, so there a long wait is taken for a doubt.
+  const doubted = result.turns.map(({ commits, timing }) =>
+    now ? commits[0]?.reason === 'max_delay' : (timing.endpoint_ms ?? 0) > DOUBT_MS,
+  );
+  const hasDetector = now ? now.detection === 'model' : doubted.includes(true);
 
   if (number === PAUSE) {
     const detector = replaced(/^turn detect/);
     // A LiveKit detector only ever lengthens the wait, so a pause under min_delay is safe with any.
     const isSafe = status === 'passed' && now?.framework !== 'pipecat' && (now?.minDelayMs ?? 0) > 1000;
     if (detector && !isSafe) return notRun(kind, `it depends on the ${detector.what}, which was replaced`);
-    if (now?.detection === 'model' && !isSafe)
+    if (hasDetector && !isSafe)
       return {
         ...finding,
         note: 'The turn detector judged one synthetic voice, and may judge callers otherwise.',
       };
   }
-  if (
-    number === LATE_FINAL &&
-    status === 'passed' &&
-    now?.detection === 'model' &&
-    doubted.slice(0, -1).every(Boolean)
-  )
+  if (number === LATE_FINAL && status === 'passed' && hasDetector && doubted.slice(0, -1).every(Boolean))
     return notRun(
       kind,
       'the turn detector took every line for unfinished, and its long wait hid the late finals',

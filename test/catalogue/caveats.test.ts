@@ -6,7 +6,14 @@ import type { Kind } from '../../src/checkup/kinds.ts';
 
 const SWAPPED = { transport: 'loopback', replaced: [{ what: 'STT deepgram.STT', by: 'the simulated STT' }] };
 
+const waited = (endpoint_ms: number) => ({
+  transport: 'console',
+  turns: Array.from({ length: 4 }, () => ({ commits: [], timing: { endpoint_ms } })),
+});
+
 test.each([
+  ['late finals that a long wait on a wire hid', 4, 'passed', waited(2500), 'not_run'],
+  ['late finals that a wire agent waited for', 4, 'passed', waited(1200), 'passed'],
   ['a reconnect that was ours to make', 7, 'passed', SWAPPED, 'not_run'],
   ["a reconnect by the agent's own plugin", 7, 'passed', { transport: 'twilio' }, 'passed'],
   ['a disconnect that the agent did not survive', 7, 'failed', SWAPPED, 'failed'],
