@@ -8,6 +8,10 @@ const SIP =
   'new SipClient(process.env.LIVEKIT_URL, process.env.LIVEKIT_API_KEY, process.env.LIVEKIT_API_SECRET)';
 const PHONE = { attributes: { 'sip.phoneNumber': '+15550100' } };
 const SECRET = 'sk-test-0123456789abcdefghij';
+// With this dispatcher, nothing leaves the machine whatever audiosim does.
+const EMBEDS = `const embed = async () => (await fetch('https://api.openai.com/v1/embeddings', {
+  method: 'POST', body: '{"model":"text-embedding-3-small","input":"wine"}', dispatcher: { dispatch() { throw new Error('sent'); } },
+})).json();`;
 const HANG_UP = { turns: [{ hangup: true }] };
 const ENDED = { caller: PHONE, turns: [{ say: 'Two tickets' }] };
 const JUDGED = {
@@ -136,6 +140,8 @@ seen.number = (await ctx.waitForParticipant('callee')).attributes['sip.phoneNumb
     { llm: 'own' },
   ],
   callsVendor: [{ before: "await fetch('https://audiosim.invalid', { method: 'POST' });" }],
+  embeds: [{ top: EMBEDS, tool: 'seen.size = (await embed()).data[0].embedding.length; return 1;' }],
+  indexes: [{ top: EMBEDS, before: 'await embed();' }],
   serverDown: [{ before: "await fetch('http://127.0.0.1:2/menu');" }],
   crashes: [{ before: 'ctx.proc.userData.vad.reset();' }],
 } satisfies Record<string, Call>;
@@ -306,6 +312,10 @@ describe('an edit to the file shows', () => {
   });
 });
 
+test("the agent's own embeddings are answered", () => {
+  expect(results.embeds).toMatchObject({ status: 'passed', state: { size: 1536 } });
+});
+
 test.for([
   ['pushToTalk', 'config', 'turns end by RPC (end_turn)'],
   ['undispatched', 'config', 'set agent.metadata'],
@@ -314,6 +324,7 @@ test.for([
   ['unset', 'config', 'needs SHOP_URL, which is not set'],
   ['keyless', 'config', 'with OPENAI_API_KEY, which is not set'],
   ['callsVendor', 'config', 'calls audiosim.invalid itself'],
+  ['indexes', 'config', 'Build the index first'],
   ['serverDown', 'config', 'cannot be reached (connect ECONNREFUSED 127.0.0.1:2)'],
   ['crashes', 'agent', "reading 'reset'"],
 ] as const)('%s is an error of the %s: %s', ([name, whose, message]) => {

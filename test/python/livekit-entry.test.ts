@@ -122,6 +122,25 @@ await player.play(BuiltinAudioClip.KEYBOARD_TYPING)`,
   });
 });
 
+// With this proxy, nothing leaves the machine whatever audiosim does.
+const EMBEDS = `import openai
+os.environ.update(https_proxy="http://127.0.0.1:2", no_proxy="")
+def embed(text):
+    return openai.OpenAI().embeddings.create(model="text-embedding-3-small", input=text).data[0].embedding`;
+
+test("the agent's own embeddings and moderations are answered, on the loop or a thread", async () => {
+  const result = await worker({
+    top: `${EMBEDS}
+class Desk(Desk):
+    async def on_user_turn_completed(self, turn_ctx, new_message):
+        here, there = embed("red wine"), await asyncio.to_thread(embed, "wine red")
+        verdict = await openai.AsyncOpenAI().moderations.create(input=new_message.text_content)
+        seen.update(size=len(here), same=here == there, flagged=verdict.results[0].flagged)`,
+  })();
+  expect([result.status, result.state]).toEqual(['passed', { size: 1536, same: true, flagged: false }]);
+  expect(result.swapped).toEqual(expect.arrayContaining(["OpenAI's embeddings", "OpenAI's moderation"]));
+});
+
 test("requests that steer an avatar are answered, and its vendor's alone", async () => {
   const result = await worker({
     top: `from livekit.agents.voice.avatar import AvatarSession
@@ -284,7 +303,12 @@ test.for<[string, Shape | string, 'config' | 'agent', string | RegExp]>([
     'pip install livekit-plugins-absent',
   ],
   ['a missing setting', { before: 'os.environ["SHOP_NAME"]' }, 'config', 'needs SHOP_NAME'],
-  ['a library that wants a key', { top: 'import openai; openai.OpenAI()' }, 'config', /needs OPENAI_\w+_KEY/],
+  [
+    'an index that is built at import',
+    { top: `${EMBEDS}\nembed("a page")` },
+    'config',
+    'Build the index first',
+  ],
   ['a file with no worker', 'import livekit.agents', 'config', 'starts no LiveKit worker'],
   ['a file of no framework', 'import os', 'config', 'imports neither'],
   [

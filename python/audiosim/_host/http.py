@@ -14,14 +14,16 @@ from .call import Call, RemoteError
 from .imports import after_import
 from .keys import refuse_vendors
 from .link import Message, to_bytes, to_text
+from .lookups import Lookups
 from .loop import VirtualLoop
 
 _WHOLE_BODY = 1 << 30
 
 
 def patch_clients() -> None:
+    lookups = Lookups()
     for name in ("httpx", "httpx2"):
-        after_import(name, _patch_httpx)
+        after_import(name, lambda httpx: _patch_httpx(httpx, lookups))
     after_import("aiohttp", _patch_aiohttp)
     after_import("http.client", _patch_http_client)
     _guard_lookups()
@@ -116,7 +118,7 @@ class _ModelRequests:
         return reply
 
 
-def _patch_httpx(httpx: Any) -> None:
+def _patch_httpx(httpx: Any, lookups: Lookups) -> None:
     send = httpx.AsyncHTTPTransport.handle_async_request
     send_blocking = httpx.HTTPTransport.handle_request
 
@@ -137,7 +139,14 @@ def _patch_httpx(httpx: Any) -> None:
     def made(status: int, content_type: str, body: bytes) -> Any:
         return httpx.Response(status, headers={"content-type": content_type}, stream=httpx.ByteStream(body))
 
+    def looked_up(request: Any) -> Any:
+        is_lookup = lookups.may_answer(request.method, request.url.path)
+        body = is_lookup and lookups.answer(request.url, request.read())
+        return body and made(200, "application/json", body)
+
     async def handle_async_request(transport: Any, request: Any) -> Any:
+        if answer := looked_up(request):
+            return answer
         refuse_vendors(request.url, request.headers.values())
         call = _call_on_this_loop()
         mode = call.settings["model"] if call else None
@@ -165,6 +174,8 @@ def _patch_httpx(httpx: Any) -> None:
         return await (whole if call and isinstance(call.loop, VirtualLoop) else send)(transport, request)
 
     def handle_request(transport: Any, request: Any) -> Any:
+        if answer := looked_up(request):
+            return answer
         refuse_vendors(request.url, request.headers.values())
         _note_unrecordable(request.method, request.url, "a blocking httpx client")
         return send_blocking(transport, request)

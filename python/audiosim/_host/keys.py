@@ -67,6 +67,9 @@ def stand_in_for_keys(call: Call) -> None:
                 call.unset_variables.add(name)
             elif reader and _is_constructing.get() and (placeholder := _for_constructor(name, reader)):
                 return placeholder
+            elif name == "OPENAI_API_KEY" and not call.settings["own"]:
+                # A library's client then gets as far as its request, which is answered or refused by name.
+                return PLACEHOLDER
             elif reader and _VENDORS_VARIABLE.match(name) and name.endswith("KEY"):
                 call.unset_variables.add(name)
             raise

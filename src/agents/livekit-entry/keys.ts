@@ -4,6 +4,7 @@ import type { Environment } from '../../sandbox/environment.ts';
 import { currentScope, type Scope } from '../../sandbox/scope.ts';
 import { PARTS } from '../../scenario/parts.ts';
 import { MODEL_HOST } from '../../vendors/hosts.ts';
+import { answerLookup, isLookup } from '../entry-lookups.ts';
 import type { Rig } from '../livekit/rig.ts';
 import type { Sandbox } from '../module/sandboxed.ts';
 
@@ -85,7 +86,18 @@ export class Keys {
       else scope.call.fail(error);
       return error;
     };
+    const lookUp = async (request: Request) => {
+      const body = Buffer.from(await request.arrayBuffer());
+      try {
+        return Response.json(answerLookup(scope.call, request.url, body));
+      } catch (error) {
+        scope.call.fail(error);
+        throw error;
+      }
+    };
     scope.fetcher = (request, send) => {
+      if (isLookup(scope.call, request.method, request.url))
+        return scope.call.clock.hold('a look-up', lookUp(request));
       const refuse = () => {
         const error = refusal(
           new URL(request.url).host,

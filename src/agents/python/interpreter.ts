@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import { real } from '../../clock/real.ts';
-import { agentError, type AudiosimError, configError } from '../../errors/errors.ts';
+import { agentError, attempt, type AudiosimError, configError } from '../../errors/errors.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { Child, type Ending } from '../../processes/child.ts';
-import type { FromPython, ToPython } from './protocol.ts';
+import type { FromPython, Lookup, ToPython } from './protocol.ts';
 import { versionMismatch } from './same-version.ts';
 
 const LAUNCHER = join(PACKAGE_ROOT, 'python/audiosim/_launch.py');
 const FIX = 'Set agent.python to the interpreter that runs your agent, such as .venv/bin/python.';
 const PROTOCOL_FD = 3;
+/** For a client that blocks, on whichever thread, and so cannot wait for a step. */
+const LOOKUP_FD = 4;
 /** How long it may take to clean up after a call. */
 const END_WAIT_MS = 5000;
 /** Its pipes stay open while a process that it started lives on. */
@@ -19,6 +21,8 @@ export interface InterpreterListener {
   /** What native code and child processes write. */
   onOutput(line: string): void;
   onDeath(error: AudiosimError): void;
+  /** The body of the answer, or null for a request that has no stand-in. */
+  onLookup?(request: Lookup): object | null;
 }
 
 /** The interpreter of the latest call, which resolves if it is fit for another. */
@@ -50,9 +54,16 @@ export class Interpreter {
     this.#command = command;
     // The hash seed is fixed as the interpreter starts, so it is the same for every case.
     const env = { ...process.env, PYTHONHASHSEED: '0', PYTHONUTF8: '1', ORT_DISABLE_TELEMETRY: '1' };
-    const stdio = ['ignore', 'pipe', 'pipe', 'pipe'] as const;
+    const stdio = ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'] as const;
     this.#child = Child.spawn(command, ['-B', LAUNCHER], { env, stdio, guard: 'on-exit' });
     this.#child.onLine((line) => this.#onLine(line), [PROTOCOL_FD]);
+    this.#child.onLine(
+      (line) => {
+        const answer = attempt(() => this.#listener?.onLookup?.(JSON.parse(line) as Lookup)) ?? null;
+        this.#child.pipe(LOOKUP_FD)?.write(`${JSON.stringify(answer)}\n`);
+      },
+      [LOOKUP_FD],
+    );
     this.#child.onLine((line) => line.trim() && this.#listener?.onOutput(line));
     void this.#child.drained(LAST_OUTPUT_WAIT_MS).then((ending) => this.#die(this.#explain(ending)));
   }

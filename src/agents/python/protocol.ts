@@ -87,6 +87,12 @@ export type FromPython =
   | { kind: 'stuck'; why: string; stack: string; forS: number }
   | { kind: 'ended'; reusable: boolean };
 
+/** A POST of an entry's own to a vendor. */
+export interface Lookup {
+  url: string;
+  body: string;
+}
+
 export function encodePcm(pcm: Int16Array): string {
   return Buffer.from(toBytes(pcm)).toString('base64');
 }

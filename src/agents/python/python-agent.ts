@@ -9,6 +9,7 @@ import { rateConverter } from '../../pcm/rate-converter.ts';
 import { OwnModel } from '../../recordings/own-model.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
 import { Environment } from '../../sandbox/environment.ts';
+import { answerLookup, isLookup } from '../entry-lookups.ts';
 import { findInterpreter } from './find-interpreter.ts';
 import { Interpreter } from './interpreter.ts';
 import { Lockstep } from './lockstep.ts';
@@ -73,6 +74,14 @@ class PythonCall {
       onEnvelope: (envelope) => this.#onEnvelope(envelope),
       onOutput: (text) => call.log(text),
       onDeath: fail,
+      onLookup({ url, body }) {
+        try {
+          return isLookup(call, 'POST', url) ? answerLookup(call, url, Buffer.from(body, 'base64')) : null;
+        } catch (error) {
+          fail(error);
+          return null;
+        }
+      },
     });
     // So that a watchdog can say where Python is.
     if (call.clock instanceof VirtualClock) call.clock.holdWhile(() => this.#stuck?.why);

@@ -1,5 +1,5 @@
 // Services that an agent calls beside its LLM. They answer so that the call can go on.
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { splitWords, wordKey } from '../../text/words.ts';
 import { parseMessage, sendJson } from '../messages.ts';
@@ -39,7 +39,7 @@ function embed(input: string, dimensions: number): Float32Array<ArrayBuffer> {
   return counts.map((count) => count / length);
 }
 
-export const embeddings: HttpProtocol = ({ body }, response) => {
+export function embeddingsFor(body: Buffer) {
   const { model, input, dimensions, encoding_format } = parseMessage(body, embeddingRequest, WHAT);
   const data = input.map((each, index) => {
     const vector = embed(each, dimensions ?? (model.endsWith('large') ? 3072 : 1536));
@@ -47,11 +47,11 @@ export const embeddings: HttpProtocol = ({ body }, response) => {
       encoding_format === 'base64' ? Buffer.from(vector.buffer).toString('base64') : [...vector];
     return { object: 'embedding', index, embedding };
   });
-  sendJson(response, 200, { object: 'list', model, data, usage: { prompt_tokens: 0, total_tokens: 0 } });
-};
+  return { object: 'list', model, data, usage: { prompt_tokens: 0, total_tokens: 0 } };
+}
 
 /** Nothing is flagged. A list of texts gets a result each, and a list of parts gets one. */
-export const moderations: HttpProtocol = ({ body }, response) => {
+export function moderationsFor(body: Buffer) {
   const { model, input } = parseMessage(body, moderationRequest, WHAT);
   const all = (value: unknown) => Object.fromEntries(CATEGORIES.map((name) => [name, value]));
   const result = {
@@ -61,5 +61,17 @@ export const moderations: HttpProtocol = ({ body }, response) => {
     category_applied_input_types: all(['text']),
   };
   const texts = Array.isArray(input) && typeof input[0] === 'string' ? input : [input];
-  sendJson(response, 200, { id: `modr-${randomUUID()}`, model, results: texts.map(() => result) });
+  return { id: 'modr-audiosim', model, results: texts.map(() => result) };
+}
+
+export const embeddings: HttpProtocol = ({ body }, response, backing) => {
+  const answer = embeddingsFor(body);
+  if (answer.data.length > 1)
+    backing.onWarning(
+      'the agent embedded several texts at once, and the vectors are simulated: delete any index that it stored',
+    );
+  sendJson(response, 200, answer);
 };
+
+export const moderations: HttpProtocol = ({ body }, response) =>
+  sendJson(response, 200, moderationsFor(body));
