@@ -42,6 +42,7 @@ TURN_TRANSCRIPT = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "new_transcript")
 TURN_METRICS = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "metrics", since="1.6.1")
 TRANSCRIPTION_DELAY = SDK.member(f"{_RECOGNITION}:_EndOfTurnMetrics", "transcription_delay", since="1.6.1")
 SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", TRANSCRIPTION_DELAY.name, until="1.6.1")
+END_OF_TURN_DELAY = SDK.member(f"{_RECOGNITION}:_EndOfTurnInfo", "end_of_turn_delay", until="1.6.1")
 # The SDK logs these, and carries on as if the detector had answered.
 DETECTOR_FAILED = {
     SDK.phrase(_RECOGNITION, "Error predicting end of turn"),

@@ -12,7 +12,7 @@ from livekit.agents import llm
 from .._host.call import Call
 from . import internals as sdk
 from .models import Models
-from .versions import transcription_delay_of
+from .versions import transcription_delay_of, waited_for_more
 
 # On the wall clock a commit that waited for a final comes a moment after it.
 _AT_ONCE_S = 0.015
@@ -62,6 +62,7 @@ class SessionTrace:
             return "hangup"
         if sdk.TURN_DETECTION.of(activity) == "manual":
             return "unknown"
+        self._expects_more |= waited_for_more(turn, sdk.ENDPOINTING.of(activity)["max_delay"])
         delay_s = sdk.ENDPOINTING.of(activity)["max_delay" if self._expects_more else "min_delay"]
         final_took_s = transcription_delay_of(turn)
         final_was_late = final_took_s is None or final_took_s > delay_s

@@ -11,6 +11,8 @@ from .._host.errors import ConfigError
 from .._host.versions import version_of
 from . import internals as sdk
 
+_TIMER_SLACK_S = 0.02
+
 # Each is a tuple for `isinstance`, and empty in a release without the class.
 AUDIO_DETECTORS: tuple[Any, ...] = sdk.AUDIO_DETECTOR.if_present()
 TOOL_RESULTS: tuple[Any, ...] = sdk.TOOL_RESULT.if_present()
@@ -40,3 +42,11 @@ def transcription_delay_of(turn: Any) -> float | None:
         sdk.TURN_METRICS.of(turn) if sdk.TURN_METRICS.is_present else turn
     )
     return delay_s
+
+
+def waited_for_more(turn: Any, max_delay_s: float) -> bool:
+    """Where a release does not tell of a detector's predictions, only the wait shows that it expected more."""
+    if sdk.ON_EOT_PREDICTION.is_present:
+        return False
+    waited_s = sdk.END_OF_TURN_DELAY.of(turn) or 0
+    return waited_s >= max_delay_s - _TIMER_SLACK_S and (transcription_delay_of(turn) or 0) < max_delay_s

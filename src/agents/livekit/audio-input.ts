@@ -15,7 +15,7 @@ export function createAudioInput({ sdk }: Rig): LineInput {
   let frames: ReadableStreamDefaultController<AudioFrame>;
   const stream = new ReadableStream<AudioFrame>({ start: (controller) => void (frames = controller) });
 
-  class Input extends sdk.agents.voice.AudioInput {
+  class Input extends sdk.AudioInput {
     #attached = true;
     readonly #convert = rateConverter(RATE_HZ);
 

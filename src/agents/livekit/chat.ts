@@ -1,7 +1,7 @@
 import type { llm } from '@livekit/agents';
 import type { ChatMessage, Prompt } from '../../contracts/chat.ts';
 import { INSTRUCTIONS_ID, RUNNING } from './internals.ts';
-import { functionToolsOf } from './versions.ts';
+import { functionToolsOf, givenIdsIn } from './versions.ts';
 
 /** What the agent hands its LLM, as plain messages. */
 export function promptOf({ chatCtx, toolCtx }: llm.LLMStream): Prompt {
@@ -10,9 +10,11 @@ export function promptOf({ chatCtx, toolCtx }: llm.LLMStream): Prompt {
       item.type === 'function_call' && item.extra[RUNNING] ? item.callId : [],
     ),
   );
+  const givenIds = givenIdsIn(chatCtx);
   const messages = chatCtx.items
     .flatMap(asMessage)
-    .map((message) => (running.has(message.id ?? '') ? { ...message, outcome: undefined } : message));
+    .map((message) => (running.has(message.id ?? '') ? { ...message, outcome: undefined } : message))
+    .map((message) => ({ ...message, id: givenIds.get(message.id) ?? message.id }));
   return { messages, tools: Object.keys(functionToolsOf(toolCtx)) };
 }
 

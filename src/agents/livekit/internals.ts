@@ -37,8 +37,13 @@ type UpdateActivity = (agent: voice.Agent, options?: unknown) => Promise<void>;
 type Inference = { doInference(method: string, request: { pcm: string }): Promise<unknown> };
 type NativeVad = { predict(pcm: Int16Array): Promise<number>; reset(): void };
 /** The delay is from the end of speech to the last final, in ms. */
-export type EndOfTurn = { newTranscript: string; transcriptionDelay: number | undefined };
-list('voice/audio_recognition', 'newTranscript', 'transcriptionDelay');
+export type EndOfTurn = {
+  newTranscript: string;
+  transcriptionDelay: number | undefined;
+  endOfUtteranceDelay: number;
+};
+list('voice/audio_recognition', 'newTranscript', 'transcriptionDelay', 'endOfUtteranceDelay');
+export type ModelError = voice.ErrorEvent['error'];
 
 const SESSION = 'voice/agent_session#AgentSession';
 export const STARTED = member<boolean>(SESSION, '_started');
@@ -88,6 +93,9 @@ export const ENDPOINTING = member<{ minDelay: number; maxDelay: number } | undef
 );
 /** The only place that shows a committed turn which is never answered. */
 export const ON_END_OF_TURN = member<(turn: EndOfTurn) => Promise<boolean>>(OF_ACTIVITY, 'onEndOfTurn');
+export const ON_MODEL_ERROR = member<((error: ModelError) => void) | undefined>(OF_ACTIVITY, 'onError', {
+  until: '1.4.6',
+});
 export const TOOL_EXECUTOR = member<object | undefined>(OF_ACTIVITY, '_toolExecutor', { since: '1.5.0' });
 export const EXECUTE = member<(run: ToolExecution) => unknown>(
   'voice/tool_executor#ToolExecutor',
@@ -130,6 +138,7 @@ listIn({ since: '1.7.0' }, AGENT, 'updateOptions');
 list('voice/turn_config/endpointing', 'minDelay', 'maxDelay');
 list('voice/turn_config/interruption', 'minDuration', 'minWords');
 list('voice/turn_config/interruption', 'falseInterruptionTimeout', 'resumeFalseInterruption');
+export const IO_FILE = 'dist/voice/io.js';
 list('voice/io#AgentInput', 'audio');
 list('voice/io#AgentOutput', 'audio');
 list('voice/io#AudioInput', 'stream', 'onAttached', 'onDetached');

@@ -5,7 +5,7 @@ import type { Dialogue } from '../../llm-fake/dialogue.ts';
 import { schemaIn } from '../../llm-fake/shapes.ts';
 import { isConversation, promptOf } from './chat.ts';
 import type { Rig } from './rig.ts';
-import { functionToolsOf } from './versions.ts';
+import { functionToolsOf, keepingId } from './versions.ts';
 
 type ChatOptions = Parameters<llm.LLM['chat']>[0];
 
@@ -53,7 +53,9 @@ export function createLlm({ sdk, call }: Rig, dialogue: Dialogue): llm.LLM {
       if (!reply?.call) return;
       const { id: callId, name } = reply.call;
       send({
-        toolCalls: [llm.FunctionCall.create({ callId, name, args: JSON.stringify(reply.call.arguments) })],
+        toolCalls: [
+          llm.FunctionCall.create({ ...keepingId(callId), name, args: JSON.stringify(reply.call.arguments) }),
+        ],
       });
     }
   }

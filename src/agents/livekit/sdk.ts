@@ -7,7 +7,7 @@ import type * as Rtc from '@livekit/rtc-node';
 import { configError } from '../../errors/errors.ts';
 import { isOlder, newestTested, oldestTested } from '../../files/tested-versions.ts';
 import { RATE_HZ } from '../../pcm/frames.ts';
-import { missingName } from './internals.ts';
+import { IO_FILE, missingName } from './internals.ts';
 
 export const SDK_NAME = '@livekit/agents';
 const INSTALL = `npm install ${SDK_NAME}@^${newestTested(SDK_NAME)} @livekit/rtc-node@^0.13.35`;
@@ -17,6 +17,8 @@ export interface Sdk {
   readonly agents: typeof Agents;
   readonly rtc: typeof Rtc;
   readonly version: string;
+  /** Not every release exports it. */
+  readonly AudioInput: typeof Agents.voice.AudioInput;
   /** A frame, at 16 kHz unless told, that owns its samples: rtc-node ignores a view's offset. */
   frame(pcm: Int16Array, rateHz?: number): Rtc.AudioFrame;
   /** Loads a dependency of the SDK. */
@@ -55,6 +57,7 @@ async function load(fromDir: string): Promise<Sdk> {
   return {
     agents: (await import(entryUrl(dir, manifest))) as typeof Agents,
     rtc,
+    AudioInput: ((await import(pathToFileURL(join(dir, IO_FILE)).href)) as typeof Agents.voice).AudioInput,
     version: manifest.version,
     frame: (pcm, rateHz = RATE_HZ) => new rtc.AudioFrame(pcm.slice(), rateHz, 1, pcm.length),
     require: createRequire(join(dir, 'package.json')),

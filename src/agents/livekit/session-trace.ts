@@ -4,7 +4,7 @@ import { messageOf } from '../../errors/errors.ts';
 import type { CommitReason } from '../../trace/events.ts';
 import * as internals from './internals.ts';
 import type { Rig } from './rig.ts';
-import { delaysOf } from './versions.ts';
+import { delaysOf, onModelError, waitedForMore } from './versions.ts';
 
 /** On the wall clock a commit that waited for a final comes a moment after it. */
 const AT_ONCE = fromMs(15);
@@ -16,6 +16,7 @@ export class SessionTrace {
   #userSpeaking = false;
   #lastFinalAt: Samples = -Infinity;
   #expectsMore = false;
+  #modelError: internals.ModelError | undefined;
 
   constructor(rig: Rig, session: voice.AgentSession) {
     this.#rig = rig;
@@ -31,7 +32,8 @@ export class SessionTrace {
       this.#expectsMore = probability < threshold;
     });
     session.on(Events.ConversationItemAdded, ({ item }) => item.type === 'message' && this.#onMessage(item));
-    session.on(Events.Error, ({ error }) => {
+    session.on(Events.Error, (event) => {
+      const error = 'recoverable' in event.error ? event.error : this.#modelError!;
       const source = error.type.replace(/_error$/, '');
       call.emit({
         event: 'error',
@@ -43,6 +45,7 @@ export class SessionTrace {
   }
 
   attach(activity: object): void {
+    onModelError(this.#rig, activity, (error) => (this.#modelError = error));
     const onEndOfTurn = internals.ON_END_OF_TURN.of(activity).bind(activity);
     internals.ON_END_OF_TURN.patch(this.#rig, activity, async (turn) => {
       const reason = this.#reasonFor(turn, activity);
@@ -55,11 +58,12 @@ export class SessionTrace {
     });
   }
 
-  #reasonFor({ transcriptionDelay = Infinity }: internals.EndOfTurn, activity: object): CommitReason {
+  #reasonFor(turn: internals.EndOfTurn, activity: object): CommitReason {
     if (internals.CLOSING.of(this.#session)) return 'hangup';
     if (internals.TURN_DETECTION.of(activity) === 'manual') return 'unknown';
     const { minDelay, maxDelay } = delaysOf(this.#session, activity);
-    const finalWasLate = transcriptionDelay > (this.#expectsMore ? maxDelay : minDelay);
+    this.#expectsMore ||= waitedForMore(this.#rig.sdk, turn, maxDelay);
+    const finalWasLate = (turn.transcriptionDelay ?? Infinity) > (this.#expectsMore ? maxDelay : minDelay);
     if (finalWasLate && this.#rig.call.clock.now() - this.#lastFinalAt <= AT_ONCE) return 'late_transcript';
     return this.#expectsMore ? 'max_delay' : 'silence';
   }

@@ -1,12 +1,22 @@
 // What differs between releases of the SDK. Each is found by feature, and guarded in `internals`.
 import type { inference, llm, voice } from '@livekit/agents';
 import { configError } from '../../errors/errors.ts';
-import { ENDPOINTING, EXECUTE, TOOL_EXECUTOR, type ToolExecution } from './internals.ts';
+import {
+  type EndOfTurn,
+  ENDPOINTING,
+  EXECUTE,
+  type ModelError,
+  ON_MODEL_ERROR,
+  TOOL_EXECUTOR,
+  type ToolExecution,
+} from './internals.ts';
 import type { Rig } from './rig.ts';
 import { type Sdk, SDK_NAME } from './sdk.ts';
 
 type FunctionTools = llm.ToolContext['functionTools'];
 type SessionUpdate = NonNullable<Parameters<voice.AgentSession['updateOptions']>[0]>;
+const TIMER_SLACK_MS = 20;
+
 type Route = (run: ToolExecution) => ToolExecution;
 
 /** A context was once a plain record of tools. */
@@ -82,5 +92,36 @@ export function localDetector(sdk: Sdk): inference.TurnDetector {
   throw configError(
     `endpointing.turn_detector: own needs a detector on the session, since ${SDK_NAME} ${sdk.version} ` +
       'has none built in. Set it to none or scripted.',
+  );
+}
+
+/** An older release gives a tool call an id of its own, and keeps its `extra`. No provider sees a symbol. */
+const GIVEN_ID = Symbol('the id that the scripted LLM gave');
+
+export const keepingId = (callId: string) => ({ callId, extra: { [GIVEN_ID]: callId } });
+
+/** From the id that a call has in the chat to the one that the scripted LLM knows it by. */
+export function givenIdsIn({ items }: llm.ChatContext): Map<string | undefined, string> {
+  const calls = items.filter((item) => item.type === 'function_call');
+  return new Map(
+    calls.map(({ callId, extra }) => [callId, (Reflect.get(extra, GIVEN_ID) as string) ?? callId]),
+  );
+}
+
+/** An older release reports only the cause of a model's error, so the whole is taken on its way there. */
+export function onModelError(rig: Rig, activity: object, listener: (error: ModelError) => void): void {
+  const report = ON_MODEL_ERROR.of(activity)?.bind(activity);
+  if (!report) return;
+  ON_MODEL_ERROR.patch(rig, activity, (error) => {
+    listener(error);
+    report(error);
+  });
+}
+
+/** Where a release does not tell of a detector's predictions, only the wait shows that it expected more. */
+export function waitedForMore({ agents }: Sdk, turn: EndOfTurn, maxDelayMs: number): boolean {
+  if ('EotPrediction' in agents.voice.AgentSessionEventTypes) return false;
+  return (
+    turn.endOfUtteranceDelay >= maxDelayMs - TIMER_SLACK_MS && (turn.transcriptionDelay ?? 0) < maxDelayMs
   );
 }
