@@ -5,7 +5,7 @@ set -euo pipefail
 bin=$(cd "$1" && pwd)
 cd "$(dirname "$0")/.."
 
-files=(python bench examples/frontdesk examples/pipecat)
+files=(python bench examples/frontdesk examples/pipecat self-check)
 "$bin/ruff" format --check --config python/ruff.toml "${files[@]}"
 "$bin/ruff" check --config python/ruff.toml "${files[@]}"
 "$bin/mypy" --config-file python/mypy.ini python/audiosim python/build_hook.py bench/*.py examples/frontdesk

@@ -10,6 +10,7 @@ import { type Case, scenarioOf } from '../scenario/case.ts';
 import { transportNamed } from '../transports/table.ts';
 import { watchdogLimitMs } from './limit.ts';
 import { Pool } from './pool.ts';
+import { checkEnvironments } from './self-check/self-check.ts';
 
 const MAX_WORKERS = 256;
 
@@ -77,7 +78,12 @@ export async function* runCases(
   };
   options.signal?.addEventListener('abort', close);
   if (options.signal?.aborted) close();
+  const callKnownGood = async (testCase: Case) => {
+    const outcome = over.signal.aborted ? undefined : await pool.run({ testCase, options: {}, watchdogMs });
+    return over.signal.aborted ? undefined : outcome?.result;
+  };
   try {
+    if (!agent) await checkEnvironments(cases, callKnownGood);
     for (fill(); queue.length > 0; fill()) {
       const outcome = await queue[0]!;
       if (over.signal.aborted) return;

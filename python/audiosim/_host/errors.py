@@ -84,7 +84,8 @@ def explain(
         return AudiosimError(f"{prefix}the agent called sys.exit({code}): hang up, or raise an error"), stack
     if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
         return AudiosimError(f"{error.filename}:{error.lineno}  has a syntax error: {error.msg}"), stack
-    if isinstance(error, ImportError) and package and not place and _is_installed(package):
+    is_ours = isinstance(error, ImportError) and not place and not _lacks_other_package(error, package)
+    if is_ours and package and _is_installed(package):
         return unsupported(package, str(error).split(" (")[0]), stack
     if isinstance(error, ModuleNotFoundError) and error.name:
         return ConfigError(prefix + _missing(error.name)), stack
@@ -138,6 +139,12 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 def vendor_refusal_in(error: BaseException | None) -> VendorRefused | None:
     return next((cause for cause in _causes(error) if isinstance(cause, VendorRefused)), None)
+
+
+def _lacks_other_package(error: BaseException, package: str | None) -> bool:
+    """As when one of the SDK's modules needs an extra."""
+    name = error.name if isinstance(error, ModuleNotFoundError) else None
+    return bool(name and package and not name.startswith(_IMPORTED_AS[package]))
 
 
 def _is_installed(package: str) -> bool:

@@ -1,30 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
+import { installedInNode, installedInPython, PYTHON_SDKS } from '../../agents/installed.ts';
 import { findInterpreter } from '../../agents/python/find-interpreter.ts';
 import { planOf } from '../../call/plan.ts';
 import { PACKAGE_ROOT } from '../../files/package.ts';
 import { isOlder, isTested, newestTested, oldestTested, testedNear } from '../../files/tested-versions.ts';
-import { outputOf } from '../../processes/child.ts';
 import { type Case, scenarioOf } from '../../scenario/case.ts';
 import { findLibrary } from '../../providers/whisper/library.ts';
 import type { Diagnosis } from './diagnosis.ts';
-
-const PYTHON_PACKAGES = ['livekit-agents', 'pipecat-ai'];
-const PYTHON_TIMEOUT_MS = 20_000;
-/** Reads the packages' metadata, and imports neither: that takes seconds. */
-const PYTHON_PROBE = `
-import json, platform, sys
-assert sys.version_info >= (3, 10)
-from importlib import metadata
-found = {"python": platform.python_version()}
-for name in sys.argv[1:]:
-    try:
-        found[name] = metadata.version(name)
-    except metadata.PackageNotFoundError:
-        pass
-print(json.dumps(found))
-`;
 
 /** The optional packages, as the scenarios' modules would find them. */
 export function checkPackages(cases: readonly Case[]): Diagnosis[] {
@@ -40,7 +22,9 @@ export function checkPackages(cases: readonly Case[]): Diagnosis[] {
     else nodeDirs.add(dirname(file.path));
   }
   const sdks = new Set(
-    [...(nodeDirs.size > 0 ? nodeDirs : [process.cwd()])].map((dir) => nodeVersionOf('@livekit/agents', dir)),
+    [...(nodeDirs.size > 0 ? nodeDirs : [process.cwd()])].map(
+      (dir) => installedInNode('@livekit/agents', dir)?.version,
+    ),
   );
   return [
     ...[...sdks].map((version) =>
@@ -58,7 +42,7 @@ export function checkPackages(cases: readonly Case[]): Diagnosis[] {
 
 function checkOnnx(isNeeded: boolean): Diagnosis {
   const name = 'onnxruntime-web';
-  const version = nodeVersionOf(name, PACKAGE_ROOT);
+  const version = installedInNode(name, PACKAGE_ROOT)?.version;
   if (version !== undefined) return { name, status: 'ok', detail: version };
   if (!isNeeded) return absent(name, 'endpointing.vad: silero');
   const detail = 'is not installed, and a scenario has endpointing.vad: silero';
@@ -77,9 +61,8 @@ function checkWhisper(cases: readonly Case[]): Diagnosis {
 }
 
 function checkPython(interpreter: string): Diagnosis[] {
-  const output = outputOf(interpreter, ['-c', PYTHON_PROBE, ...PYTHON_PACKAGES], PYTHON_TIMEOUT_MS);
-  const line = /^\{"python".*$/m.exec(output ?? '')?.[0];
-  if (line === undefined) {
+  const found = installedInPython(interpreter);
+  if (!found) {
     const fix = "set agent.python to the agent's interpreter, or make a .venv in its project";
     return [
       {
@@ -91,16 +74,15 @@ function checkPython(interpreter: string): Diagnosis[] {
       },
     ];
   }
-  const found = JSON.parse(line) as Record<string, string | undefined>;
   const install = (name: string, version = newestTested(name)) =>
     `${interpreter} -m pip install ${name}==${version}`;
-  const frameworks = PYTHON_PACKAGES.flatMap((name) =>
-    found[name] ? [installed(name, found[name], (tested) => install(name, tested))] : [],
+  const frameworks = PYTHON_SDKS.flatMap((name) =>
+    found.sdks[name] ? [installed(name, found.sdks[name].version, (tested) => install(name, tested))] : [],
   );
   if (frameworks.length > 0)
     return [{ name: 'python', status: 'ok', detail: `${found.python} at ${interpreter}` }, ...frameworks];
-  const detail = `${interpreter} has neither ${PYTHON_PACKAGES.join(' nor ')}`;
-  const fix = `set agent.python to the agent's own interpreter, or run ${PYTHON_PACKAGES.map((name) => install(name)).join(' or ')}`;
+  const detail = `${interpreter} has neither ${PYTHON_SDKS.join(' nor ')}`;
+  const fix = `set agent.python to the agent's own interpreter, or run ${PYTHON_SDKS.map((name) => install(name)).join(' or ')}`;
   return [{ name: 'python', status: 'problem', class: 'config', detail, fix }];
 }
 
@@ -117,12 +99,4 @@ function installed(name: string, version: string, install: (tested: string) => s
 
 function absent(name: string, neededFor: string): Diagnosis {
   return { name, status: 'skipped', detail: `not installed; needed only for ${neededFor}` };
-}
-
-/** Neither package exports its manifest, so look where Node would. */
-function nodeVersionOf(name: string, fromDir: string): string | undefined {
-  const manifest = (createRequire(join(fromDir, 'module.js')).resolve.paths(name) ?? [])
-    .map((dir) => join(dir, name, 'package.json'))
-    .find((file) => existsSync(file));
-  return manifest && (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version;
 }
