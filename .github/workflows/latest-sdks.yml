@@ -1,4 +1,4 @@
-name: Examples on the newest SDKs
+name: SDK releases
 on:
   schedule:
     - cron: "17 5 * * 1"
@@ -17,3 +17,18 @@ jobs:
         with: { python-version: "3.12" }
       - run: npm ci
       - run: npm run release-check -- --latest
+  conformance:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        sdk: [livekit-agents, "@livekit/agents", pipecat-ai]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with: { node-version: 22 }
+      - uses: actions/setup-python@v5
+        with: { python-version: "3.12" }
+      - run: pip install uv && npm ci
+      - run: npm run conformance -- "${{ matrix.sdk }}" --jobs 2
