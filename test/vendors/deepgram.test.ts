@@ -1,6 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { toBytes } from '../../src/pcm/frames.ts';
+import { inferenceStt } from '../../src/vendors/livekit/stt.ts';
 import { openSocket, standIns } from './rig.ts';
+import { withNoSocket } from './virtual-rig.ts';
 
 const LISTEN = '/v1/listen?encoding=linear16&sample_rate=16000';
 const FINALIZE = JSON.stringify({ type: 'Finalize' });
@@ -67,4 +69,10 @@ test.each([
   socket.send(message);
   expect(await closed).toBe(1008);
   expect(rig.problems).toEqual([expect.stringContaining(problem)]);
+});
+
+test("LiveKit Inference confirms a change of the recogniser's settings", async () => {
+  const { send, sent } = (await withNoSocket()).open(inferenceStt);
+  send({ type: 'session.update', settings: { language: 'de' } });
+  expect(sent).toMatchObject([{ type: 'session.updated' }]);
 });

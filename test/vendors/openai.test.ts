@@ -112,3 +112,17 @@ test('a service with no stand-in says which key leaves it alone, and a web page 
     (await fetch(`http://${host}/v1/models`, { headers: { origin: 'https://example.com' } })).status,
   ).toBe(403);
 });
+
+test('speech that is asked for as events comes as events, in MP3', async () => {
+  const { client } = await openai();
+  const answer = await client.audio.speech.create({
+    model: 'gpt-4o-mini-tts',
+    voice: 'ash',
+    input: 'Hello',
+    stream_format: 'sse',
+  });
+  const [, first] = /^data: (.*)/.exec(await answer.text())!;
+  const { type, audio } = JSON.parse(first!) as { type: string; audio: string };
+  // The sync word of an MPEG-2 Layer III frame.
+  expect([type, Buffer.from(audio, 'base64').toString('hex', 0, 2)]).toEqual(['speech.audio.delta', 'fff3']);
+});

@@ -63,10 +63,11 @@ test("each vendor's SDK gets its answers at the vendor's own address, in message
     cartesia_tts: TEXT,
     elevenlabs_tts: TEXT,
     deepgram_speak: ['Metadata', 'Flushed'],
+    deepgram_flux_speak: ['Connected', 'SpeechStarted', 'Flushed', 'SpeechMetadata'],
     deepgram_listen: ['I need fifty tickets', 'I need fifty tickets'],
   });
   const voices = readdirSync(folder).filter((name) => name.endsWith('.pcm'));
-  expect(voices).toHaveLength(10);
+  expect(voices).toHaveLength(11);
   for (const name of voices) expect(wordsHeardIn(fromBytes(readFileSync(join(folder, name)))), name).toBe(4);
   expect([...rig.problems, ...rig.warnings]).toEqual([]);
 }, 180_000);

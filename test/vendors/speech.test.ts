@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { ttsSocket } from '../../src/vendors/cartesia/tts.ts';
+import { fluxSpeak } from '../../src/vendors/deepgram/flux-speak.ts';
 import { speakSocket } from '../../src/vendors/deepgram/speak.ts';
 import { multiStreamInput } from '../../src/vendors/elevenlabs/stream-input.ts';
 import { type Sent, withNoSocket } from './virtual-rig.ts';
@@ -57,18 +58,20 @@ test('ElevenLabs holds a short text until it is flushed, and closes an idle sock
   expect(sent).toEqual([]);
   send({ context_id: 'a', flush: true });
   await rig.wait(20_100);
-  expect(sent[0]).toMatchObject({ contextId: 'a', alignment: { chars: [...'Goodbye '.split('')] } });
+  expect(sent[0]).toMatchObject({ contextId: 'a', alignment: { chars: 'Goodbye '.split('') } });
   expect(sent.slice(-2)).toMatchObject([{ error: 'input_timeout_exceeded' }, { code: 1008, atMs: 21_000 }]);
   expect(rig.warnings).toEqual([expect.stringContaining('20 seconds')]);
 });
 
-test("Deepgram's Clear drops what has not been sent", async () => {
+test.for([
+  ['Clear', speakSocket, ['Metadata', 'Cleared']],
+  ['Interrupt', fluxSpeak, ['Connected', 'SpeechInterrupted']],
+] as const)("Deepgram's %s drops what has not been sent", async ([stop, protocol, expected]) => {
   const rig = await withNoSocket({ tts: { latency: '200ms' } });
-  const { send, sent } = rig.open(speakSocket);
-  for (const message of [{ type: 'Speak', text: 'Goodbye' }, { type: 'Flush' }, { type: 'Clear' }])
-    send(message);
+  const { send, sent } = rig.open(protocol);
+  for (const message of [{ type: 'Speak', text: 'Goodbye.' }, { type: stop }]) send(message);
   await rig.wait(300);
-  expect(sent.map(({ type }) => type)).toEqual(['Metadata', 'Cleared']);
+  expect(sent.map(({ type }) => type)).toEqual(expected);
 });
 
 test("a voice that fails on cue is each vendor's server error, and no problem of the agent's", async () => {

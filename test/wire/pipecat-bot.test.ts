@@ -21,3 +21,12 @@ test("the same bot does the same over Twilio's protocol", async () => {
   const { events } = await expectBoxOffice('twilio', { command, url: 'ws://127.0.0.1:{port}/ws' });
   expect(events('agent_interrupted')).toHaveLength(1);
 });
+
+test('so does one with Flux, the Responses socket and Cartesia, over the eval transport', async () => {
+  const agent = { command, url: 'ws://127.0.0.1:{port}/ws' };
+  const { events } = await expectBoxOffice('pipecat-eval', agent, { FLUX: '1' });
+  expect(events('agent_interrupted')).toHaveLength(1);
+  expect(new Set(events('vendor_called').map(({ vendor }) => vendor))).toEqual(
+    new Set(['deepgram', 'openai', 'cartesia']),
+  );
+});

@@ -100,6 +100,17 @@ test.concurrent.each([
   expect(log).toContain('the call is in-progress');
 });
 
+test.concurrent("a query is left out and an unknown field is Twilio's warning, and the call goes on", async () => {
+  const agent = { ...phone('extra'), url: 'ws://127.0.0.1:{port}/ws?id=7' };
+  const { error, log, warnings } = await call('twilio', { ...hello, agent });
+  expect(error).toBeNull();
+  expect(log).toContain('called at /ws.');
+  expect(warnings).toEqual([
+    expect.stringContaining('no query'),
+    expect.stringMatching(/media\.track.*31951/),
+  ]);
+});
+
 test.concurrent('an agent that passes the stand-in recogniser by fails on the first line, with the line to add', async () => {
   const turns = [{ say: 'Hello' }, { silence: '60s' }];
   const { error, simulated_ms } = await call('twilio', {

@@ -27,7 +27,7 @@ const input = z.discriminatedUnion('type', [
 ]);
 
 /** Traces the request. A model is also a voice. */
-function accept(query: URLSearchParams, defaultEncoding: string, backing: Backing) {
+export function acceptSpeak(query: URLSearchParams, defaultEncoding: string, backing: Backing) {
   const {
     model,
     encoding = defaultEncoding,
@@ -39,9 +39,9 @@ function accept(query: URLSearchParams, defaultEncoding: string, backing: Backin
   return { model, codec: format.codec, rateHz: sample_rate ?? format.rateHz };
 }
 
-/** `/v1/speak`. Audio that is not MP3 comes in a WAV, unless `container` is `none`. */
+/** `/v1/speak` and `/v2/speak`. Audio that is not MP3 comes in a WAV, unless `container` is `none`. */
 export const speakRequest: HttpProtocol = async ({ body, query }, response, backing) => {
-  const { codec: raw, rateHz } = accept(query, 'mp3', backing);
+  const { codec: raw, rateHz } = acceptSpeak(query, 'mp3', backing);
   const codec = raw === 'mp3' || query.get('container') === 'none' ? raw : 'wav';
   const asked = parseMessage(body, z.object({ text }), WHAT);
   const speech = await synthesise(backing.tts, asked.text, { codec, rateHz });
@@ -52,7 +52,7 @@ export const speakRequest: HttpProtocol = async ({ body, query }, response, back
 
 /** `/v1/speak` as a socket. A sentence is spoken once it is whole, and the rest at `Flush`. */
 export const speakSocket: StreamProtocol = (peer, query, backing) => {
-  const { model, ...format } = accept(query, 'linear16', backing);
+  const { model, ...format } = acceptSpeak(query, 'linear16', backing);
   const send = (message: object) => peer.send(JSON.stringify(message));
   const open = () =>
     new SpeechStream(backing, format, {

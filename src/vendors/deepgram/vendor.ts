@@ -1,6 +1,7 @@
 import { HOSTS } from '../hosts.ts';
 import type { Vendor } from '../protocol.ts';
 import { errorBody } from './errors.ts';
+import { fluxSpeak } from './flux-speak.ts';
 import { fluxListen } from './flux.ts';
 import { deepgramListen } from './listen.ts';
 import { speakRequest, speakSocket } from './speak.ts';
@@ -13,7 +14,7 @@ export const deepgram: Vendor = {
     '/listen': { part: 'stt', stream: deepgramListen },
     '/v2/listen': { part: 'stt', stream: fluxListen },
     '/speak': { part: 'tts', post: speakRequest, stream: speakSocket },
-    '/v2/speak': { part: 'tts' },
+    '/v2/speak': { part: 'tts', post: speakRequest, stream: fluxSpeak },
   },
   address: {
     variable: 'AUDIOSIM_DEEPGRAM_URL',

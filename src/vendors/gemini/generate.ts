@@ -51,16 +51,7 @@ function plainMessages(contents: readonly unknown[]): ChatMessage[] {
           open.some((any) => any.id === id) ? each.id === id : each.tool === tool,
         );
         const [answered] = at < 0 ? [] : open.splice(at, 1);
-        const response = field(result, 'response');
-        // Google's SDK sends no id when it runs a tool itself, and has a wrapper of its own.
-        const own = id === undefined ? field(response, 'result') : undefined;
-        return [
-          {
-            role: 'tool_result',
-            text: resultText(own === undefined ? response : { output: own }),
-            id: answered?.id,
-          },
-        ];
+        return [{ role: 'tool_result', text: resultText(field(result, 'response')), id: answered?.id }];
       }
       const text = textIn(part, 'text');
       if (!text || field(part, 'thought')) return [];

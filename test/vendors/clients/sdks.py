@@ -22,6 +22,7 @@ from cartesia.types import TTSSSEEvent, WebsocketResponse
 from deepgram.listen.v1.socket_client import V1SocketClientResponse as ListenMessage
 from deepgram.listen.v2 import types as flux_types
 from deepgram.speak.v1 import types as speak_types
+from deepgram.speak.v2 import types as flux_speak_types
 from google import genai
 from livekit import rtc
 from livekit.plugins import cartesia as livekit_cartesia, elevenlabs as livekit_elevenlabs
@@ -104,19 +105,15 @@ def anthropic_messages():
 
 
 def gemini_generate():
-    """This SDK validates what it receives, and runs the tool itself."""
-    calls = []
-
-    def reserve(count: int) -> str:
-        calls.append({"count": count})
-        return json.dumps(RESULT)
-
+    """This SDK validates what it receives."""
+    declaration = {"name": "reserve", "parameters_json_schema": SCHEMA}
+    settings = {"model": "m", "config": {"tools": [{"function_declarations": [declaration]}]}}
     with genai.Client() as client:
-        asked = {"model": "m", "contents": ASKED, "config": {"tools": [reserve]}}
-        whole = client.models.generate_content(**asked).text
-        parts = [chunk.candidates[0].content.parts[0] for chunk in client.models.generate_content_stream(**asked)]
-    assert "".join(part.text or "" for part in parts) == whole and calls[0] == calls[1]
-    return [calls[0], whole]
+        first = client.models.generate_content(contents=ASKED, **settings)
+        result = genai.types.Part.from_function_response(name="reserve", response=RESULT)
+        chat = [ASKED, first.candidates[0].content, genai.types.UserContent(result)]
+        reply = "".join(chunk.text or "" for chunk in client.models.generate_content_stream(contents=chat, **settings))
+    return [first.function_calls[0].args, reply]
 
 
 def openai_lookups():
@@ -173,6 +170,17 @@ def deepgram_speak():
     return [checked(speak_types.SpeakV1Metadata, first).type, checked(speak_types.SpeakV1Flushed, last).type]
 
 
+def deepgram_flux_speak():
+    with deepgram.DeepgramClient().speak.v2.connect(model="flux-alexis-en", encoding="linear16", sample_rate=16000) as socket:
+        socket.send_speak(flux_speak_types.SpeakV2Speak(text=TEXT))
+        socket.send_flush()
+        socket.send_close()
+        messages = list(socket)
+    save("deepgram flux", (message for message in messages if isinstance(message, bytes)))
+    others = (message for message in messages if not isinstance(message, bytes))
+    return [checked(getattr(flux_speak_types, f"SpeakV2{each.type}"), each).type for each in others]
+
+
 def deepgram_listen():
     listen = deepgram.DeepgramClient().listen
     audio = {"encoding": "linear16", "sample_rate": 16000}
@@ -201,7 +209,7 @@ async def livekit_plugins():
 
 
 checks = [openai_chat, openai_responses, openai_responses_streamed, openai_responses_socket, anthropic_messages]
-checks += [gemini_generate, openai_lookups, cartesia_tts, deepgram_speak, deepgram_listen]
+checks += [gemini_generate, openai_lookups, cartesia_tts, deepgram_speak, deepgram_flux_speak, deepgram_listen]
 answers = {check.__name__: check() for check in checks}
 answers["elevenlabs_tts"] = asyncio.run(elevenlabs_tts())
 asyncio.run(livekit_plugins())

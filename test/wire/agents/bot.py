@@ -1,23 +1,27 @@
-"""A Pipecat bot with Deepgram and OpenAI, under Pipecat's own runner. It knows nothing of audiosim."""
+"""A Pipecat bot with vendors' plugins at their own addresses, under Pipecat's own runner. It knows nothing of audiosim."""
 
 import os
 
 from pipecat.audio.vad.silero import SileroVADAnalyzer
+from pipecat.evals.transport import EvalTransportParams
 from pipecat.frames.frames import LLMRunFrame
 from pipecat.pipeline.pipeline import Pipeline
 from pipecat.pipeline.worker import PipelineWorker
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import LLMContextAggregatorPair, LLMUserAggregatorParams
-from pipecat.runner.utils import parse_telephony_websocket
+from pipecat.runner.utils import create_transport, parse_telephony_websocket
 from pipecat.serializers.protobuf import ProtobufFrameSerializer
 from pipecat.serializers.twilio import TwilioFrameSerializer
+from pipecat.services.cartesia.tts import CartesiaTTSService
+from pipecat.services.deepgram.flux.stt import DeepgramFluxSTTService
 from pipecat.services.deepgram.stt import DeepgramSTTService
 from pipecat.services.llm_service import FunctionCallParams
 from pipecat.services.openai.llm import OpenAILLMService
+from pipecat.services.openai.responses.llm import OpenAIResponsesLLMService
 from pipecat.services.openai.tts import OpenAITTSService
 from pipecat.transports.websocket.fastapi import FastAPIWebsocketParams, FastAPIWebsocketTransport
 from pipecat.turns.user_stop import SpeechTimeoutUserTurnStopStrategy
-from pipecat.turns.user_turn_strategies import UserTurnStrategies
+from pipecat.turns.user_turn_strategies import ExternalUserTurnStrategies, UserTurnStrategies
 from pipecat.workers.runner import WorkerRunner
 
 
@@ -34,11 +38,23 @@ async def serializer_for(websocket):
     if websocket.url.path == "/ws-client":
         return ProtobufFrameSerializer()
     _, call = await parse_telephony_websocket(websocket)
-    # Hanging up would call Twilio's API.
-    return TwilioFrameSerializer(call["stream_id"], params=TwilioFrameSerializer.InputParams(auto_hang_up=False))
+    account = os.environ["TWILIO_ACCOUNT_SID"], os.environ["TWILIO_AUTH_TOKEN"]
+    return TwilioFrameSerializer(call["stream_id"], call["call_id"], *account)
 
 
-async def bot(runner_args):
+async def with_flux(runner_args):
+    transport = await create_transport(
+        runner_args, {"eval": lambda: EvalTransportParams(audio_in_enabled=True, audio_out_enabled=True)}
+    )
+    stt = DeepgramFluxSTTService(
+        api_key=os.environ["DEEPGRAM_API_KEY"], settings=DeepgramFluxSTTService.Settings(keyterm=["matinee"])
+    )
+    llm = OpenAIResponsesLLMService(api_key=os.environ["OPENAI_API_KEY"])
+    tts = CartesiaTTSService(api_key=os.environ["CARTESIA_API_KEY"], settings=CartesiaTTSService.Settings(voice="v"))
+    return transport, stt, llm, tts, ExternalUserTurnStrategies()
+
+
+async def with_nova(runner_args):
     serializer = await serializer_for(runner_args.websocket)
     transport = FastAPIWebsocketTransport(
         runner_args.websocket,
@@ -53,12 +69,17 @@ async def bot(runner_args):
         settings=OpenAILLMService.Settings(model="gpt-4.1-mini", system_instruction="You sell tickets."),
     )
     tts = OpenAITTSService(api_key=os.environ["OPENAI_API_KEY"])
+    return transport, stt, llm, tts, UserTurnStrategies(stop=[SpeechTimeoutUserTurnStopStrategy()])
+
+
+async def bot(runner_args):
+    transport, stt, llm, tts, strategies = await (with_flux if os.getenv("FLUX") else with_nova)(runner_args)
     context = LLMContext(tools=[reserve])
     user, assistant = LLMContextAggregatorPair(
         context,
         user_params=LLMUserAggregatorParams(
             vad_analyzer=SileroVADAnalyzer(),
-            user_turn_strategies=UserTurnStrategies(stop=[SpeechTimeoutUserTurnStopStrategy()]),
+            user_turn_strategies=strategies,
         ),
     )
     worker = PipelineWorker(Pipeline([transport.input(), stt, user, llm, tts, transport.output(), assistant]))

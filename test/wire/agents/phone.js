@@ -36,7 +36,8 @@ async function ask(messages) {
   return ask(messages);
 }
 
-new WebSocketServer({ host: '127.0.0.1', port: Number(port) }).on('connection', (phone) => {
+new WebSocketServer({ host: '127.0.0.1', port: Number(port) }).on('connection', (phone, request) => {
+  console.log(`called at ${request.url}.`);
   const messages = [];
   let streamSid;
   let deepgram;
@@ -58,6 +59,7 @@ new WebSocketServer({ host: '127.0.0.1', port: Number(port) }).on('connection', 
     if (fault === 'hang') for (;;);
     if (fault === 'garbage') return phone.send('{"event": "media"');
     if (fault === 'no-sid') return phone.send(JSON.stringify({ event: 'media', media: { payload: BEEP } }));
+    if (fault === 'extra') return send('media', { payload: BEEP, track: 'outbound' });
     if (fault === 'drop') return phone.terminate();
     if (fault === 'beep' || fault === 'goodbye' || fault === 'stubborn') beep();
     if (fault === 'goodbye') return phone.close(1000);
