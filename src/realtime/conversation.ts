@@ -43,6 +43,17 @@ export class Conversation {
     return this.#calledAt.has(callId);
   }
 
+  /** Whether this holds words of the caller's, spoken or typed. */
+  wasSaid(text: string): boolean {
+    return this.#events().some(
+      (event) =>
+        isOfCaller(event) &&
+        'transcript' in event &&
+        event.transcript !== '' &&
+        text.startsWith(event.transcript),
+    );
+  }
+
   /** Adds an item of the model's own, and gives the one before it. */
   append(item: HeldItem): string | null {
     if (item.role === 'tool_call') this.#calledAt.set(item.callId!, this.#trace.entries.length);

@@ -173,6 +173,20 @@ describe('Gemini Live', () => {
     expect(deaf.turns[1]!.reply_played).toBe('Stopping.');
   });
 
+  test("takes a trailing turn of the model's for a prompt, as LiveKit's plugin means it", async () => {
+    const turns = [
+      { role: 'model', parts: [{ text: 'Introduce billing.' }] },
+      { role: 'user', parts: [{ text: '.' }] },
+    ];
+    const scenario = {
+      first_speaker: 'agent',
+      llm: { rules: [{ asked: 'billing', say: 'Billing here.' }] },
+      turns: [{ say: 'Hello' }],
+    };
+    const { greeting } = await callGemini(scenario, {}, { clientContent: { turns, turnComplete: true } });
+    expect(greeting).toBe('Billing here.');
+  });
+
   test('cancels a tool call that the caller talks over, and does not answer its result', async () => {
     const tools = { reserve: { takes: '3s', returns: { reference: 'A7' } } };
     const { received, turns } = await callGemini({

@@ -118,15 +118,22 @@ class Connection {
     this.#peer.send(JSON.stringify(message));
   }
 
-  #add(role: 'user' | 'assistant', text: string): void {
+  #add(role: 'user' | 'assistant' | 'system', text: string): void {
     if (text.trim()) this.session.send({ kind: 'add', item: { id: this.#model.newId('item'), role, text } });
   }
 
   #takeContent(content: unknown): void {
     this.#interrupt();
-    for (const turn of listIn(content, 'turns'))
-      this.#add(field(turn, 'role') === 'model' ? 'assistant' : 'user', textsIn(turn).join(' '));
-    if (field(content, 'turnComplete') !== true) return;
+    const isComplete = field(content, 'turnComplete') === true;
+    // With no system role, a client prompts the model in either of the others, and may add a blank turn or a dot.
+    const turns = listIn(content, 'turns').filter((turn) => /[^\s.]/.test(textsIn(turn).join('')));
+    for (const turn of turns) {
+      const text = textsIn(turn).join(' ');
+      const isLast = isComplete && !this.#awaitsHistory && turn === turns.at(-1);
+      if (field(turn, 'role') === 'model') this.#add(isLast ? 'system' : 'assistant', text);
+      else this.#add(this.session.conversation.wasSaid(text) ? 'user' : 'system', text);
+    }
+    if (!isComplete) return;
     if (!this.#awaitsHistory) this.session.send({ kind: 'respond', ifBusy: 'replace' });
     this.#awaitsHistory = false;
   }
