@@ -21,7 +21,7 @@ test('--set with null removes a key', () => {
 });
 
 test.each([
-  ['agent: { url: "ws://127.0.0.1:1/ws" }', 'pipecat or twilio'],
+  ['agent: { url: "ws://127.0.0.1:1/ws" }', 'pipecat or twilio or pipecat-eval'],
   ['agent: { command: "false" }', 'console'],
   ['agent: { name: desk }', 'livekit'],
   ['transports: { console: { agent: { command: "false" } } }', 'console'],

@@ -66,7 +66,7 @@ export async function withNoSocket(keys: object = {}) {
       sent,
       send: (message: object) => stream.onMessage(Buffer.from(JSON.stringify(message)), false),
       /** Streams the scenario's first line as these parts, and then silence. Gives when each word ended, in ms. */
-      async say(parts: SpeechPart[], silenceMs: number): Promise<number[]> {
+      say: async (parts: SpeechPart[], silenceMs: number): Promise<number[]> => {
         const utterance = speak(parts, { voice: 'rms' });
         hearing.prime(1, scenario.turns[0]!, utterance);
         const audio = concat([utterance.pcm, new Int16Array(fromMs(silenceMs))]);
