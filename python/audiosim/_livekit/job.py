@@ -65,6 +65,10 @@ class Job:
             inference_executor=self._inference,
         )
         call.on_end(sdk.JOB_FOLDER.of(job).cleanup)
+        if "userdata" in call.settings and not job.simulation_context():
+            # An older release looks for the dispatch in the room, not in the job's attributes.
+            simulation = SimulationContext(SimulationDispatch(**self._simulation()), job)
+            call.patch(job, "simulation_context", lambda: simulation)
         wait = job.wait_for_participant
 
         async def wait_for_caller(*, identity: str | None = None, **options: Any) -> Any:

@@ -17,6 +17,7 @@ from .attach import AttachedSession
 from .models import Models
 from .room import Room
 from .vendors import CLOUD_ONLY
+from .versions import WITHOUT_CLOUD
 
 _SIP = rtc.ParticipantKind.PARTICIPANT_KIND_SIP
 
@@ -35,8 +36,7 @@ class RoomSessions:
 
         async def start(session: AgentSession[Any], agent: Agent, **options: Any) -> Any:
             self._attach(session)
-            # Both are for LiveKit Cloud, and neither changes what the caller hears.
-            return await start_session(session, agent, **{**options, "record": False, "session_host": False})
+            return await start_session(session, agent, **{**options, **WITHOUT_CLOUD})
 
         async def start_on_the_line(room_io: RoomIO, **options: Any) -> None:
             self._connect(room_io)

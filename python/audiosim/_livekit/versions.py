@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import inspect
 from typing import Any
 
 from livekit import rtc
-from livekit.agents import inference, tts
+from livekit.agents import AgentSession, inference, tts
 
 from .._host.errors import ConfigError
 from .._host.versions import version_of
@@ -17,6 +18,13 @@ _TIMER_SLACK_S = 0.02
 AUDIO_DETECTORS: tuple[Any, ...] = sdk.AUDIO_DETECTOR.if_present()
 TOOL_RESULTS: tuple[Any, ...] = sdk.TOOL_RESULT.if_present()
 DUPLEX_MODELS: tuple[Any, ...] = sdk.DUPLEX_MODEL.if_present()
+
+# Options of `AgentSession.start` that are for LiveKit Cloud. Neither changes what the caller hears.
+WITHOUT_CLOUD = {
+    name: False
+    for name in ("record", "session_host")
+    if name in inspect.signature(AgentSession.start).parameters
+}
 
 
 def local_detector() -> Any:
@@ -45,7 +53,7 @@ def transcription_delay_of(turn: Any) -> float | None:
 
 
 def waited_for_more(turn: Any, max_delay_s: float) -> bool:
-    """Where a release does not tell of a detector's predictions, only the wait shows that it expected more."""
+    """Where a release hides a detector's predictions, only the wait shows that it expected more."""
     if sdk.ON_EOT_PREDICTION.is_present:
         return False
     waited_s = sdk.END_OF_TURN_DELAY.of(turn) or 0

@@ -21,7 +21,7 @@ from .._host.call import Call
 from .chat import note_prompt
 from .realtime import is_simulated_realtime
 from .stt import SimulatedSTT
-from .versions import FirstPushes, LLMContextUserTurnFrame, is_unusable
+from .versions import FirstPushes, LLMContextUserTurnFrame, ReplyEnds, is_unusable
 
 # On the wall clock a commit that waited for a final comes a moment after it.
 _AT_ONCE_S = 0.015
@@ -82,6 +82,7 @@ class PipelineTrace(BaseObserver):
         self._bot_speaking = False
         self._context: LLMContext | None = None
         self._open_replies = 0
+        self._reply_ends = ReplyEnds(call, self._end_reply)
         self._model_due: asyncio.TimerHandle | None = None
         self._own_reply = ""
         self._last_final_at = self._vad_stopped_at = -math.inf
@@ -103,6 +104,7 @@ class PipelineTrace(BaseObserver):
         if isinstance(frame, frames.LLMFullResponseStartFrame) and is_simulated_realtime(data.source):
             self._open_replies = 0
         self._follow_bot(frame)
+        self._reply_ends.follow(frame)
         if isinstance(frame, frames.ErrorFrame):
             self._call.report_if_users(frame.exception)
             # The simulated recogniser records its own.
@@ -113,7 +115,7 @@ class PipelineTrace(BaseObserver):
 
     def on_played(self, frame: frames.Frame) -> None:
         """A reply is over once its end has followed its audio out."""
-        if isinstance(frame, frames.LLMFullResponseEndFrame):
+        if isinstance(frame, frames.LLMFullResponseEndFrame) and self._reply_ends.is_news(frame):
             self._call.loop.call_soon(self._end_reply)
 
     def update_state(self) -> None:

@@ -88,6 +88,33 @@ class FirstPushes:
         return is_new
 
 
+class ReplyEnds:
+    """In an older release, a TTS with word timings swallows the end of a reply that has no text."""
+
+    def __init__(self, call: Call, end_reply: Callable[[], None]) -> None:
+        self._call = call
+        self._end_reply = end_reply
+        self._has_text = False
+        self._ended: set[int] = set()
+
+    def is_news(self, end: frames.Frame) -> bool:
+        is_new = end.id not in self._ended
+        self._ended.add(end.id)
+        return is_new
+
+    def follow(self, frame: frames.Frame) -> None:
+        def end_unless_played(_settled: object) -> None:
+            if self.is_news(frame):
+                self._end_reply()
+
+        if isinstance(frame, frames.LLMFullResponseStartFrame):
+            self._has_text = False
+        elif isinstance(frame, frames.LLMTextFrame | frames.TTSStartedFrame):
+            self._has_text = True
+        elif isinstance(frame, frames.LLMFullResponseEndFrame) and not self._has_text:
+            self._call.ask("settle").add_done_callback(end_unless_played)
+
+
 def set_stop_strategies(call: Call, controller: Any, stop: list[Any]) -> None:
     strategies = sdk.STRATEGIES.of(controller)
     call.patch(strategies, "stop", stop)
