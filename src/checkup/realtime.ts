@@ -132,7 +132,7 @@ export function realtimeRemedy({ number, check }: Finding, outcome: CaseOutcome)
   }
   const remedies: Record<number, Remedy> = {
     [PAUSE]: {
-      text: `The model ends a turn after ${now.silenceMs} ms of silence. Set ${options.silence} to ${PATIENT_MS}${now.api === 'openai' ? ', or use semantic_vad' : ''}. A longer silence slows every reply.`,
+      text: `The model ends a turn after ${now.silenceMs} ms of silence. Set ${options.silence} to ${PATIENT_MS}. That slows every reply, so prefer a semantic VAD if the vendor has one.`,
       set: PATIENT,
     },
     [BACKCHANNEL]: {

@@ -131,16 +131,18 @@ ${SOLD_OUT}`,
 
   test("the checkup leaves out what cannot apply, and names the model's option", async () => {
     const options = { transport: 'loopback', cwd: waiting(400).dir, set: [`agent.python=${PYTHON}`] };
-    const { findings } = await checkup('src/agent.py', { ...options, filter: ['1', '4', '17', '25'] });
+    const { findings } = await checkup('src/agent.py', { ...options, filter: ['1', '4', '17', '22', '25'] });
     expect(findings).toMatchObject([
       { number: 28, status: 'passed' },
       {
         status: 'failed',
-        fix: expect.stringMatching(/400 ms.*turn_detection.silence_duration_ms/),
+        fix: expect.stringMatching(/400 ms.*RealtimeModel's turn_detection.silence_duration_ms/),
         tried: 'With that setting it passes.',
       },
       { status: 'not_run', cause: expect.stringContaining('fault of an STT') },
       { status: 'not_run', cause: expect.stringContaining('fault of a TTS') },
+      // A muted track in a room goes on sending silence.
+      { number: 22, status: 'passed' },
       { status: 'not_run', cause: expect.stringContaining('only at the vendor') },
     ]);
   });

@@ -70,9 +70,9 @@ describe('after a barge-in', () => {
     const on: Bridge['on'] = (event, send) => {
       if (event.type === 'response.output_audio.delta') first ??= event.item_id;
       if (event.type === 'input_audio_buffer.speech_started' && first)
-        send({ type: 'conversation.item.truncate', item_id: first, content_index: 0, audio_end_ms: 3600 });
+        send({ type: 'conversation.item.truncate', item_id: first, content_index: 0, audio_end_ms: 2000 });
     };
-    const turns = [{ say: 'Two tickets' }, cutAfter('3500ms')[1]];
+    const turns = [{ say: 'Two tickets' }, cutAfter('1900ms')[1]];
     const { failed } = await callOpenAi({ llm, turns }, { on, truncateAt: () => undefined });
     expect(failed).toMatchObject([{ why: expect.stringContaining('heard "Your tickets are ready."') }]);
   });

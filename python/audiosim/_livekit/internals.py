@@ -147,6 +147,9 @@ OWNED_PARTICIPANT = ENTRY.member("livekit.rtc._proto.participant_pb2", "OwnedPar
 # Every method of the server API goes through here.
 API_REQUEST = ENTRY.member("livekit.api.twirp_client:TwirpClient", "request")
 
+# Where a realtime plugin keeps its options. Without them its turn detection counts as unknown.
+REALTIME_OPTIONS = "_opts"
+
 
 class STT(stt.STT[Any]):
     @abstractmethod

@@ -243,8 +243,7 @@ class Session(llm.RealtimeSession[Any]):
 
 
 def _detection_of(model: object) -> Message:
-    """Where a plugin keeps its options is private. Without them the report says that its VAD is a guess."""
-    options = getattr(model, "_opts", None)
+    options = getattr(model, sdk.REALTIME_OPTIONS, None)
     names = {"openai": "turn_detection", "gemini": "realtime_input_config"}
     return {api: getattr(options, name) or None for api, name in names.items() if hasattr(options, name)}
 

@@ -15,11 +15,15 @@ from .vad import VAD
 def note_turn_settings(call: Call, session: agents.AgentSession[Any]) -> None:
     """Call it before `TurnTaking` replaces the interruption mode."""
     asked = session.interruption_detection
+    is_noted = False
 
     def on_state(event: agents.AgentStateChangedEvent) -> None:
+        nonlocal is_noted
         activity = sdk.ACTIVITY.of(session)
-        if event.new_state != "thinking" or activity is None:
+        # With a realtime model an agent may never be thinking.
+        if event.new_state not in ("thinking", None if is_noted else "speaking") or activity is None:
             return
+        is_noted = True
         agent, interruption = session.current_agent, session.options.interruption
         delays, detection = sdk.ENDPOINTING.of(activity), sdk.TURN_DETECTION.of(activity) or "vad"
         vad = agent.vad if is_given(agent.vad) else session.vad

@@ -113,3 +113,11 @@ _TIMEOUT_SOURCE = "pipecat.turns.user_stop.speech_timeout_user_turn_stop_strateg
 _TRIGGER = SCRIPTED.phrase(_TIMEOUT_SOURCE, "trigger_user_turn_stopped", until="1.15.0")
 _REPORT = SCRIPTED.phrase(_TIMEOUT_SOURCE, "report_user_turn_stopped", since="1.15.0")
 END_TURN = _REPORT if Name(_TIMEOUT, _REPORT).is_present else _TRIGGER
+
+# Of realtime services, whose modules need extras. Each is looked for as its service is made.
+SERVICE_TOOLS = Name("pipecat.services.llm_service:LLMService", "_service_tools")
+ULTRAVOX_PARAMS = Name("pipecat.services.ultravox.llm:UltravoxRealtimeLLMService", "_params")
+GEMINI_KEY = Name("pipecat.services.google.gemini_live.llm:GeminiLiveLLMService", "_api_key")
+VERTEX_CREDENTIALS = Name(
+    "pipecat.services.google.gemini_live.vertex.llm:GeminiLiveVertexLLMService", "_get_credentials"
+)

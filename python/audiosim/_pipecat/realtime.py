@@ -26,7 +26,6 @@ from .._host.internals import Name
 from .._host.keys import any_key
 from . import internals as sdk
 from .classes import beneath, derive, is_users_class
-from .realtime_socket import Socket
 
 _OPENAI = "pipecat.services.openai.realtime.llm"
 # By API: its service, and the function that opens its socket.
@@ -74,15 +73,15 @@ def realtime_class(call: Call, kind: type, vendor: Any) -> Any:
         _simulate(call, service)
 
     members: dict[str, Any] = {"__init__": construct}
-    if hasattr(vendor, "_get_credentials"):
+    if hasattr(vendor, sdk.VERTEX_CREDENTIALS.name):
         # Vertex AI fetches a token as it is constructed, and speaks the same protocol as the Gemini API.
-        members["_get_credentials"] = staticmethod(lambda *_args: None)
+        members[sdk.VERTEX_CREDENTIALS.name] = staticmethod(lambda *_args: None)
         members["create_client"] = _create_keyed_client
     return beneath(kind, vendor, derive(vendor, (vendor,), members))
 
 
 def _create_keyed_client(service: Any) -> None:
-    service._api_key = _PLACEHOLDER
+    sdk.GEMINI_KEY.set(service, _PLACEHOLDER)
     _SERVICES["gemini"][0].value.create_client(service)
 
 
@@ -90,19 +89,19 @@ def like_other_vendor(call: Call, built: Any, blank: Any = None) -> LLMService[A
     """OpenAI's service, with the tools, the instructions and the events of another vendor's."""
     name = type(built).__name__
     # A full-duplex model takes no turns, and a subclass's own code would not run.
-    if "Live" in name or is_users_class(type(built)):
+    if "Live" in name or is_users_class(type(built)) or not _describes_itself():
         raise ConfigError(
             f"{name} is a realtime service that audiosim cannot simulate. "
             "To call the real one, say llm: own and run with --clock wall."
         )
     settings = sdk.SETTINGS.of(built)
     properties = getattr(settings, "session_properties", None)
-    medium = getattr(getattr(built, "_params", None), "output_medium", None)
+    medium = getattr(getattr(built, sdk.ULTRAVOX_PARAMS.name, None), "output_medium", None)
     service = _openai_service(
         blank,
         modalities=["text"] if medium == "text" else getattr(properties, "output_modalities", None),
         system_instruction=settings.system_instruction or getattr(properties, "instructions", None),
-        tools=built._service_tools(),
+        tools=sdk.SERVICE_TOOLS.of(built)(),
         has_server_vad=properties is None or built.service_metadata_frame().user_turn_strategies is not None,
     )
     for event in sdk.EVENT_HANDLERS.of(built).keys() - sdk.EVENT_HANDLERS.of(service).keys():
@@ -114,6 +113,11 @@ def like_other_vendor(call: Call, built: Any, blank: Any = None) -> LLMService[A
         _speak_first(service)
     call.note("replaced", what=f"realtime service {name}", by="OpenAI's, on the simulated model")
     return _simulate(call, service, is_named=False)
+
+
+def _describes_itself() -> bool:
+    """In an older release, a service does not say what its tools are or who ends its turns."""
+    return sdk.SERVICE_TOOLS.is_present and sdk.DESCRIBE_SERVICE.is_present
 
 
 def _speak_first(service: Any) -> None:
@@ -170,6 +174,9 @@ def _openai_service(
 
 
 def _simulate(call: Call, service: Any, *, is_named: bool = True) -> LLMService[Any]:
+    # It needs websockets, which only a realtime service is sure to have brought.
+    from .realtime_socket import Socket
+
     api = api_of(type(service))
     assert api
     connect = _SERVICES[api][1]

@@ -29,6 +29,9 @@ function member<Value>(place: string, name: string, releases: Releases = {}) {
   };
 }
 
+/** Where a realtime plugin keeps its options. Without them its turn detection counts as unknown. */
+export const REALTIME_OPTIONS = '_options';
+
 export interface ToolExecution {
   readonly tool: { execute(args: Record<string, unknown>, options: llm.ToolOptions): unknown };
   readonly runCtx: voice.RunContext;

@@ -6,7 +6,7 @@ import type { RealtimeModel } from '../../realtime/model.ts';
 import { type Declared, PluginSession } from '../../realtime/plugin-session.ts';
 import { isMapping, type Mapping } from '../../scenario/merge.ts';
 import { asMessage } from './chat.ts';
-import { INSTRUCTIONS_ID } from './internals.ts';
+import { INSTRUCTIONS_ID, REALTIME_OPTIONS } from './internals.ts';
 import type { Rig } from './rig.ts';
 import { functionToolsOf } from './versions.ts';
 
@@ -40,8 +40,7 @@ class Generation {
 
 function declaredBy(model: llm.RealtimeModel): Declared {
   const { capabilities } = model;
-  // Where a plugin keeps its options is private. Without them the report says that its VAD is a guess.
-  const own: unknown = Reflect.get(model, '_options');
+  const own: unknown = Reflect.get(model, REALTIME_OPTIONS);
   const option = (api: string, name: string) =>
     isMapping(own) && name in own ? { [api]: (own[name] ?? null) as Mapping | null } : {};
   return {

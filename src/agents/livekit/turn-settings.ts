@@ -6,9 +6,13 @@ import { delaysOf } from './versions.ts';
 /** Tells the trace how each turn was taken. Call it before `TurnTaking` replaces the interruption mode. */
 export function noteTurnSettings(rig: Rig, session: voice.AgentSession): void {
   const asked = session.interruptionDetection;
+  let isNoted = false;
   session.on(rig.sdk.agents.voice.AgentSessionEventTypes.AgentStateChanged, ({ newState }) => {
     const activity = ACTIVITY.of(session);
-    if (newState !== 'thinking' || !activity) return;
+    // With a realtime model an agent may never be thinking.
+    if (newState !== 'thinking' && (newState !== 'speaking' || isNoted)) return;
+    if (!activity) return;
+    isNoted = true;
     const agent = session.currentAgent;
     const { turnHandling, aecWarmupDuration } = session.sessionOptions;
     const { enabled, minDuration, minWords, resumeFalseInterruption, falseInterruptionTimeout } =

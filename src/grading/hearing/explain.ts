@@ -113,7 +113,8 @@ export function whySplit(turn: TurnFacts, commit: Commit): Reason | undefined {
   if (!next) return undefined;
   const final = next.finals[0];
   if (!final || next.finals.every(({ holds }) => holds.length === 0)) {
-    return because('unprompted', `${quoted(next.text)} was committed, which the caller never said`);
+    const what = next.text ? quoted(next.text) : 'a turn with no words';
+    return because('unprompted', `${what} was committed, which the caller never said`);
   }
   const repeats = commit.finals.some(({ holds: [range] }) =>
     final.holds.some(({ turn: other, from }) => other === range?.turn && from === range.from),
