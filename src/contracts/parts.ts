@@ -11,8 +11,7 @@ export interface Parts {
 }
 
 export interface Recogniser {
-  /** `isRealtime`: for a speech-to-speech model, which has the words at once. Only their `transcription` takes time. */
-  open(listener: (event: RecogniserEvent) => void, options?: { isRealtime?: boolean }): RecogniserStream;
+  open(listener: (event: RecogniserEvent) => void): RecogniserStream;
   /** How likely it is that the turn is over, by the `end_of_turn` of the words recognised last. */
   endOfTurn(): number;
 }
@@ -36,8 +35,6 @@ export type RecogniserEvent =
       /** Where the words lie in the audio that this stream was given. */
       readonly start: Samples;
       readonly end: Samples;
-      /** With `isRealtime`: what the model will report of a final's words, and at what time of the call. */
-      readonly transcription?: { readonly text: string; readonly at: Samples };
     }
   /** The stream is dead. Open another. */
   | { readonly kind: 'disconnected' };

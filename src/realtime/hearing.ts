@@ -1,5 +1,6 @@
 import { fromMs, type Samples } from '../clock/samples.ts';
 import type { RecogniserEvent, RecogniserStream, VadEvent, VadStream } from '../contracts/parts.ts';
+import type { RealtimeRecogniser, Transcribed } from '../contracts/realtime.ts';
 import { FRAME_SAMPLES, RATE_HZ } from '../pcm/frames.ts';
 import { rateConverter } from '../pcm/rate-converter.ts';
 import { joinWords } from '../text/words.ts';
@@ -12,7 +13,7 @@ const HELD_BACK = fromMs(1500);
 const VAD_SILENCE = fromMs(100);
 const UNLIKELY_UNDER = 0.5;
 
-type Final = Exclude<RecogniserEvent, { kind: 'disconnected' }>;
+type Final = Exclude<RecogniserEvent, { kind: 'disconnected' }> & Transcribed;
 
 /** What the model made of a turn, and what its transcription will report when. */
 export interface Heard {
@@ -46,7 +47,8 @@ export class Hearing {
   constructor(context: Context, listener: HearingListener) {
     this.#context = context;
     this.#listener = listener;
-    this.#recogniser = context.parts.stt.open((event) => event.kind === 'final' && this.#finals.push(event), {
+    const stt: RealtimeRecogniser = context.parts.stt;
+    this.#recogniser = stt.open((event) => event.kind === 'final' && this.#finals.push(event), {
       isRealtime: true,
     });
   }

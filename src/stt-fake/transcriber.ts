@@ -1,6 +1,7 @@
 import type { Cancel, Clock } from '../clock/clock.ts';
 import { fromMs, type Samples } from '../clock/samples.ts';
 import type { RecogniserEvent } from '../contracts/parts.ts';
+import type { Transcribed } from '../contracts/realtime.ts';
 import type { Recorder } from '../trace/recorder.ts';
 import { firstGuess } from './error-rate.ts';
 import { falseTimes } from './false-times.ts';
@@ -22,7 +23,7 @@ export interface TranscriberContext {
   readonly isRealtime: boolean;
 }
 
-type Extra = Pick<Exclude<RecogniserEvent, { kind: 'disconnected' }>, 'isEager' | 'transcription'>;
+type Extra = Transcribed & { readonly isEager?: true };
 
 /** The words that the next final will stand for. */
 interface Stretch {
