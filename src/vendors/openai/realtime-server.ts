@@ -111,6 +111,7 @@ export class ServerEvents {
       object: 'realtime.response',
       output_modalities: [speaks ? 'audio' : 'text'],
       metadata: tag ?? null,
+      status_details: null,
     };
     const resampler = new Resampler(RATE_HZ, format.rateHz);
     this.#responses.set(id, { head, speaks, isAside, format, resampler, output: [], previous: null });
