@@ -72,14 +72,20 @@ const SOMETIMES_EAGER = { since: { 'pipecat-ai': '1.9.0' } };
 
 /** Once a session is built the two routes share their code, so a module gets only these probes. */
 export const ON_MODULES = new Set([
-  ...['userdata', 'caller.attributes', 'turns.dtmf', 'stt', 'tts', 'llm', 'llm.greeting', 'llm.rules.call'],
-  ...[
-    'endpointing.min_delay',
-    'endpointing.turn_detector',
-    'interruption.min_words',
-    'stt.latency',
-    'tools.*.returns',
-  ],
+  'userdata',
+  'caller.attributes',
+  'turns.dtmf',
+  'stt',
+  'tts',
+  'llm',
+  'llm.greeting',
+  'llm.rules.call',
+
+  'endpointing.min_delay',
+  'endpointing.turn_detector',
+  'interruption.min_words',
+  'stt.latency',
+  'tools.*.returns',
 ]);
 
 /** With the plain call's 500 ms to the commit and 300 ms of thought, a reply starts after 800 ms. */
@@ -351,6 +357,7 @@ export const PROBES = [
   {
     key: 'llm.rules.on_error',
     value: 'No: {error}.',
+    since: { 'pipecat-ai': '1.8.0' },
     base: calling({}, { fails: 'sold out' }),
     shows: played(/No.*sold out/),
   },
@@ -362,7 +369,12 @@ export const PROBES = [
     shows: (call) => played(/mocked/)(call) && !printed(/reserved/)(call),
   },
   { key: 'tools.*.takes', value: '700ms', base: calling({}, { returns: 'mocked' }), shows: answersIn(1800) },
-  { key: 'tools.*.fails', value: 'sold out', base: calling({}), shows: played(/went wrong/) },
+  {
+    key: 'tools.*.fails',
+    value: 'sold out',
+    base: calling({}),
+    shows: (call) => first(call).tool_calls[0]?.error === 'sold out' && !printed(/reserved/)(call),
+  },
   {
     key: 'tools.*.ends_call',
     value: 'hangup',

@@ -67,6 +67,7 @@ export function faultOf({ probe: { key, shows }, stated, control }, callOf) {
   if (control === undefined) {
     const remarks = [
       call.error?.class === 'config' && call.error.message,
+      ...(call.warnings ?? []),
       ...(call.replaced ?? []).map(({ what }) => what),
     ];
     return remarks.some((text) => text && text.includes(key))

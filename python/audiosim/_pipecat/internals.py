@@ -88,6 +88,9 @@ IS_USABLE = SDK.member("pipecat.processors.frame_processor:FrameProcessor", "is_
 DESCRIBE_SERVICE = SDK.member(
     "pipecat.services.ai_service:AIService", "service_metadata_frame", since="1.5.0"
 )
+TOOL_ERROR_REPLY = SDK.member(
+    "pipecat.services.llm_service:LLMService", "FUNCTION_CALL_ERROR_MESSAGE_TEMPLATE", since="1.8.1"
+)
 _COMPLETION = "pipecat.turns.user_turn_completion_mixin"
 CONFIGURED_MARKER = SDK.member(f"{_COMPLETION}:UserTurnCompletionConfig", "complete_marker", since="1.8.0")
 FIXED_MARKERS = [

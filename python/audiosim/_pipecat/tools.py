@@ -17,6 +17,7 @@ from .._host.places import users_traceback
 from .._host.tools import Tools, failure_of
 from . import internals as sdk
 from .chat import offered_tools
+from .versions import warn_of_unanswered_failure
 
 
 def tool_names(llm: LLMService[Any], context: LLMContext) -> set[str]:
@@ -65,6 +66,7 @@ class ToolRouter:
         if self._tools.is_mocked_by_scenario(name):
             outcome = await self._tools.run_scenario_mock(params.tool_call_id, name, arguments)
             if "error" in outcome:
+                warn_of_unanswered_failure(self._call, name)
                 raise RemoteError(outcome["error"])
             return await answer(_worth_a_reply(outcome["result"]))
 

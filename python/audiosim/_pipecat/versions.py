@@ -123,6 +123,14 @@ def set_stop_strategies(call: Call, controller: Any, stop: list[Any]) -> None:
         sdk.STOP_STRATEGIES.patch(call, controller, sdk.STOP_STRATEGIES_OF.value(strategies))
 
 
+def warn_of_unanswered_failure(call: Call, tool: str) -> None:
+    """The silence that follows is the release's own, and the caller would get it in production too."""
+    if not sdk.TOOL_ERROR_REPLY.is_present:
+        release = f"pipecat-ai {version_of(sdk.SDK.package)}"
+        text = f"{release} does not tell the LLM when {tool} raises, so llm.rules.on_error is never said"
+        call.note("warning", text=text)
+
+
 def is_unusable(processor: FrameProcessor | None) -> bool:
     return processor is not None and sdk.IS_USABLE.is_present and not processor.is_usable
 
