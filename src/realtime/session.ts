@@ -98,13 +98,16 @@ export class RealtimeSession {
   #obey(command: Command): Rejection | undefined {
     switch (command.kind) {
       case 'configure':
-        return void this.#configure({ ...this.#settings, ...command.settings });
+        this.#configure({ ...this.#settings, ...command.settings });
+        return undefined;
       case 'commit':
         if (!this.hasAudio) return bufferTooSmall(LEAST_COMMIT_MS, this.#hearing.buffered / fromMs(1));
-        return void this.#commit('unknown');
+        this.#commit('unknown');
+        return undefined;
       case 'clear':
         this.#nextTurn = undefined;
-        return void this.#hearing.clear();
+        this.#hearing.clear();
+        return undefined;
       case 'add': {
         const rejection = this.conversation.add(command.item, command.after);
         if (command.item.role === 'tool_result')
@@ -121,7 +124,8 @@ export class RealtimeSession {
         const { response: id = this.#active?.id } = command;
         const response = [this.#active, ...this.#asides].find((each) => each && each.id === id);
         this.#waiting = undefined;
-        return response ? void response.end({ status: 'cancelled', by: 'agent' }) : NOTHING_TO_CANCEL;
+        response?.end({ status: 'cancelled', by: 'agent' });
+        return response ? undefined : NOTHING_TO_CANCEL;
       }
     }
   }

@@ -1,6 +1,6 @@
 import { configError } from '../../errors/errors.ts';
 import { openAiDetection } from '../../realtime/detection.ts';
-import type { Item, ResponseRequest, Settings } from '../../realtime/messages.ts';
+import type { Command, Item, ResponseRequest, Settings } from '../../realtime/messages.ts';
 import type { RealtimeModel } from '../../realtime/model.ts';
 import { noSuchItem, type Rejection } from '../../realtime/rejections.ts';
 import type { RealtimeSession } from '../../realtime/session.ts';
@@ -81,51 +81,52 @@ class Connection {
     const session = this.#session;
     switch (event.type) {
       case 'session.update':
-        return void this.#update(event.session);
+        this.#update(event.session);
+        return undefined;
       case 'input_audio_buffer.append': {
         const format = formatOf(this.#config, 'input');
         if (this.#input?.format !== format) this.#input = { format, read: audioReader(format.encoding, 1) };
-        return void session.push(this.#input.read(Buffer.from(event.audio, 'base64')), format.rateHz);
+        session.push(this.#input.read(Buffer.from(event.audio, 'base64')), format.rateHz);
+        return undefined;
       }
       case 'input_audio_buffer.commit':
         return session.send({ kind: 'commit' });
       case 'input_audio_buffer.clear':
-        return session.send({ kind: 'clear' }) ?? void this.#send('input_audio_buffer.cleared');
+        return this.#confirm({ kind: 'clear' }, () => this.#send('input_audio_buffer.cleared'));
       case 'conversation.item.create': {
         const id = event.item.id ?? this.#model.newId('item');
         const after = event.previous_item_id === 'root' ? null : (event.previous_item_id ?? undefined);
-        const rejection = session.send({ kind: 'add', item: plainItem(event.item, id), after });
-        return (
-          rejection ?? void this.#events.itemAdded({ ...event.item, id }, session.conversation.before(id))
+        return this.#confirm({ kind: 'add', item: plainItem(event.item, id), after }, () =>
+          this.#events.itemAdded({ ...event.item, id }, session.conversation.before(id)),
         );
       }
       case 'conversation.item.retrieve': {
         const item = this.#events.items.get(event.item_id);
-        if (!item) return this.#model.reject(noSuchItem('retrieve', event.item_id));
-        return void this.#send('conversation.item.retrieved', { item });
+        if (item) this.#send('conversation.item.retrieved', { item });
+        return item ? undefined : this.#model.reject(noSuchItem('retrieve', event.item_id));
       }
       case 'conversation.item.delete':
-        this.#events.items.delete(event.item_id);
-        return (
-          session.send({ kind: 'remove', item: event.item_id }) ??
-          void this.#send('conversation.item.deleted', { item_id: event.item_id })
-        );
-      case 'conversation.item.truncate': {
-        const { type: _type, ...where } = event;
-        const rejection = session.send({
-          kind: 'truncate',
-          item: where.item_id,
-          audioMs: where.audio_end_ms,
+        return this.#confirm({ kind: 'remove', item: event.item_id }, () => {
+          this.#events.items.delete(event.item_id);
+          this.#send('conversation.item.deleted', { item_id: event.item_id });
         });
-        if (rejection) return rejection;
-        this.#events.truncated(where.item_id);
-        return void this.#send('conversation.item.truncated', where);
-      }
+      case 'conversation.item.truncate':
+        return this.#confirm({ kind: 'truncate', item: event.item_id, audioMs: event.audio_end_ms }, () => {
+          this.#events.truncated(event.item_id);
+          const { item_id, content_index, audio_end_ms } = event;
+          this.#send('conversation.item.truncated', { item_id, content_index, audio_end_ms });
+        });
       case 'response.create':
         return session.send({ kind: 'respond', ...this.#requestOf(event.response ?? {}) });
       case 'response.cancel':
         return session.send({ kind: 'cancel', response: event.response_id ?? undefined });
     }
+  }
+
+  #confirm(command: Command, tell: () => void): Rejection | undefined {
+    const rejection = this.#session.send(command);
+    if (!rejection) tell();
+    return rejection;
   }
 
   #update(changes: Mapping): void {
