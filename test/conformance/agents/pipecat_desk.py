@@ -5,7 +5,7 @@ from datetime import datetime
 from pipecat.audio.vad.silero import SileroVADAnalyzer
 from pipecat.frames import frames
 from pipecat.pipeline.pipeline import Pipeline
-from pipecat.pipeline.worker import PipelineWorker
+from pipecat.pipeline.worker import PipelineParams, PipelineWorker
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.aggregators.llm_response_universal import (
     LLMContextAggregatorPair,
@@ -76,7 +76,8 @@ def create_realtime_worker(transport):
     llm = OpenAIRealtimeLLMService(api_key="key", settings=settings)
     user, assistant = LLMContextAggregatorPair(LLMContext())
     pipeline = Pipeline([transport.input(), user, Printer(), llm, transport.output(), assistant])
-    return PipelineWorker(pipeline)
+    # Not every release resamples for the service.
+    return PipelineWorker(pipeline, params=PipelineParams(audio_in_sample_rate=24000))
 
 
 def create_worker(options, transport, stt, llm, tts):
