@@ -18,6 +18,8 @@ import { Response } from './response.ts';
 import { refuseUnusedKeys, withEndpointing } from './scenario-keys.ts';
 
 const LEAST_COMMIT_MS = 100;
+/** The nearest wrong rate, 16 kHz taken for 24, is a third off. */
+const PACE_TOLERANCE = 0.25;
 /** What an `asked` rule is matched against when the idle timeout runs out. */
 const IDLE_PROMPT = 'The caller has been silent.';
 
@@ -36,7 +38,7 @@ export class RealtimeSession {
   #understood: Promise<void> = Promise.resolve();
   #active: Response | undefined;
   #waiting: ResponseRequest | undefined;
-  #hasListened = false;
+  #listensSince: Samples | undefined;
   #isClosed = false;
 
   constructor(context: Context, settings: Settings, listener: (event: RealtimeEvent) => void) {
@@ -66,8 +68,9 @@ export class RealtimeSession {
 
   push(pcm: Int16Array, rateHz: number): void {
     if (this.#isClosed) return;
-    if (!this.#hasListened) this.#context.trace.note({ note: 'realtime_listening', isListening: true });
-    this.#hasListened = true;
+    if (this.#listensSince === undefined)
+      this.#context.trace.note({ note: 'realtime_listening', isListening: true });
+    this.#listensSince ??= this.#context.clock.now();
     this.#hearing.push(pcm, rateHz);
   }
 
@@ -92,7 +95,8 @@ export class RealtimeSession {
     this.#idle.set(undefined);
     // A turn that was committed just before the end still counts.
     void this.#understood.then(() => this.#hearing.close());
-    if (this.#hasListened) this.#context.trace.note({ note: 'realtime_listening', isListening: false });
+    if (this.#listensSince !== undefined)
+      this.#context.trace.note({ note: 'realtime_listening', isListening: false });
   }
 
   #obey(command: Command): Rejection | undefined {
@@ -184,12 +188,22 @@ export class RealtimeSession {
       refuseUnusedKeys(this.#context, this.#settings);
       const { understood, transcript, transcribedAt } = await hearing;
       item.text = understood;
+      if (!understood) this.#doubtFormat();
       trace.emit({ event: 'turn_committed', transcript: understood, reason });
       if (!this.#settings.transcribes) return;
       if (transcript !== understood) trace.note({ note: 'realtime_transcript', text: transcript });
       clock.at(transcribedAt, () => this.#listener({ kind: 'transcribed', item: item.id, text: transcript }));
     });
     this.#listener({ kind: 'committed', item: item.id, previous: this.conversation.append(item) });
+  }
+
+  /** Audio in another format than the session's comes too slowly or too fast, and holds no words. */
+  #doubtFormat(): void {
+    const { clock, trace } = this.#context;
+    const pace = this.#hearing.position / (clock.now() - this.#listensSince!);
+    if (!this.#settings.detection || Math.abs(pace - 1) < PACE_TOLERANCE) return;
+    const text = `the realtime model got ${pace.toFixed(1)} s of audio a second, and found no words: check that the agent sends the session's input format and sample rate`;
+    trace.note({ note: 'warning', text });
   }
 
   /** Not as it is configured: a session starts on the vendor's defaults, which the agent may never use. */

@@ -94,6 +94,14 @@ test('an idle timeout prompts a silent caller, and is no turn of theirs', async 
   expect(call.turns.flatMap(({ heard }) => heard)).toEqual(['Hello']);
 });
 
+test("audio that is not in the session's format is not understood, and a warning says so", async () => {
+  // A-law at 8 kHz, which the session takes for 16 bits at 24 kHz: a sixth as much.
+  const bridge = { isAlaw: true, input: { format: { type: 'audio/pcm' } } } as const;
+  const call = await callOpenAi({ turns: [FIFTY] }, bridge);
+  expect(call.status).toBe('failed');
+  expect(call.warnings).toContainEqual(expect.stringContaining('0.2 s of audio a second'));
+});
+
 describe('a mishearing', () => {
   const turns = [{ ...FIFTY, expect: { tools: [{ name: 'reserve', args: { count: 15 } }] } }];
 
