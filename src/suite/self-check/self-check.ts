@@ -17,7 +17,7 @@ import { type Environment, environmentsOf, type Route } from './environments.ts'
 type MakeCall = (testCase: Case) => Promise<CaseResult | undefined>;
 
 /** A package that is missing is the environment's fault, and the user's own call will say so. */
-const LACKS_PACKAGE = / cannot import /;
+const LACKS_PACKAGE = / cannot import [\w.]+\. /;
 
 /** By identity, why an environment is refused, or null. Only a pass is kept on disk. */
 const verdicts = new Map<string, string | null>();
