@@ -45,7 +45,7 @@ describe('in Python', () => {
       other: 'not found',
       own: 'ran',
     });
-  }, 30_000);
+  });
 });
 
 test.for([
