@@ -16,6 +16,33 @@ const status = z.enum(['passed', 'failed', 'errored', 'known_failure']);
 /** Something of the agent's that did not run, what stood in for it, and why where that is not plain. */
 const replacement = z.object({ what: z.string(), by: z.string(), why: z.string().optional() });
 
+const judgement = z.object({
+  criterion: z.string(),
+  /** From 1. Null for one on the whole call. */
+  turn: z.int().nullable(),
+  verdict: z.enum(['pass', 'fail', 'unsure']),
+  /** Words that were found in the call. */
+  evidence: z.string(),
+  reason: z.string(),
+});
+
+const modelUse = z.object({
+  role: z.enum(['caller', 'judge']),
+  name: z.string(),
+  requests: z.int(),
+  input_tokens: z.int(),
+  output_tokens: z.int(),
+});
+
+/** `call` counts from 1 the calls that were made for the case. */
+const rejectedLine = z.object({
+  call: z.int(),
+  turn: z.int(),
+  say: z.string(),
+  fault: z.string(),
+  why: z.string(),
+});
+
 const caseResult = z.object({
   id: z.string(),
   label: z.string(),
@@ -42,6 +69,10 @@ const caseResult = z.object({
   replaced: z.array(replacement).optional(),
   /** What is doubtful, and fails nothing. */
   warnings: z.array(z.string()).optional(),
+  judgements: z.array(judgement).optional(),
+  /** What the caller's model made up, and the agent never heard. */
+  rejected_lines: z.array(rejectedLine).optional(),
+  models: z.array(modelUse).optional(),
   audio: z.string().optional(),
   /** With `--repeat`. The rest of the case is the first attempt that had the case's outcome. */
   repeats: z
@@ -98,6 +129,8 @@ export const run = z.object({
 export type Run = z.output<typeof run>;
 export type CaseResult = z.output<typeof caseResult>;
 export type Replacement = z.output<typeof replacement>;
+export type Judgement = z.output<typeof judgement>;
+export type ModelUse = z.output<typeof modelUse>;
 export type LogLine = z.output<typeof logLine>;
 
 /** A run whose cases need not all be in memory. They can be gone through more than once. */

@@ -70,6 +70,10 @@ export const turnResult = z.object({
   /** What the agent did, where the line began while it was speaking. */
   barge_in: z.enum(['yields', 'continues', 'resumes']).optional(),
   skipped: z.literal(true).optional(),
+  /** Absent for a line of `turns`. */
+  origin: z.enum(['correction', 'answer', 'model']).optional(),
+  /** What such a line pressed. */
+  keys: z.string().optional(),
   /** The later line, from 1, whose commit holds this line's words too. */
   merged_into: z.int().optional(),
 });

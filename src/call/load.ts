@@ -4,9 +4,11 @@ import type { Refusal } from '../contracts/transport.ts';
 import { isFile } from '../files/paths.ts';
 import { ruleProblems } from '../llm-fake/rule-problems.ts';
 import { recogniserFor, voiceFor } from '../providers/table.ts';
+import { answersOf } from '../scenario/answers.ts';
 import type { Case } from '../scenario/case.ts';
 import { fileKeys } from '../scenario/file-keys.ts';
 import { casesFrom, loadCases, type Origin, type Selection } from '../scenario/load.ts';
+import { missingModels } from '../scenario/loading/caller-problems.ts';
 import { type Problem, under } from '../scenario/problem.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import { sentText } from '../scenario/speech.ts';
@@ -40,6 +42,7 @@ function withRules<Options extends LoadOptions>(options: Options) {
       ...providerProblems(scenario, plan, dir),
       ...missingFiles(scenario, plan, dir),
       ...missingVariables(scenario),
+      ...missingModels(scenario),
     ];
   };
   return { ...options, transports: TRANSPORT_NAMES, check };
@@ -55,8 +58,12 @@ function refusalProblem({ key, why, isMissing }: Refusal, transport: string): Pr
   return { path, message: `${refused} To settle it, add transports: { ${transport}: ${override} }` };
 }
 
-function scriptProblems({ turns }: Scenario, { llm }: Plan): Problem[] {
+function scriptProblems(scenario: Scenario, { llm }: Plan): Problem[] {
+  const { turns } = scenario;
   return [
+    ...answersOf(scenario).flatMap(({ line }, index) =>
+      under(['caller', 'answers', index], mishearProblems(line, sentText(line))),
+    ),
     ...(llm.kind === 'kept' ? [] : under(['llm'], ruleProblems(llm.settings))),
     ...turns.flatMap((line, index) => under(['turns', index], mishearProblems(line, sentText(line)))),
   ];

@@ -1,5 +1,5 @@
 import type { Callee } from '../agents/kind.ts';
-import type { CaseResult, LogLine } from '../artifact/run.ts';
+import type { CaseResult, Judgement, LogLine } from '../artifact/run.ts';
 import { Awareness } from '../caller/awareness.ts';
 import { POLICIES } from '../caller/policies/table.ts';
 import type { CallerPolicy, PolicyKind } from '../caller/policy.ts';
@@ -17,8 +17,10 @@ import { portablePath } from '../files/paths.ts';
 import { writeWhole } from '../files/write.ts';
 import { grade } from '../grading/grade.ts';
 import { encodeWav } from '../pcm/write-wav.ts';
+import { plainLine } from '../scenario/answers.ts';
 import { type Case, scenarioOf } from '../scenario/case.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
+import type { Turn } from '../scenario/schema/turn.ts';
 import { Recorder } from '../trace/recorder.ts';
 import { speak } from '../tts-fake/voice.ts';
 import { converse } from './converse.ts';
@@ -28,6 +30,7 @@ import { erroredCase } from './errored.ts';
 import { hostedCall } from './hosted-call.ts';
 import { Inputs } from './inputs.ts';
 import { CallLog } from './log.ts';
+import { CaseModels } from './models.ts';
 import { createParts } from './parts.ts';
 import { type PlanOptions, planCall } from './plan.ts';
 import { renderLine } from './render.ts';
@@ -57,11 +60,15 @@ export interface CaseOptions extends PlanOptions {
   readonly onCall?: (call: HostedCall) => void;
 }
 
+/** Sets the level of noise for a caller whose lines are not known yet. */
+const SAMPLE_LINE = 'Hello, I would like to make a booking for next week.';
+
 /** What is made before the clock starts. */
 interface Prepared {
   readonly scenario: Scenario;
   readonly random: Streams;
   readonly inputs: Inputs;
+  readonly models: CaseModels;
   readonly lines: RenderedTurn[];
   readonly plan: Plan;
   readonly callee: Callee;
@@ -70,7 +77,12 @@ interface Prepared {
 /** Makes one call and grades it. Whatever goes wrong is in the result. */
 export async function runCase(testCase: Case, options: CaseOptions = {}): Promise<CaseOutcome> {
   try {
-    return await makeCall(testCase, await prepare(testCase, options), options);
+    for (let earlier: Prepared | undefined; ; ) {
+      const prepared = await prepare(testCase, options, earlier);
+      const outcome = await makeCall(testCase, prepared, options);
+      if (outcome) return outcome;
+      earlier = prepared;
+    }
   } catch (error) {
     const known = error instanceof AudiosimError;
     const outcome = erroredCase(
@@ -85,20 +97,31 @@ export async function runCase(testCase: Case, options: CaseOptions = {}): Promis
   }
 }
 
-async function prepare(testCase: Case, options: CaseOptions): Promise<Prepared> {
+/** `earlier` is for a call that its caller spoilt. */
+async function prepare(
+  testCase: Case,
+  options: CaseOptions,
+  earlier: Prepared | undefined,
+): Promise<Prepared> {
   const scenario = scenarioOf(testCase);
   const random = randomStreams(testCase.seed, scenario.draws_from ?? testCase.id);
-  const inputs = new Inputs(testCase);
+  const inputs = earlier?.inputs ?? new Inputs(testCase);
+  const models = earlier?.models ?? new CaseModels(testCase, scenario, inputs, options);
   const lines: RenderedTurn[] = [];
   for (const line of scenario.turns) {
     lines.push(await renderLine(line, lines.length + 1, { caller: scenario.caller, inputs, random }));
   }
   const plan = planCall(scenario, testCase, options);
-  return { scenario, random, inputs, lines, plan, callee: await plan.agent.load() };
+  return { scenario, random, inputs, models, lines, plan, callee: await plan.agent.load() };
 }
 
-async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions): Promise<CaseOutcome> {
-  const { scenario, random, inputs, lines, plan, callee } = prepared;
+/** Gives nothing when the call is to be made again. */
+async function makeCall(
+  testCase: Case,
+  prepared: Prepared,
+  options: CaseOptions,
+): Promise<CaseOutcome | undefined> {
+  const { scenario, random, inputs, models, lines, plan, callee } = prepared;
   const isBuiltin = plan.agent.kind === 'builtin';
   const clock: DrivenClock =
     plan.clock === 'wall' ? new WallClock() : new VirtualClock({ settlesEveryStep: !isBuiltin });
@@ -107,10 +130,12 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   trace.onEntry((entry) => awareness.take(entry));
   const ending = new Ending();
   const tape = options.audioFile === undefined ? undefined : new Tape();
+  const render = (line: Turn, turn: number) =>
+    renderLine(line, turn, { caller: scenario.caller, inputs, random });
   const channel = await createChannel(scenario.channel, {
     random,
     trace,
-    callerSpeech: lines
+    callerSpeech: (lines.length > 0 ? lines : [await render(plainLine(SAMPLE_LINE), 1)])
       .filter(({ utterance }) => utterance.words.length > 0)
       .map(({ utterance }) => utterance.pcm),
     agentSpeech: () =>
@@ -132,7 +157,12 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   });
 
   // The built-in agent on its own knows no path, and no secret but what the scenario tells it.
-  const isClean = isBuiltin && clock.kind === 'virtual' && !holdsSecret(testCase.written);
+  const isClean =
+    isBuiltin &&
+    clock.kind === 'virtual' &&
+    !holdsSecret(testCase.written) &&
+    !scenario.caller.model &&
+    !scenario.judge.model;
   let scrubber = isClean ? undefined : new Scrubber(testCase.root);
   const log = new CallLog(() => (scrubber ??= new Scrubber(testCase.root)), options.onLog);
   const over = new AbortController();
@@ -162,7 +192,9 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   };
   const kinds = options.policy ? [options.policy] : POLICIES;
   const policy = kinds.reduce<CallerPolicy | undefined>(
-    (chosen, kind) => chosen ?? kind(call, lines),
+    (chosen, kind) =>
+      chosen ??
+      kind(call, lines, { agent: awareness, render, model: models.caller, attempt: models.attempt }),
     undefined,
   )!;
   const { min_delay: minDelay, max_delay: maxDelay } = scenario.endpointing;
@@ -178,28 +210,34 @@ async function makeCall(testCase: Case, prepared: Prepared, options: CaseOptions
   channel.close();
 
   const endedBy = ending.by ?? null;
-  const { status, hang, warnings, ...graded } = grade({
-    expected: scenario,
-    entries: trace.entries,
-    observes,
-    state,
-    endedBy,
-  });
+  const evidence = { expected: scenario, entries: trace.entries, observes, state, endedBy };
+  const unjudged = grade(evidence);
+  let judgements: Judgement[] = [];
+  try {
+    if (!ending.error) judgements = await models.judge({ ...unjudged, ended_by: endedBy }, trace.entries);
+  } catch (error) {
+    if (!(error instanceof AudiosimError)) throw error;
+    ending.fail(error);
+  }
+  const { status, hang, warnings, ...graded } =
+    judgements.length > 0 ? grade({ ...evidence, judgements }) : unjudged;
   if (hang) ending.fail(agentError(hang));
   if (ending.error) log.addStack(ending.error);
-  const result: CaseResult = {
+  const unsettled: CaseResult = {
     ...emptyResult(testCase, plan),
     ...graded,
     ...storedTrace(trace.entries),
     ...storedRemarks(trace.entries, [...(testCase.warnings ?? []), ...warnings]),
     status: ending.error ? 'errored' : status,
-    inputs: inputs.list(),
     simulated_ms: simulatedMs,
     linger_ms: toMs(scenario.linger),
     state: state ?? null,
     ended_by: endedBy,
     error: ending.error ? storedError(ending.error) : null,
   };
+  const result = models.settle(unsettled, trace.entries, judgements);
+  if (!result) return undefined;
+  result.inputs = inputs.list();
   if (tape && options.audioFile !== undefined) keepAudio(result, tape, options.audioFile);
   scrubber?.readEnvironment();
   const offered = scenario.agent.entry !== undefined && offeredTools(trace.entries);

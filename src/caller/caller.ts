@@ -37,6 +37,8 @@ export class Caller {
   #next: RenderedTurn | undefined;
   /** The agent has finished, and the policy has yet to give a line. */
   #idle = false;
+  /** It is idle only because the agent did not finish in time. */
+  #gaveUp = false;
   #hangsUpFrom: Samples | undefined;
   #startsAt: Samples | undefined;
   #playing: { script: RenderedTurn; start: Samples } | undefined;
@@ -72,8 +74,12 @@ export class Caller {
     return at - this.#waitingSince >= this.#options.timeout;
   }
 
-  #cue({ line, turn }: RenderedTurn, at: Samples, hasAudioQueued: boolean): Samples | undefined {
-    if (this.#idle) return at - FRAME_SAMPLES;
+  #cue(
+    { line, turn, isUnscripted }: RenderedTurn,
+    at: Samples,
+    hasAudioQueued: boolean,
+  ): Samples | undefined {
+    if (this.#idle && !(isUnscripted && this.#gaveUp)) return at - FRAME_SAMPLES;
     const anchor = this.#anchors.find(line.start.after, this.#position, at, hasAudioQueued);
     if (anchor !== undefined) return anchor + line.start.by;
     if (!this.#hasTimedOut(at)) return undefined;
@@ -134,6 +140,7 @@ export class Caller {
     const isAnswered = this.#idle || isDone || gaveUp;
     const next = this.#options.policy.next(isAnswered);
     if (typeof next === 'object') return next;
+    if (!this.#idle) this.#gaveUp = gaveUp;
     this.#idle = isAnswered;
     if (next === 'wait') return undefined;
     const { trace, timeout, agent, linger } = this.#options;

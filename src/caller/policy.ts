@@ -1,5 +1,8 @@
 import type { HostedCall } from '../contracts/agent.ts';
+import type { ChatModel } from '../contracts/chat-model.ts';
 import type { Connection } from '../contracts/transport.ts';
+import type { Turn } from '../scenario/schema/turn.ts';
+import type { Awareness } from './awareness.ts';
 import type { RenderedTurn } from './script.ts';
 
 /** Decides what the caller does next. It notes each line as `line_planned` once it knows it. */
@@ -13,5 +16,19 @@ export interface CallerPolicy {
   next(isAnswered: boolean): RenderedTurn | 'wait' | 'hang_up';
 }
 
+export interface PolicyContext {
+  readonly agent: Awareness;
+  /** Makes the audio of a line that was not known before the call. */
+  render(line: Turn, turn: number): Promise<RenderedTurn>;
+  /** Absent unless the scenario has instructions. */
+  readonly model: ChatModel | undefined;
+  /** How many calls of this case the model has spoilt. */
+  readonly attempt: number;
+}
+
 /** `script` is the scenario's `turns`. Gives nothing when the scenario asks for another kind of caller. */
-export type PolicyKind = (call: HostedCall, script: readonly RenderedTurn[]) => CallerPolicy | undefined;
+export type PolicyKind = (
+  call: HostedCall,
+  script: readonly RenderedTurn[],
+  context: PolicyContext,
+) => CallerPolicy | undefined;

@@ -11,6 +11,8 @@ export interface RenderedTurn {
   /** Its audio, which may be empty or hold no words. */
   readonly utterance: Utterance;
   readonly length: Samples;
+  /** It was made up in the call, when its anchor had come or been given up on. */
+  readonly isUnscripted?: true;
   /** Keys that are sent as events. */
   readonly presses: readonly { readonly digit: string; readonly start: Samples }[];
 }

@@ -10,7 +10,17 @@ import type { Saying, SessionOptions } from './protocol.ts';
 /** Never spoken. It gives noise a level of speech to be measured against. */
 const REFERENCE_LINE = 'Hello, I would like some help with my order.';
 const USUAL_PATHS = ['scenarios', 'agent.sim.ts', 'agent_sim.py'];
-const ABOUT_THE_SCRIPT = ['expect', 'known_failure', 'min_pass_rate'];
+const ABOUT_THE_SCRIPT = [
+  'expect',
+  'known_failure',
+  'min_pass_rate',
+  'instructions',
+  'agent_expectations',
+  'caller.facts',
+  'caller.answers',
+  'caller.max_turns',
+  'caller.max_duration',
+];
 
 /** A case with the agent and the settings of the scenario at `path`, but none of its script. */
 export function caseToDebug(options: SessionOptions): Case {

@@ -1,3 +1,4 @@
+import type { Judgement } from '../artifact/run.ts';
 import type { Scenario } from '../scenario/schema/scenario.ts';
 import type { EndedBy } from '../trace/events.ts';
 import { type Hearing, type Hearings, readHearings } from './hearing/hearing.ts';
@@ -22,6 +23,8 @@ export interface CallFacts {
   readonly turns: readonly TurnFacts[];
   readonly state: unknown;
   readonly endedBy: EndedBy | null;
+  /** Empty until a judge has been asked. */
+  readonly judgements: readonly Judgement[];
 }
 
 export interface TurnFacts {
@@ -39,6 +42,7 @@ export function gatherFacts(
   expected: Expected,
   state: unknown,
   endedBy: EndedBy | null,
+  judgements: readonly Judgement[] = [],
 ): CallFacts {
   const hearings = readHearings(timeline);
   const owners = findOwners(timeline, hearings);
@@ -46,7 +50,7 @@ export function gatherFacts(
   const tools = readToolRuns(timeline, owners, endedBy);
   const toolsOf = groupBy(tools, (run) => run.turn);
   const turns: TurnFacts[] = [];
-  const call = { expected, timeline, hearings, owners, replies, tools, turns, state, endedBy };
+  const call = { expected, timeline, hearings, owners, replies, tools, turns, state, endedBy, judgements };
   for (const line of timeline.lines) {
     turns.push({
       call,

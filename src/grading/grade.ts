@@ -1,8 +1,10 @@
+import type { Judgement } from '../artifact/run.ts';
 import type { CheckResult, TurnResult } from '../artifact/turn.ts';
 import { sentText } from '../scenario/speech.ts';
 import { unmet } from '../text/matcher.ts';
 import type { EndedBy, Evidence } from '../trace/events.ts';
 import type { Entry } from '../trace/recorder.ts';
+import { earlyWrongValues } from './checks/facts.ts';
 import { knownFailureDoubts, knownFailureMissed } from './checks/known-failure.ts';
 import { NO_LINE, nothingSaid, unreached } from './checks/start.ts';
 import { checkCall, checkTurn, toResult } from './checks/table.ts';
@@ -18,6 +20,7 @@ export interface GradeInput {
   readonly state: unknown;
   /** Null for a call that broke off or is still going: the lines that it never reached are not failed. */
   readonly endedBy: EndedBy | null;
+  readonly judgements?: readonly Judgement[];
 }
 
 export interface Grade {
@@ -31,9 +34,9 @@ export interface Grade {
 }
 
 /** Reads the turns, metrics and checks of a call from its trace alone. */
-export function grade({ expected, entries, observes, state, endedBy }: GradeInput): Grade {
+export function grade({ expected, entries, observes, state, endedBy, judgements }: GradeInput): Grade {
   const timeline = new Timeline(entries, observes);
-  const call = gatherFacts(timeline, expected, state, endedBy);
+  const call = gatherFacts(timeline, expected, state, endedBy, judgements);
   const begun = new Map(call.turns.map((turn) => [turn.line.number, turn]));
   const skipped = new Set(timeline.notes('line_skipped').map(({ turn }) => turn));
   const lastReply = call.turns.at(-1)?.reply.played ?? '';
@@ -41,9 +44,11 @@ export function grade({ expected, entries, observes, state, endedBy }: GradeInpu
 
   const turns = timeline.script.map((script, index) => {
     const turn = begun.get(index + 1);
+    const { origin } = timeline.notes('line_planned')[index]!;
+    const madeUp = origin && { origin, ...(script.dtmf && { keys: script.dtmf.digits }) };
     if (turn) {
       checks.push(...checkTurn(turn));
-      return turnResult(turn);
+      return { ...turnResult(turn), ...madeUp };
     }
     // A line that would have been skipped is not missed when the agent hangs up before it.
     const skip =
@@ -51,15 +56,18 @@ export function grade({ expected, entries, observes, state, endedBy }: GradeInpu
       (endedBy !== null && script.if !== undefined && unmet(script.if.reply, lastReply).length > 0);
     const missed = skip ? undefined : unreached(script, call);
     if (missed) checks.push(toResult('start', index + 1, missed));
-    return unplayedResult(sentText(script), skip);
+    return { ...unplayedResult(sentText(script), skip), ...madeUp };
   });
-  const isUnspoken = turns.length > 0 && turns.every((turn) => turn.skipped);
+  const isUnspoken =
+    (turns.length > 0 || (endedBy !== null && timeline.notes('caller_facts').length > 0)) &&
+    turns.every((turn) => turn.skipped);
   const checksCall = Object.keys(expected.expect).length > 0;
   if (isUnspoken && !checksCall) checks.push(toResult('start', null, nothingSaid()));
   checks.push(...checkCall(call));
   const warnings = [
     ...(isUnspoken && checksCall ? [NO_LINE] : []),
     ...unknownForbiddenTools(call),
+    ...earlyWrongValues(call),
     ...knownFailureDoubts(expected.known_failure, checks),
   ];
 

@@ -35,6 +35,10 @@ export type Cause =
   | 'handoffs'
   | 'truncation'
   | 'vendor_error'
+  | 'unasked'
+  | 'changed'
+  | 'judge'
+  | 'stuck'
   | 'scenario';
 
 /** A cause, and the same in words with its figures. */

@@ -1,3 +1,4 @@
+import { asScript } from '../artifact/as-script.ts';
 import type { CaseResult } from '../artifact/run.ts';
 import type { CheckResult } from '../artifact/turn.ts';
 import { planOf } from '../call/plan.ts';
@@ -17,12 +18,17 @@ export function promote(result: CaseResult): Pick<Draft, 'scenario' | 'remarks'>
   const plan = planOf({ written: result.scenario, transport: result.transport, dir: '.' });
   const draft = new Draft({
     label: result.label,
-    ...forLoopback(result, plan),
+    ...asScript(forLoopback(result, plan), result),
     seed: result.seed,
     draws_from: ran.draws_from ?? result.id,
   });
   draft.set(['label'], result.id.slice(result.id.indexOf(`/${result.label}`) + 1));
   draft.remove(['known_failure'], ['min_pass_rate']);
+  const criteria = result.judgements ?? [];
+  if (criteria.length > 0)
+    draft.remarks.push(
+      `A judge needs a model, so write checks for: ${criteria.map(({ criterion }) => JSON.stringify(criterion)).join(', ')}`,
+    );
   const pinned = pinHearing(draft, result, ran, plan);
   stateFailedChecks(draft, result.checks, pinned);
 

@@ -1,7 +1,16 @@
 import { isMapping, type Path, withValueAt } from './merge.ts';
 
 const PATH_KEYS = new Set(['file', 'play', 'module', 'entry']);
-const DATA_KEYS = new Set(['userdata', 'args', 'returns', 'metadata', 'attributes', 'expect']);
+const DATA_KEYS = new Set([
+  'userdata',
+  'args',
+  'returns',
+  'metadata',
+  'attributes',
+  'expect',
+  'facts',
+  'tags',
+]);
 
 /** Every place in a scenario that names a file. `prefix` is where `value` stands in the scenario. */
 export function fileKeys(value: unknown, prefix: Path = []): { path: Path; file: string }[] {

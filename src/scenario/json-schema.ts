@@ -26,7 +26,12 @@ export function scenarioJsonSchema(): Mapping {
       },
     },
     additionalProperties: false,
-    anyOf: [{ required: ['turns'] }, { required: ['scenarios'] }],
+    anyOf: [
+      { required: ['turns'] },
+      { required: ['scenarios'] },
+      { required: ['instructions'] },
+      { required: ['caller'] },
+    ],
     $defs: settings,
   };
 }

@@ -14,6 +14,7 @@ import { Room } from './loading/room.ts';
 import { parseSetting } from './loading/settings.ts';
 import { type Draft, draftCases } from './loading/suite.ts';
 import { describeProblem } from './problem.ts';
+import { tagsIn } from './schema/scenario.ts';
 
 const MAX_FILE_BYTES = 2 * MEGABYTE;
 const MAX_FAULTS_SHOWN = 20;
@@ -148,7 +149,7 @@ function select(
   { filter, tags = [] }: Pick<Selection, 'filter' | 'tags'>,
 ): Set<Draft> {
   const named = matchingFilter(drafts, ({ testCase }) => testCase.id, filter);
-  const isTagged = ({ testCase }: Draft) => tags.some((tag) => [testCase.written.tags].flat().includes(tag));
+  const isTagged = ({ testCase }: Draft) => tags.some((tag) => tagsIn(testCase.written.tags).includes(tag));
   return new Set(tags.length > 0 ? named.filter(isTagged) : named);
 }
 

@@ -2,6 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { real } from '../clock/real.ts';
 import { VirtualClock } from '../clock/virtual.ts';
 import type { HostedCall } from '../contracts/agent.ts';
+import { CALLER_HOLD } from '../contracts/chat-model.ts';
 import { agentError, configError } from '../errors/errors.ts';
 import { WHISPER_HOLD } from '../providers/whisper/messages.ts';
 import { DEFAULT_WATCHDOG_MS, IMPORT_LIMIT_MS, RAISE_LIMIT } from './limit.ts';
@@ -50,7 +51,8 @@ export function watch(call: HostedCall, limitMs: number): void {
     }
     const inForceMs = Atomics.load(shared, 1);
     // A large model may be slow, but it ends, and it is not the agent.
-    const isListening = clock instanceof VirtualClock && clock.holds.includes(WHISPER_HOLD);
+    const isListening =
+      clock instanceof VirtualClock && [WHISPER_HOLD, CALLER_HOLD].some((why) => clock.holds.includes(why));
     const stalled = clock.now() === moved.to && !isListening;
     if (stalled && real.nowMs() - moved.atMs < inForceMs) return;
     moved = { to: clock.now(), atMs: real.nowMs() };

@@ -25,6 +25,11 @@ export type UnmatchedSound =
   /** Words that our voice made earlier in the call, played again. */
   | { readonly sound: 'repeat'; readonly text: string };
 
+/** Where a line that is not in `turns` came from. */
+export type LineOrigin = 'correction' | 'answer' | 'model';
+
+export type CallerFault = 'invented' | 'accepted' | 'loop' | 'role' | 'unspeakable';
+
 export interface PromptMessage {
   readonly role: 'system' | 'user' | 'assistant' | 'tool_call' | 'tool_result';
   /** For a tool, its name and then its arguments or result. */
@@ -53,7 +58,16 @@ export type Note =
   | { note: 'tool_schemas'; schemas: Readonly<Record<string, unknown>> }
   // The caller.
   /** A line that the caller means to say, with its checks. The call may end before it. */
-  | { note: 'line_planned'; turn: number; script: Turn }
+  | { note: 'line_planned'; turn: number; script: Turn; origin?: LineOrigin }
+  | { note: 'caller_facts'; facts: Readonly<Record<string, string>> }
+  /** The agent said `as` where the caller had said the fact. */
+  | { note: 'read_back_wrongly'; fact: string; as: string }
+  /** The caller's model made up a line that was not fit to be spoken. */
+  | { note: 'line_rejected'; turn: number; say: string; fault: CallerFault; why: string }
+  /** The caller hung up short of its goal: by a fault of its model's, at a limit, or on an agent that repeats itself. */
+  | { note: 'caller_stopped'; by: 'fault' | 'limit' | 'repetition'; why: string }
+  /** From here on, an agent that ends the call is not wrong for that alone. */
+  | { note: 'may_end' }
   | { note: 'call_started' }
   /** Written as the line starts. The span is that of its speech or sound, at the caller's mouth. */
   | ({ note: 'line'; turn: number; words: readonly (Span & { text: string })[] } & Span)

@@ -17,6 +17,8 @@ export const WITHOUT_PROBE = {
     'known_failure',
     'expect',
     'turns.expect',
+    'agent_expectations',
+    'judge',
   ],
   'every call of the suite depends on it': ['agent.entry', 'agent.module', 'agent.python', 'turns.say'],
   'belongs to a transport': ['agent.name', 'agent.command', 'agent.url'],
@@ -28,6 +30,10 @@ export const WITHOUT_PROBE = {
     'caller.voice',
     'caller.rate',
     'caller.gain_db',
+    'instructions',
+    ...['facts', 'answers', 'max_repeats', 'model', 'max_turns', 'max_duration'].map(
+      (key) => `caller.${key}`,
+    ),
     ...['play', 'text', 'sound', 'silence', 'mute', 'hangup', 'voice', 'rate', 'gain_db', 'if', 'start'].map(
       (key) => `turns.${key}`,
     ),

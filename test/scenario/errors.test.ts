@@ -65,7 +65,7 @@ test.each([
   [
     'a brief for lk agent simulate',
     'scenarios: [{ label: x, instructions: be rude }]',
-    /replace instructions with turns/,
+    /needs a model to play the caller, in caller\.model.*127\.0\.0\.1.*OPENAI_API_KEY/,
   ],
   ['an alias of itself', `userdata: &a { b: *a }\n${HI}`, /refers to the value that holds it/],
   ['deep nesting', `userdata: ${'['.repeat(5000)}${']'.repeat(5000)}\n${HI}`, /nests deeper than the limit/],

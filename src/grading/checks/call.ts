@@ -107,6 +107,7 @@ export function isEndingAsked({ expected, timeline, tools, turns }: CallFacts): 
     isCutByUs ||
     (expected.expect.ended_by ?? 'caller') !== 'caller' ||
     timeline.notes('ended_by_mock').length > 0 ||
+    timeline.notes('may_end').length > 0 ||
     calledToEnd
   );
 }

@@ -11,7 +11,9 @@ import { agentVerdict, audio, endedBy, maxHandoffs, state } from './call.ts';
 import type { Outcome } from './check.ts';
 import { answer, errors, greetingSpeech, turnSpeech } from './defaults.ts';
 import { callDtmf, callOrder, requiredEvents, turnDtmf, turnOrder } from './events.ts';
+import { facts } from './facts.ts';
 import { heard, maxWer, turns } from './hearing.ts';
+import { agentExpectations, progress, turnJudge } from './judged.ts';
 import { onCall, onTurn } from './measures.ts';
 import { truncation, vendorErrors } from './realtime.ts';
 import { bargeIn, greeting, reply } from './replying.ts';
@@ -34,7 +36,7 @@ type Table<Facts, Expect, Unasked extends string> = {
 } & Record<Unasked, Check<Facts, undefined>>;
 
 function ifStated<Facts, Stated>(check: Check<Facts, Stated>): Check<Facts, Stated | undefined> {
-  return (facts, stated) => (stated === undefined ? undefined : check(facts, stated));
+  return (given, stated) => (stated === undefined ? undefined : check(given, stated));
 }
 
 function measures<Facts, Stated>(on: (measure: Measure) => Check<Facts, Stated>) {
@@ -65,6 +67,7 @@ const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start' | 'answer' | 'speech' | 't
   speech: turnSpeech,
   reply: ifStated(reply),
   order: ifStated(turnOrder),
+  judge: turnJudge,
   ...measures(onTurn),
 };
 
@@ -80,6 +83,8 @@ const ON_A_CALL: Table<
   | 'rule_tools'
   | 'max_handoffs'
   | 'agent_verdict'
+  | 'agent_expectations'
+  | 'progress'
 > = {
   audio,
   greeting,
@@ -95,9 +100,12 @@ const ON_A_CALL: Table<
   order: ifStated(callOrder),
   dtmf: ifStated(callDtmf),
   state: ifStated(state),
+  facts,
   ended_by: endedBy,
   max_handoffs: maxHandoffs,
   agent_verdict: agentVerdict,
+  progress,
+  agent_expectations: agentExpectations,
   ...measures(onCall),
 };
 
@@ -117,12 +125,12 @@ export function toResult(name: string, turn: number | null, outcome: Outcome): C
 
 function run<Facts>(
   table: Record<string, Check<Facts, never>>,
-  facts: Facts,
+  given: Facts,
   expect: Record<string, unknown>,
   turn: number | null,
 ) {
   return Object.entries(table).flatMap(([name, check]) => {
-    const outcome = check(facts, expect[name] as never);
+    const outcome = check(given, expect[name] as never);
     return outcome ? [toResult(name, turn, outcome)] : [];
   });
 }

@@ -15,6 +15,13 @@ import {
 } from '../wording/checks.ts';
 import { markReply, markTurns, scriptLine } from '../wording/marks.ts';
 import {
+  briefOf,
+  describeJudgement,
+  describeOrigin,
+  describeRejections,
+  describeTokens,
+} from '../wording/models.ts';
+import {
   describeAction,
   describeEdits,
   describeReported,
@@ -48,6 +55,7 @@ export function callView(
     describeDuration(result.simulated_ms),
     describeRepeats(result),
     ENDINGS[result.ended_by ?? 'caller'],
+    ...describeTokens(result),
   ];
   return {
     facts: facts.filter((fact) => typeof fact === 'string'),
@@ -59,6 +67,12 @@ export function callView(
       regression: finding.regression,
       text: describeFinding(finding),
     })),
+    brief: briefOf(result) ?? null,
+    judgements: (result.judgements ?? []).map((each) => ({
+      verdict: each.verdict,
+      text: describeJudgement(each),
+    })),
+    unsaid: describeRejections(result),
     greeting: result.greeting,
     turns: result.turns.map((turn, index) => ({
       ...turnView(turn, scriptLine(result, index), before[index]),
@@ -108,7 +122,7 @@ function turnView(
   return {
     startMs: timing.speech_start_ms,
     verdict: turn.verdict,
-    aside: [describeAction(line), fate].filter(Boolean).join('; '),
+    aside: [describeAction(line), describeOrigin(turn), fate].filter(Boolean).join('; '),
     unheard: mergedInto === undefined ? turn.verdict && 'nothing' : `together with turn ${mergedInto}`,
     ...(turn.reported && { reported: describeReported(turn.reported) }),
     edits: describeEdits(turn.edits),

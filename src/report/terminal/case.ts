@@ -4,8 +4,9 @@ import { describeDuration } from '../wording/amounts.ts';
 import { describeRepeats, knownFailureReason, tellingChecks } from '../wording/checks.ts';
 import { markTurns, scriptLine } from '../wording/marks.ts';
 import { eventsOfTurns } from '../wording/events.ts';
+import { briefOf, describeRejections, describeTokens } from '../wording/models.ts';
 import { hang, paint, type Screen, type Style, styled, unbroken } from './layout.ts';
-import { checkRows, errorRows, logRows, type Row, turnRows } from './rows.ts';
+import { checkRows, errorRows, judgementRow, logRows, type Row, turnRows } from './rows.ts';
 
 export interface CaseOptions extends Screen {
   readonly logs: readonly LogLine[];
@@ -31,7 +32,14 @@ export function renderCase(result: CaseResult, options: CaseOptions): string {
   const head = heading(result, options);
   if (result.status === 'passed' && !options.verbose && !result.warnings) return `${head.join('\n')}\n`;
 
-  const sections = [...sectionsOf(result, options.logs, false)];
+  const brief = briefOf(result);
+  const sections: [string, Row[]][] = [
+    ['brief:', brief ? [{ body: [styled(brief.replace(/\s+/g, ' '), 'dim')], flush: true }] : []],
+    ...sectionsOf(result, options.logs, false),
+    ['judge:', (result.judgements ?? []).map(judgementRow)],
+    ['unsaid:', describeRejections(result).map((text) => ({ body: [styled(text, 'yellow')] }))],
+    ['used:', describeTokens(result).map((text) => ({ body: [styled(text, 'dim')] }))],
+  ];
   if (result.warnings)
     sections.push(['note:', result.warnings.map((text) => ({ body: [styled(text, 'yellow')] }))]);
   const reason = knownFailureReason(result);
@@ -55,7 +63,11 @@ export function renderTurns(
 }
 
 function layOut(sections: readonly [string, Row[]][], options: Screen): string[] {
-  const gutter = Math.max(...sections.map(([name]) => name.length), 'again:'.length) + 2;
+  const gutter =
+    Math.max(
+      ...sections.map(([name, rows]) => (rows.length > 0 || !name.endsWith(':') ? name.length : 0)),
+      'again:'.length,
+    ) + 2;
   return sections.flatMap(([name, rows]) =>
     rows.flatMap(({ label, body, verbatim, flush }, index) => {
       const prefix = [styled('  '), styled((index === 0 ? name : '').padEnd(gutter), 'bold')];

@@ -1,7 +1,8 @@
-import type { CaseResult, LogLine } from '../../artifact/run.ts';
+import type { CaseResult, Judgement, LogLine } from '../../artifact/run.ts';
 import type { CheckResult, TurnResult } from '../../artifact/turn.ts';
 import { describeCheck, describeError } from '../wording/checks.ts';
 import { type MarkedTurn, markReply, type Piece } from '../wording/marks.ts';
+import { describeJudgement, describeOrigin } from '../wording/models.ts';
 import {
   describeAction,
   describeEdits,
@@ -43,7 +44,7 @@ export function marked(pieces: readonly Piece[], differs: Style): Segment[] {
 }
 
 export function turnRows(turn: TurnResult, marks: MarkedTurn, line: unknown): Row[] {
-  const action = describeAction(line);
+  const action = describeAction(line) ?? describeOrigin(turn);
   const sent = row('sent', ...marked(marks.sent, 'green'));
   const aside = (text: string) => [...(sent.body.length > 0 ? [SPACE] : []), styled(`(${text})`, 'dim')];
   if (turn.timing.speech_start_ms === null) {
@@ -133,6 +134,11 @@ export function checkRows(checks: readonly CheckResult[], known: boolean): Row[]
       body: [styled(`✗ ${check.name}`, 'bold', tone), styled('  '), styled(describeCheck(check), tone)],
     }));
   return [...(quiet.length > 0 ? [{ body: between(styled('  '), quiet), flush: true }] : []), ...failed];
+}
+
+export function judgementRow(judgement: Judgement): Row {
+  const tone = ({ pass: 'green', fail: 'red', unsure: 'yellow' } as const)[judgement.verdict];
+  return { label: styled(judgement.verdict, tone), body: [styled(describeJudgement(judgement))] };
 }
 
 export function logRows(logs: readonly LogLine[]): Row[] {

@@ -1,3 +1,4 @@
+import { playedLines } from '../../artifact/played-lines.ts';
 import type { CaseResult } from '../../artifact/run.ts';
 import type { TurnResult } from '../../artifact/turn.ts';
 import { valueAt } from '../../scenario/merge.ts';
@@ -19,10 +20,13 @@ export interface MarkedTurn {
 
 const PAUSE: Piece = { kind: 'pause', text: '‖' };
 
+const linesOf = new WeakMap<CaseResult, readonly unknown[]>();
+
 /** The line as its author wrote it. */
-export function scriptLine({ scenario, transport }: CaseResult, index: number): unknown {
-  const turns = valueAt(scenario, ['transports', transport, 'turns']) ?? scenario.turns;
-  return valueAt(turns, [index]);
+export function scriptLine(result: CaseResult, index: number): unknown {
+  const lines = linesOf.get(result) ?? playedLines(result);
+  linesOf.set(result, lines);
+  return lines[index];
 }
 
 /** Every turn's sent and heard, with the words that differ and the pauses marked. */

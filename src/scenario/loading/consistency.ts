@@ -1,4 +1,5 @@
 import { splitWords } from '../../text/words.ts';
+import { answersOf, leavesScript } from '../answers.ts';
 import type { Path } from '../merge.ts';
 import { isTimezone, readNow } from '../now.ts';
 import { planParts } from '../parts.ts';
@@ -6,6 +7,7 @@ import { type Problem, under } from '../problem.ts';
 import { MAX_CALL, PAST_MAX_CALL, type Scenario } from '../schema/scenario.ts';
 import { ACTIONS, type Turn } from '../schema/turn.ts';
 import { pauseProblem, pausesAfter, sentText, speechParts } from '../speech.ts';
+import { callerProblems } from './caller-problems.ts';
 import { DATA_KEYS } from './doubts.ts';
 
 /** The time that a word takes to say and to align grows faster than its length. */
@@ -30,6 +32,7 @@ const NEEDS_ACTION: Partial<Record<keyof Turn, readonly (typeof ACTIONS)[number]
 export function inconsistencies(scenario: Scenario): Problem[] {
   return [
     ...agentProblems(scenario),
+    ...callerProblems(scenario),
     ...timeProblems(scenario),
     ...knownFailureProblems(scenario),
     ...lengthProblems(scenario),
@@ -37,6 +40,9 @@ export function inconsistencies(scenario: Scenario): Problem[] {
     ...longWords(scenario.llm, ['llm']),
     ...scenario.turns.flatMap((line, index) =>
       under(['turns', index], [...lineProblems(line), ...ignoredKeys(line, index, scenario)]),
+    ),
+    ...answersOf(scenario).flatMap(({ line }, index) =>
+      under(['caller', 'answers', index], [...lineProblems(line), ...ignoredKeys(line, Infinity, scenario)]),
     ),
   ];
 }
@@ -51,9 +57,10 @@ function agentProblems({ agent }: Scenario): Problem[] {
   ];
 }
 
-function knownFailureProblems({ known_failure: known, turns }: Scenario): Problem[] {
+function knownFailureProblems(scenario: Scenario): Problem[] {
+  const { known_failure: known, turns } = scenario;
   const beyond = known?.turn?.find((turn) => turn > turns.length);
-  if (beyond === undefined) return [];
+  if (beyond === undefined || leavesScript(scenario)) return [];
   return [
     {
       path: ['known_failure', 'turn'],

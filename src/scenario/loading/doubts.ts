@@ -10,7 +10,16 @@ export interface Doubt {
   readonly message: string;
 }
 
-export const DATA_KEYS = new Set(['userdata', 'args', 'returns', 'state', 'metadata', 'arguments', 'result']);
+export const DATA_KEYS = new Set([
+  'userdata',
+  'args',
+  'returns',
+  'state',
+  'metadata',
+  'arguments',
+  'result',
+  'facts',
+]);
 const NAMES_AGENT = /(^|\.)agent(\.(module|entry|name|command|url))?$/;
 const EMPTY_IS_NO_CHECK = ['required_tools', 'forbidden_tools', 'required_events', 'state'];
 

@@ -42,7 +42,8 @@ export function draftCases(source: Source, context: SuiteContext): Draft[] {
 }
 
 function countScenarios(source: Source, context: SuiteContext): (() => Draft[])[] {
-  const { name: given, scenarios, ...shared } = topLevel(source);
+  // An `id` is LiveKit Cloud's name for a suite or a scenario that it has stored.
+  const { name: given, scenarios, id: _stored, ...shared } = topLevel(source);
   const name = given ?? context.defaultName;
   if (typeof name !== 'string')
     throw configError(`${source.place(['name'])}  name must be text: put it in double quotes`);
@@ -70,14 +71,9 @@ function countScenarios(source: Source, context: SuiteContext): (() => Draft[])[
       throw configError(
         `${source.place([...at, 'name'], 'key')}  a scenario's name is its label: write label`,
       );
-    if (!own.turns && ('instructions' in own || 'agent_expectations' in own)) {
-      throw configError(
-        `${source.place(at)}  this is a brief for "lk agent simulate", with no lines to speak. Keep label, tags and ` +
-          'userdata; replace instructions with turns ("- say: …") and agent_expectations with expect',
-      );
-    }
     const warnings = [...ofSuite, ...(warningsUnder.get(index) ?? [])];
-    return countScenario(own, { ...suite, at, warnings });
+    const { id: _id, ...settings } = own;
+    return countScenario(settings, { ...suite, at, warnings });
   });
 }
 
@@ -170,8 +166,13 @@ function countScenario(own: Mapping, surroundings: Surroundings): () => Draft[] 
 }
 
 function firstWords(written: Mapping, secrets: readonly Secret[]): string {
-  const said = valueAt(written, ['turns', 0, 'say']) ?? valueAt(written, ['turns', 0, 'text']);
+  const said =
+    valueAt(written, ['turns', 0, 'say']) ?? valueAt(written, ['turns', 0, 'text']) ?? written.instructions;
   return (
-    (typeof said === 'string' && withoutSecrets(sentText({ say: said }), secrets).slice(0, 60)) || 'call'
+    (typeof said === 'string' &&
+      withoutSecrets(sentText({ say: said }), secrets)
+        .replace(/\s*\n\s*/g, ' ')
+        .slice(0, 60)) ||
+    'call'
   );
 }

@@ -66,6 +66,11 @@ const measures = {
   order: z.array(occurrence).min(1).optional(),
 };
 
+export const criteria = oneOrMany(z.string().trim().min(1).max(5000)).refine(
+  (list) => list.length > 0,
+  'is empty: fill it in or remove it',
+);
+
 export const turnExpect = keys({
   heard: z.union([z.enum(['as_sent', 'any']), heardAs]).optional(),
   max_wer: z.number().min(0).optional(),
@@ -73,6 +78,7 @@ export const turnExpect = keys({
   tools: z.array(tool).optional(),
   reply: reply.optional(),
   barge_in: z.enum(['yields', 'continues', 'resumes']).optional(),
+  judge: criteria.optional().describe('What a judge must find true of the reply'),
   ...measures,
 });
 
@@ -82,6 +88,10 @@ export const callExpect = keys({
   required_tools: z.array(tool).optional(),
   forbidden_tools: z.array(forbiddenTool).optional(),
   state: data.optional(),
+  facts: z
+    .array(z.string())
+    .optional()
+    .describe("The caller's facts that must reach the tools or the state. Default: all"),
   ended_by: z.enum(['caller', 'agent', 'transfer']).optional(),
   ...measures,
 });
@@ -112,6 +122,8 @@ const CHECK_NAMES = [
   'audio',
   'max_handoffs',
   'agent_verdict',
+  'agent_expectations',
+  'progress',
   'truncation',
   'vendor_errors',
 ];

@@ -1,39 +1,36 @@
 import { z } from 'zod';
 import { fromMs } from '../../clock/samples.ts';
+import { isMapping } from '../merge.ts';
 import { agent } from './agent.ts';
+import { caller, chatModel } from './caller.ts';
 import { channel } from './channel.ts';
-import { callExpect, knownFailure } from './expect.ts';
+import { callExpect, criteria, knownFailure } from './expect.ts';
 import { llm, tools } from './llm.ts';
 import { stt } from './stt.ts';
-import { speakingRate, tts } from './tts.ts';
+import { tts } from './tts.ts';
 import { turn } from './turn.ts';
 import { endpointing, interruption } from './turn-taking.ts';
 import { data, duration, keys, oneOrMany, probability, text } from './values.ts';
-import { voiceCommand } from './voice-command.ts';
 
 export const MAX_CALL = fromMs(4 * 60 * 60_000);
 export const PAST_MAX_CALL = 'past the limit of 4 hours: split the scenario';
 
 const own = z.literal('own');
-const DEFAULT_VOICE = 'rms';
 
-const caller = keys({
-  voice: z.union([z.string(), keys({ command: voiceCommand })]).default(DEFAULT_VOICE),
-  rate: speakingRate.default(1),
-  gain_db: z.number().min(-90).max(40).default(0),
-  language: z.string().default('en'),
-  attributes: z.record(z.string(), z.string()).default({}),
-}).transform(({ voice, ...rest }) => ({
-  ...rest,
-  voice: typeof voice === 'string' ? voice : DEFAULT_VOICE,
-  /** The program that speaks every line with no `voice` of its own. */
-  voiceCommand: typeof voice === 'string' ? undefined : voice.command,
-}));
+/** As `lk agent simulate` writes them. `--tag` takes either `name=value` or the name. */
+const namedTags = z
+  .record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
+  .transform((tags) => tagsIn(tags));
+
+export function tagsIn(written: unknown): string[] {
+  if (!isMapping(written)) return [written ?? []].flat() as string[];
+  return Object.entries(written).flatMap(([name, value]) => [name, `${name}=${String(value)}`]);
+}
 
 /** One call, after its suite, matrix values and transport overrides are merged in. */
 export const scenario = keys({
   label: text.min(1).optional(),
-  tags: oneOrMany(z.string()).default([]),
+  tags: z.union([oneOrMany(z.string()), namedTags]).default([]),
   seed: z.int().default(0),
   draws_from: z.string().optional().describe('The id of the case whose random draws this one repeats'),
   now: z.string().default('2026-01-01T12:00:00Z'),
@@ -61,7 +58,16 @@ export const scenario = keys({
   tools: tools.default({}),
   transports: z.record(z.string(), data).optional().describe('Overrides for one transport'),
   known_failure: knownFailure.optional(),
-  turns: z.array(turn).min(1).max(1000),
+  instructions: z
+    .string()
+    .trim()
+    .min(1)
+    .max(20_000)
+    .optional()
+    .describe("The caller's brief, for caller.model"),
+  turns: z.array(turn).max(1000).default([]),
+  agent_expectations: criteria.optional().describe('What a judge must find true of the call'),
+  judge: keys({ model: chatModel.optional().describe('Default: caller.model') }).prefault({}),
   expect: callExpect.prefault({}),
 });
 

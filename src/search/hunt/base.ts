@@ -1,3 +1,4 @@
+import { asScript } from '../../artifact/as-script.ts';
 import type { CaseResult } from '../../artifact/run.ts';
 import { type Case, scenarioOf, withTransportOverrides } from '../../scenario/case.ts';
 import type { Mapping } from '../../scenario/merge.ts';
@@ -17,8 +18,10 @@ export interface Base {
 }
 
 export function baseOf(testCase: Case, result: CaseResult): Base {
-  const { transports: _, ...written } = withTransportOverrides(testCase.written, testCase.transport);
-  const scenario = scenarioOf(testCase);
+  const { transports: _, ...ran } = withTransportOverrides(testCase.written, testCase.transport);
+  // Variations change one line at a time, so each has to be in the script.
+  const written = asScript(ran, result);
+  const scenario = scenarioOf({ ...testCase, written });
   const whole = result.checks.filter(
     ({ name, status, turn }) =>
       name === 'turns' && status === 'passed' && result.turns[(turn ?? 0) - 1]?.commits.length === 1,

@@ -77,7 +77,9 @@ export class Judge {
     }
     // From a turn whose words were changed, the script no longer fits the conversation.
     const misheard =
-      result.turns.findIndex((_, index) => inflictedEdits(base, result, index + 1).length > 0) + 1;
+      result.turns.findIndex(
+        (_, index) => index < base.turns.length && inflictedEdits(base, result, index + 1).length > 0,
+      ) + 1;
     const failed = result.checks.find(
       (check) =>
         check.status === 'failed' &&
@@ -85,6 +87,10 @@ export class Judge {
         !missedItsMoment(check, result),
     );
     if (failed) return brokenCheck(failed, written);
+    // A caller with facts objects by itself, so the call shows what stands in the end.
+    const facts = result.checks.find(({ name }) => name === 'facts');
+    if (facts?.status === 'failed' && misheard > 0) return brokenCheck(facts, written);
+    if (result.turns.some(({ origin }) => origin)) return undefined;
     const wrong = wrongValueIn(base, result, this.#harmless);
     const claimed = claimFault(base, written, result);
     if (claimed) return claimed;

@@ -34,11 +34,21 @@ export function callPane({ key, id, standing }: Entry): Pane {
     ...call.findings.map(({ regression, text }) =>
       notice(regression ? 'bad' : 'good', h('b', null, regression ? 'Regression: ' : 'Change: '), text),
     ),
+    ...call.judgements.map(({ verdict, text }) =>
+      notice(
+        { pass: 'good', fail: 'bad', unsure: 'warn' }[verdict],
+        h('b', null, `Judge, ${verdict}: `),
+        text,
+      ),
+    ),
+    call.brief !== null && card("The caller's brief", h('pre', null, call.brief)),
     panel?.element,
     call.greeting !== null && h('section.card.turn', null, factList([['agent', [call.greeting]]])),
     ...call.turns.map((turn, index) => turnCard(turn, index + 1, playFrom)),
     call.checks.length > 0 && card('The whole call', checkList(call.checks)),
     timeline && fold('Every event', () => eventTable(timeline.lanes)),
+    call.unsaid.length > 0 &&
+      fold('Lines that were turned down', () => h('pre', null, call.unsaid.join('\n'))),
     call.state !== null && fold('State at the end', () => h('pre', null, call.state)),
     call.logs !== '' && fold("The agent's log", () => h('pre', null, call.logs)),
     call.again && h('p.again', null, 'Run it again: ', h('code', null, call.again)),

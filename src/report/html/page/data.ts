@@ -43,6 +43,10 @@ export interface CallView {
   readonly failures: readonly string[];
   readonly known: string | null;
   readonly warnings: readonly string[];
+  readonly brief: string | null;
+  readonly judgements: readonly { readonly verdict: 'pass' | 'fail' | 'unsure'; readonly text: string }[];
+  /** What the caller's model made up, and was not allowed to say. */
+  readonly unsaid: readonly string[];
   readonly findings: readonly FindingView[];
   readonly greeting: string | null;
   readonly turns: readonly TurnView[];

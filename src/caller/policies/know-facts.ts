@@ -1,0 +1,117 @@
+// A caller with no model, who corrects a wrong read-back and answers what is asked.
+import type { HostedCall } from '../../contracts/agent.ts';
+import { answersOf, leavesScript, plainLine } from '../../scenario/answers.ts';
+import type { Turn } from '../../scenario/schema/turn.ts';
+import { sentText } from '../../scenario/speech.ts';
+import { containsSpoken } from '../../text/match.ts';
+import { isQuestion, placeOfPhrase, saysValue, sentencesOf, valuesIn } from '../../text/values.ts';
+import type { Exchange } from '../exchanges.ts';
+import type { PolicyKind } from '../policy.ts';
+import { wrongReadBack } from '../read-back.ts';
+import { type Response, ResponsivePolicy } from './responsive.ts';
+
+const ASKS_TO_CONFIRM = /\b(right|correct|confirm|you say|okay|ok|shall I|should I)\b/i;
+
+export const knowFacts: PolicyKind = (call, script, context) => {
+  if (!leavesScript(call.scenario)) return undefined;
+  const caller = new InformedCaller(call);
+  return new ResponsivePolicy(call, script, context, (exchanges, { scripted }) =>
+    caller.respond(exchanges, scripted),
+  );
+};
+
+class InformedCaller {
+  readonly #call: HostedCall;
+  readonly #facts: readonly (readonly [name: string, value: string])[];
+  /** How often each answer, and each fact by its name, has been given off the script. */
+  readonly #given = new Map<Turn | string, number>();
+  readonly #answers: ReturnType<typeof answersOf>;
+  /** Those for facts that the agent asks for by name, once the script is over. */
+  readonly #byName: ReturnType<typeof answersOf>;
+  /** The reply that a line with no words of its own, such as a silence, has left standing. */
+  #dealtWith = 0;
+
+  constructor(call: HostedCall) {
+    this.#call = call;
+    this.#facts = Object.entries(call.scenario.caller.facts);
+    this.#answers = answersOf(call.scenario);
+    this.#byName = this.#facts.map(([name, value]) => ({
+      when: [name.replace(/[_-]+|(?<=\p{Ll})(?=\p{Lu})/gu, ' ')],
+      line: plainLine(`It is ${value}`),
+    }));
+  }
+
+  respond(exchanges: readonly Exchange[], scripted: Turn | undefined): Response | undefined {
+    if (this.#dealtWith === exchanges.length) return undefined;
+    this.#dealtWith = exchanges.length;
+    const { reply } = exchanges.at(-1)!;
+    const wrong = this.#facts.flatMap(([fact, value]) => {
+      const as = wrongReadBack(value, exchanges);
+      if (as !== undefined) this.#call.trace.note({ note: 'read_back_wrongly', fact, as });
+      return as === undefined ? [] : [{ fact, value }];
+    });
+    if (wrong.length > 0) return this.#correct(wrong, exchanges, scripted);
+    const answer = this.#answerTo(reply, this.#answers);
+    if (answer || scripted) return answer;
+    return this.#confirm(exchanges) ?? this.#answerTo(reply, this.#byName);
+  }
+
+  #correct(
+    wrong: readonly { fact: string; value: string }[],
+    exchanges: readonly Exchange[],
+    scripted: Turn | undefined,
+  ): Response | undefined {
+    const due = wrong.filter(({ fact }) => this.#mayGive(fact, this.#call.scenario.caller.max_repeats));
+    const isInScript = scripted && due.every(({ value }) => saysValue(sentText(scripted), value));
+    if (due.length === 0 || isInScript) return undefined;
+    const values = due.map(({ value }) => withUnit(value, exchanges));
+    return { line: plainLine(`No, I said ${values.join(' and ')}`), origin: 'correction' };
+  }
+
+  #confirm(exchanges: readonly Exchange[]): Response | undefined {
+    const { reply } = exchanges.at(-1)!;
+    const isAsked = sentencesOf(reply).some(
+      (sentence) => isQuestion(sentence) && ASKS_TO_CONFIRM.test(sentence),
+    );
+    const fact = this.#facts.find(([, value]) => saysValue(reply, value))?.[0];
+    if (!isAsked || fact === undefined || !this.#mayGive(`yes to ${fact}`)) return undefined;
+    return { line: plainLine('Yes, that is right'), origin: 'answer' };
+  }
+
+  /** The last question counts most. An answer is given again only to a question, and not where that reads it back. */
+  #answerTo(reply: string, answers: ReturnType<typeof answersOf>): Response | undefined {
+    const sentences = sentencesOf(reply).toReversed();
+    const fresh = answers.filter(({ line }) => !this.#given.has(line));
+    const again = answers.filter(({ line }) => this.#given.has(line));
+    const tries = [
+      ...sentences.filter(isQuestion).map((sentence) => ({ sentence, among: [...fresh, ...again] })),
+      ...sentences.map((sentence) => ({ sentence, among: answers === this.#byName ? [] : fresh })),
+    ];
+    for (const { sentence, among } of tries) {
+      for (const { when, line } of among) {
+        const isReadBack = this.#facts.some(
+          ([, value]) => saysValue(sentText(line), value) && saysValue(reply, value),
+        );
+        if (isReadBack || !when.some((phrase) => containsSpoken(sentence, phrase))) continue;
+        // A fault that is scripted on the line strikes once, or no agent could recover.
+        const said = this.#given.has(line) ? { ...line, mishear: undefined } : line;
+        if (this.#mayGive(line)) return { line: said, origin: 'answer' };
+      }
+    }
+    return undefined;
+  }
+
+  #mayGive(what: Turn | string, most = 1 + this.#call.scenario.caller.max_repeats): boolean {
+    const times = this.#given.get(what) ?? 0;
+    this.#given.set(what, times + 1);
+    return times < most;
+  }
+}
+
+/** "Fifteen tickets" where the fact is "fifteen": a bare number may be taken for something else. */
+function withUnit(value: string, exchanges: readonly Exchange[]): string {
+  const said = exchanges.find((each) => saysValue(each.said, value))!.said;
+  const place = placeOfPhrase(said, value);
+  const unit = valuesIn(said).find(({ kind, to }) => kind === 'number' && to === place?.to)?.unit;
+  return unit && /^(?!is$)\p{L}+s$|^people$/u.test(unit) ? `${value} ${unit}` : value;
+}

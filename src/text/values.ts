@@ -1,0 +1,105 @@
+// The values in a text, such as a number, a date or an address, and what became of one.
+import { distance } from 'fastest-levenshtein';
+import { toAtoms } from './atoms.ts';
+import { compareTexts } from './compare.ts';
+import { type Entity, tagEntities } from './entities.ts';
+import { formatNumbers } from './format.ts';
+import { containsSpoken } from './match.ts';
+import { joinWords, splitWords, trimPunctuation, wordKey } from './words.ts';
+
+export interface Value {
+  readonly kind: Entity;
+  readonly text: string;
+  /** Half-open indexes into `splitWords`. */
+  readonly from: number;
+  readonly to: number;
+  /** The word after it, in lower case, as "tickets". Empty at the end of a clause. */
+  readonly unit: string;
+}
+
+/** The share of its characters in which a garbled value may differ from the right one. */
+const NEAR = 0.4;
+
+export function valuesIn(text: string): Value[] {
+  const words = splitWords(text);
+  const atoms = toAtoms(words);
+  const kinds: (Entity | undefined)[] = [];
+  for (const [at, tag] of tagEntities(atoms).entries()) kinds[atoms[at]!.word] ??= tag ?? undefined;
+  // In "write to me at sam@example.com", the first "at" is no part of the address.
+  if (words.some((word) => /.@./.test(word)))
+    for (const [index, word] of words.entries())
+      if (kinds[index] === 'email' && !/.@./.test(word)) kinds[index] = undefined;
+  const endsClause = (index: number) =>
+    /[,.;:!?]$/.test(words[index]!) && !/^\p{L}\.(\p{L}\.)+$/u.test(words[index]!);
+  const values: Value[] = [];
+  for (let from = 0; from < words.length; from++) {
+    const kind = kinds[from];
+    if (!kind) continue;
+    let to = from + 1;
+    const isDictated = kind === 'phone' || kind === 'code';
+    while (kinds[to] === kind && (isDictated || !endsClause(to - 1))) to++;
+    const unit = endsClause(to - 1) ? '' : wordKey(words[to] ?? '');
+    values.push({ kind, text: bare(words.slice(from, to)), from, to, unit });
+    from = to - 1;
+  }
+  return values;
+}
+
+function bare(words: readonly string[]): string {
+  return joinWords(words.map(trimPunctuation));
+}
+
+/** The fewest words of the text that still say the phrase. */
+export function placeOfPhrase(text: string, phrase: string): { from: number; to: number } | undefined {
+  const words = splitWords(text);
+  const says = (from: number, to: number) => containsSpoken(joinWords(words.slice(from, to)), phrase);
+  let [from, to] = [0, words.length];
+  if (!says(from, to)) return undefined;
+  while (says(from + 1, to)) from++;
+  while (says(from, to - 1)) to--;
+  return { from, to };
+}
+
+/** What stands for the phrase in a transcript of `sent`. Nothing if it came through, and empty if it was lost. */
+export function heardAs(phrase: string, sent: string, heard: string): string | undefined {
+  const place = placeOfPhrase(sent, phrase);
+  if (!place || containsSpoken(heard, phrase)) return undefined;
+  const edits = compareTexts(sent, heard).edits.filter(({ sentRange: [from, to] }) =>
+    from === to ? from >= place.from && to <= place.to : from < place.to && to > place.from,
+  );
+  const words = splitWords(sent).map((word, index) => (index >= place.from && index < place.to ? word : ''));
+  for (const {
+    sentRange: [from, to],
+    heard: instead,
+  } of edits.toReversed())
+    words.splice(from, to - from, instead);
+  return edits.length > 0 ? bare(words.filter(Boolean)) : '';
+}
+
+/** Letters and digits alone, so that a value which is spelt or grouped equals itself. */
+export function squashed(text: string): string {
+  return formatNumbers(text, 'digits')
+    .toLowerCase()
+    .replace(/ (at|dot) /g, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+export function isNear(a: string, b: string): boolean {
+  const [first, second] = [squashed(a), squashed(b)];
+  return distance(first, second) <= NEAR * Math.max(first.length, second.length);
+}
+
+/** `containsSpoken`, and also a value of some length however it is spelt out or joined up. */
+export function saysValue(text: string, value: string): boolean {
+  if (containsSpoken(text, value)) return true;
+  const wanted = squashed(value);
+  return wanted.length >= 4 && valuesIn(text).some((each) => squashed(each.text) === wanted);
+}
+
+export function sentencesOf(text: string): string[] {
+  return text.split(/(?<=[!?؟。！？])\s*|(?<=[^\s.]{2}\.)\s+/).filter((sentence) => sentence.trim() !== '');
+}
+
+export function isQuestion(sentence: string): boolean {
+  return /[?؟？]\W*$/.test(sentence);
+}
