@@ -195,6 +195,26 @@ llm = LLMSwitcher(llms=[llm, second])`,
     expect(call.turns[0]).toMatchObject({ heard: ['Hello there'], reply_played: 'Okay.' });
   });
 
+  test('a deprecated service is swapped in every call', async () => {
+    const top = `import sys, types, typing_extensions
+if "vendor_kit" not in sys.modules:
+    kit = sys.modules["vendor_kit"] = types.ModuleType("vendor_kit")
+    kit.Old = typing_extensions.deprecated("old")(type("Old", (CartesiaTTSService,), {"__module__": "vendor_kit"}))
+CartesiaTTSService = sys.modules["vendor_kit"].Old`;
+    const calls = [await play(HELLO, { '# top': top }), await play(HELLO, { '# top': top })];
+    expect(calls.map((call) => call.turns[0]!.reply_played)).toEqual(['Okay.', 'Okay.']);
+  });
+
+  test('an LLM in a branch that never speaks takes no turn', async () => {
+    const call = await play(HELLO, {
+      '# top': 'from pipecat.pipeline.parallel_pipeline import ParallelPipeline',
+      '# parts': `side = LLMContextAggregatorPair(LLMContext(), user_params=LLMUserAggregatorParams(vad_analyzer=SileroVADAnalyzer(), user_turn_strategies=UserTurnStrategies(start=[VADUserTurnStartStrategy(enable_interruptions=False)], stop=[SpeechTimeoutUserTurnStopStrategy()])))`,
+      'pair.user(), llm, tts, transport.output(), pair.assistant()]':
+        'ParallelPipeline([pair.user(), llm, tts, transport.output(), pair.assistant()], [side.user(), OpenAILLMService(), side.assistant()])]',
+    });
+    expect([call.error, call.failed, call.turns[0]!.heard]).toEqual([null, [], ['Hello there']]);
+  });
+
   test('its traces are not sent', async () => {
     const call = await play(HELLO, {
       '# top': `from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter

@@ -90,7 +90,10 @@ def explain(
     if isinstance(error, ModuleNotFoundError) and error.name:
         return ConfigError(prefix + _missing(error.name)), stack
     # Pipecat wraps the error for a vendor's package.
-    if str(error).startswith("Missing module") and (name := getattr(error.__context__, "name", None)):
+    is_wrapped = isinstance(error, ImportError) and isinstance(error.__context__, ModuleNotFoundError)
+    if (is_wrapped or str(error).startswith("Missing module")) and (
+        name := getattr(error.__context__, "name", None)
+    ):
         return ConfigError(prefix + _missing(name)), stack
     if isinstance(error, RuntimeError) and str(error).startswith("no job context found"):
         return ConfigError(prefix + _NO_JOB), stack

@@ -29,10 +29,6 @@ PUSHES_START = SDK.member(_TTS, "_push_start_frame")
 PUSHES_STOP = SDK.member(_TTS, "_push_stop_frames")
 FUNCTIONS = SDK.member("pipecat.services.llm_service:LLMService", "_functions")
 PUSH_LLM_TEXT = SDK.member("pipecat.services.llm_service:LLMService", "_push_llm_text")
-FILTERS_INCOMPLETE_TURNS = SDK.member(
-    "pipecat.services.llm_service:LLMService", "_filter_incomplete_user_turns"
-)
-TURN_COMPLETION_CONFIG = SDK.member("pipecat.services.llm_service:LLMService", "_user_turn_completion_config")
 RUN_FUNCTION_CALL = SDK.member("pipecat.services.llm_service:LLMService", "_run_function_call")
 MISSING_HANDLER = SDK.member("pipecat.services.llm_service:LLMService", "_missing_function_call_handler")
 CALLED_NAME = SDK.member("pipecat.services.llm_service:FunctionCallRunnerItem", "function_name")
@@ -91,8 +87,16 @@ DESCRIBE_SERVICE = SDK.member(
 TOOL_ERROR_REPLY = SDK.member(
     "pipecat.services.llm_service:LLMService", "FUNCTION_CALL_ERROR_MESSAGE_TEMPLATE", since="1.8.1"
 )
+_LLM = "pipecat.services.llm_service:LLMService"
+FILTERS_INCOMPLETE_TURNS = SDK.member(_LLM, "_filter_incomplete_user_turns", until="1.16.0")
+TURN_COMPLETION_CONFIG = SDK.member(_LLM, "_user_turn_completion_config", until="1.16.0")
+COMPLETION_EXTENSION = SDK.member(
+    "pipecat.services.llm_service", "LLMTurnCompletionLLMExtension", since="1.17.0"
+)
 _COMPLETION = "pipecat.turns.user_turn_completion_mixin"
-CONFIGURED_MARKER = SDK.member(f"{_COMPLETION}:UserTurnCompletionConfig", "complete_marker", since="1.8.0")
+CONFIGURED_MARKER = SDK.member(
+    f"{_COMPLETION}:UserTurnCompletionConfig", "complete_marker", since="1.8.0", until="1.16.0"
+)
 FIXED_MARKERS = [
     SDK.member(_COMPLETION, f"USER_TURN_{kind}_MARKER", until="1.8.0")
     for kind in ("COMPLETE", "INCOMPLETE_SHORT", "INCOMPLETE_LONG")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import MISSING, Field, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any
 
@@ -26,6 +26,7 @@ from .._host.chat import ask_llm, chat_message
 from .._host.link import Message
 from .._host.tools import CANCELLED, Tools
 from . import internals as sdk
+from .branches import is_aside
 from .chat import messages_of, offered_tools
 from .flows import flows_of
 from .tools import tool_names
@@ -46,16 +47,17 @@ class Turns(list[_Turn]):
     """Asked about on an eager end of turn. Unless it is withdrawn, Pipecat does not ask again."""
 
 
-def _is_mapping(setting: Field[Any]) -> bool:
-    return setting.default_factory is not MISSING and isinstance(setting.default_factory(), dict)
+# The settings that hold a collection have their own way to be empty, and must not be None.
+_COLLECTIONS = ("extra", "extensions")
 
 
 class SimulatedLLM(LLMService[Any]):
     """Follows the caller's turns itself: in the context, a bot's own prompts look the same."""
 
     def __init__(self, call: Call, tools: Tools, turns: Turns | None = None) -> None:
-        # The fields that hold a mapping are empty already, and must not be None.
-        unset: dict[str, Any] = {each.name: None for each in fields(LLMSettings) if not _is_mapping(each)}
+        unset: dict[str, Any] = {
+            each.name: None for each in fields(LLMSettings) if each.name not in _COLLECTIONS
+        }
         super().__init__(settings=LLMSettings(**{**unset, "model": "audiosim"}))
         self._call = call
         self._tools = tools
@@ -72,7 +74,7 @@ class SimulatedLLM(LLMService[Any]):
             finally:
                 await self.push_frame(LLMFullResponseEndFrame())
             return
-        if isinstance(frame, LLMContextUserTurnFrame):
+        if isinstance(frame, LLMContextUserTurnFrame) and not is_aside(self):
             self.begin_turn(frame.id)
         elif isinstance(frame, BotStartedSpeakingFrame | BotStoppedSpeakingFrame):
             self._bot_is_speaking = isinstance(frame, BotStartedSpeakingFrame)
@@ -94,6 +96,9 @@ class SimulatedLLM(LLMService[Any]):
             self._turns.speculation = None
 
     async def _reply(self, frame: LLMContextFrame) -> None:
+        if is_aside(self):
+            await sdk.PUSH_LLM_TEXT.value(self, await self.run_inference(frame.context))
+            return
         context, turns = frame.context, list(self._turns)
         if node := flows_of(self._call).node:
             self._call.note("step", name=node)
@@ -105,7 +110,7 @@ class SimulatedLLM(LLMService[Any]):
             self._call,
             partial(sdk.PUSH_LLM_TEXT.value, self),
             messages=messages_of(context),
-            turnMarkers=turn_markers(self) if sdk.FILTERS_INCOMPLETE_TURNS.of(self) else [],
+            turnMarkers=turn_markers(self),
             tools=offered_tools(context),
             # Only a handler for every function answers to no name.
             unlistedTools="any" if self.has_function("") else sorted(tool_names(self, context)),

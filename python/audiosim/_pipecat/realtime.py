@@ -13,8 +13,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import numpy
-import soxr  # type: ignore[import-untyped]
 from pipecat.frames.frames import Frame, LLMContextFrame, StartFrame
 from pipecat.processors.aggregators.llm_context import LLMContext
 from pipecat.processors.frame_processor import FrameDirection
@@ -184,23 +182,12 @@ def _simulate(call: Call, service: Any, *, is_named: bool = True) -> LLMService[
         raise unsupported(sdk.SDK.package, f"{connect.place} has no {connect.name}")
     connect.patch(call, connect.owner, partial(Socket, call, api))
     call.patch(service, _MARK, api)
-    if soxr.ResampleStream is not _Undithered:
-        call.patch(soxr, "ResampleStream", _Undithered)
+    # Newer releases resample with a package of their own, and need not have soxr.
+    if "soxr" in sys.modules:
+        from .undithered import keep_resampling_exact
+
+        keep_resampling_exact(call)
     if is_named:
         call.note("replaced", what=f"realtime model {type(service).__name__}", by="the simulated one")
     simulated: LLMService[Any] = service
     return simulated
-
-
-class _Undithered(soxr.ResampleStream):  # type: ignore[misc]
-    """A service's audio is resampled on its way in and out. At 16 bits soxr adds noise that never repeats."""
-
-    def __init__(self, *args: Any, dtype: Any = "float32", **options: Any) -> None:
-        self._is_whole = numpy.dtype(dtype) == numpy.int16
-        super().__init__(*args, dtype="float32" if self._is_whole else dtype, **options)
-
-    def resample_chunk(self, x: Any, last: bool = False) -> Any:
-        if not self._is_whole:
-            return super().resample_chunk(x, last)
-        resampled = super().resample_chunk(x.astype(numpy.float32), last)
-        return resampled.round().clip(-32768, 32767).astype(numpy.int16)

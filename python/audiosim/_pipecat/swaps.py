@@ -41,8 +41,22 @@ def _allocate(kind: type, *_args: Any, **_options: Any) -> Any:
     return object.__new__(kind)
 
 
-# Does what Python does, and stays: a class whose `__new__` is deleted again takes no arguments afterwards.
-BaseObject.__new__ = staticmethod(_allocate)  # type: ignore[assignment,method-assign]
+class _Allocator:
+    current = staticmethod(_allocate)
+
+
+def _new(kind: type, *_args: Any, **_options: Any) -> Any:
+    return _Allocator.current(kind)
+
+
+# It stays between calls: `@deprecated` keeps the `__new__` that it finds, and a class whose `__new__` is
+# deleted again takes no arguments afterwards.
+BaseObject.__new__ = staticmethod(_new)  # type: ignore[assignment,method-assign]
+
+
+def _deprecated_classes(base: type) -> set[type]:
+    below = {each for child in base.__subclasses__() for each in _deprecated_classes(child)}
+    return below | ({base} if {"__new__", "__deprecated__"} <= vars(base).keys() else set())
 
 
 class Swaps:
@@ -53,7 +67,10 @@ class Swaps:
         self._llms: list[LLMService[Any]] = []
         self._on_llm: Callable[[LLMService[Any]], None] = self._llms.append
         self.transport: VendorTransport | None = None
-        call.patch(BaseObject, "__new__", staticmethod(self._allocate))
+        call.patch(_Allocator, "current", staticmethod(self._allocate))
+        # A module may have imported these before the hook was there.
+        for kind in _deprecated_classes(BaseObject):
+            call.patch(kind, "__new__", staticmethod(_new))
         for module, name in _LICENSED_FILTERS.items():
             self._stand_in_for_filter(f"pipecat.audio.filters.{module}", name)
 

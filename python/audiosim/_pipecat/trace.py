@@ -18,6 +18,7 @@ from pipecat.services.stt_service import STTService
 from pipecat.services.tts_service import TTSService
 
 from .._host.call import Call
+from .branches import is_aside
 from .chat import note_prompt
 from .realtime import is_simulated_realtime
 from .stt import SimulatedSTT
@@ -58,6 +59,13 @@ _UNMARKED_PAIRS = (
     frames.VADUserStoppedSpeakingFrame,
     frames.SpeechControlParamsFrame,
 )
+_OF_DIALOGUE = (
+    LLMContextUserTurnFrame,
+    frames.LLMContextFrame,
+    frames.LLMFullResponseStartFrame,
+    frames.LLMTextFrame,
+    frames.LLMFullResponseEndFrame,
+)
 _INBOUND = (
     "Input",
     "User",
@@ -91,6 +99,8 @@ class PipelineTrace(BaseObserver):
     async def on_push_frame(self, data: FramePushed) -> None:
         frame = data.frame
         if isinstance(frame, frames.AudioRawFrame) or not self._first_pushes.has(data):
+            return
+        if isinstance(frame, _OF_DIALOGUE) and is_aside(data.source):
             return
         is_pair = frame.broadcast_sibling_id is not None or isinstance(frame, _UNMARKED_PAIRS)
         if is_pair and data.direction == FrameDirection.UPSTREAM:

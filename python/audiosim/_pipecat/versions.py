@@ -147,10 +147,18 @@ def takes_eager_turns(call: Call) -> bool:
 
 
 def turn_markers(llm: LLMService[Any]) -> list[str]:
-    """For a finished turn, then for a short and a long wait."""
-    if not sdk.CONFIGURED_MARKER.is_present:
+    """For a finished turn, then for a short and a long wait. Empty unless the bot filters incomplete turns."""
+    if not sdk.FILTERS_INCOMPLETE_TURNS.is_present:
+        extension = llm.get_extension(sdk.COMPLETION_EXTENSION.value)  # type: ignore[attr-defined]
+        config = extension and extension.config
+    elif not sdk.FILTERS_INCOMPLETE_TURNS.of(llm):
+        config = None
+    elif sdk.CONFIGURED_MARKER.is_present:
+        config = sdk.TURN_COMPLETION_CONFIG.of(llm)
+    else:
         return [each.value for each in sdk.FIXED_MARKERS]
-    config = sdk.TURN_COMPLETION_CONFIG.of(llm)
+    if not config:
+        return []
     return [config.complete_marker, config.incomplete_short_marker, config.incomplete_long_marker]
 
 
