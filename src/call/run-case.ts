@@ -46,6 +46,7 @@ import {
 } from './result.ts';
 import { holdsSecret, Scrubber } from '../artifact/scrub.ts';
 import { Tape } from './tape.ts';
+import { refuseUnsupported, unmetNeeds } from './unmet-needs.ts';
 
 export type { CaseOutcome } from './result.ts';
 
@@ -104,6 +105,7 @@ async function prepare(
   earlier: Prepared | undefined,
 ): Promise<Prepared> {
   const scenario = scenarioOf(testCase);
+  refuseUnsupported(testCase, scenario);
   const random = randomStreams(testCase.seed, scenario.draws_from ?? testCase.id);
   const inputs = earlier?.inputs ?? new Inputs(testCase);
   const models = earlier?.models ?? new CaseModels(testCase, scenario, inputs, options);
@@ -227,7 +229,11 @@ async function makeCall(
     ...emptyResult(testCase, plan),
     ...graded,
     ...storedTrace(trace.entries),
-    ...storedRemarks(trace.entries, [...(testCase.warnings ?? []), ...warnings]),
+    ...storedRemarks(trace.entries, [
+      ...(testCase.warnings ?? []),
+      ...warnings,
+      ...unmetNeeds(scenario, plan, graded.checks),
+    ]),
     status: ending.error ? 'errored' : status,
     simulated_ms: simulatedMs,
     linger_ms: toMs(scenario.linger),

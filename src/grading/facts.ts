@@ -9,7 +9,8 @@ import { readToolRuns, type ToolRun } from './replying/tool-calls.ts';
 import { groupBy, type PlayedTurn, type Timeline } from './timeline.ts';
 
 /** What the scenario expects of the whole call. Grading learns everything else from the trace. */
-export type Expected = Pick<Scenario, 'expect' | 'known_failure' | 'max_handoffs' | 'first_speaker'>;
+export type Expected = Pick<Scenario, 'expect' | 'known_failure' | 'max_handoffs' | 'first_speaker'> &
+  Partial<Pick<Scenario, 'agent_expectations' | 'judge' | 'caller'>>;
 
 /** What the trace shows of the call. Metrics and checks are functions of these facts. */
 export interface CallFacts {

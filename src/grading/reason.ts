@@ -30,6 +30,7 @@ export type Cause =
   | `tool_${ToolFailure}`
   | 'not_offered'
   | 'wrong_call'
+  | 'wrong_reply'
   | 'wrong_state'
   | 'keys'
   | 'handoffs'

@@ -17,7 +17,7 @@ export class ScenarioLines {
     if (!source) return undefined;
     const listed = valueAt(source.value, ['scenarios']);
     if (!Array.isArray(listed)) return lineOf(source.place([]));
-    let index = listed.findIndex((each) => valueAt(each, ['label']) === label);
+    let index = listed.findIndex((each) => (valueAt(each, ['label']) ?? valueAt(each, ['name'])) === label);
     if (index < 0)
       index = listed.findIndex((each) => isDeepStrictEqual(valueAt(each, ['turns']), scenario.turns));
     return index < 0 ? undefined : lineOf(source.place(['scenarios', index]));

@@ -22,6 +22,11 @@ export function needsJudge(scenario: Scenario): boolean {
   return scenario.agent_expectations !== undefined || lines.some(({ expect }) => expect.judge);
 }
 
+/** Whether it has criteria that `judge.optional` lets go without a model. */
+export function goesUnjudged(scenario: Scenario): boolean {
+  return needsJudge(scenario) && !(scenario.judge.model ?? scenario.caller.model);
+}
+
 /** Whether the caller may say lines that are not in `turns`. */
 export function leavesScript({ instructions, caller }: Scenario): boolean {
   return instructions !== undefined || caller.answers.length > 0 || Object.keys(caller.facts).length > 0;

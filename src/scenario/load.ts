@@ -1,14 +1,13 @@
-import { basename, dirname, extname, relative } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import { AudiosimError, configError } from '../errors/errors.ts';
 import { packageRootOf, portablePath } from '../files/paths.ts';
-import { MEGABYTE, readText } from '../files/read.ts';
 import { knownSecrets } from '../files/secrets.ts';
 import { type Case, withTransportOverrides } from './case.ts';
 import { type Filter, matchingFilter } from './filter.ts';
 import { faultsOf, type Rules } from './loading/check.ts';
-import { parseSource, type Source } from './loading/document.ts';
+import type { Source } from './loading/document.ts';
 import { emptyChecks } from './loading/doubts.ts';
-import { findScenarioFiles } from './loading/find.ts';
+import { readScenarioFiles } from './loading/files.ts';
 import { withObviousRepairs } from './loading/leniency.ts';
 import { Room } from './loading/room.ts';
 import { parseSetting } from './loading/settings.ts';
@@ -16,7 +15,6 @@ import { type Draft, draftCases } from './loading/suite.ts';
 import { describeProblem } from './problem.ts';
 import { tagsIn } from './schema/scenario.ts';
 
-const MAX_FILE_BYTES = 2 * MEGABYTE;
 const MAX_FAULTS_SHOWN = 20;
 
 export interface Selection {
@@ -38,10 +36,13 @@ export function loadCases(paths: readonly string[], options: Selection & Rules):
   const cwd = options.cwd ?? process.cwd();
   const faults: string[] = [];
   const room = new Room();
-  const drafts = findScenarioFiles(paths, cwd).flatMap((file) => {
-    const shownAs = relative(cwd, file).startsWith('..') ? file : relative(cwd, file);
+  const drafts = readScenarioFiles(paths, cwd).flatMap((read) => {
+    if ('fault' in read) {
+      faults.push(read.fault);
+      return [];
+    }
+    const { file, source } = read;
     try {
-      const source = parseSource(readText(file, MAX_FILE_BYTES, shownAs), shownAs);
       return draftsOf(
         source,
         { dir: dirname(file), file, name: basename(file, extname(file)), room },

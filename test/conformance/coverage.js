@@ -11,6 +11,7 @@ export const WITHOUT_PROBE = {
     'draws_from',
     'required_env',
     'min_pass_rate',
+    'unsupported',
     'matrix',
     'scenarios',
     'transports',

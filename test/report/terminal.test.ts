@@ -136,7 +136,7 @@ test('the summary has the counts, the metrics and the unobserved checks', () => 
   };
   const text = renderSummary(run, { color: false, width: 100 });
   expect(text).toMatch(/endpoint +(499|50\d) ms +\d+ ms +5\n/);
-  expect(text).toContain('3 default checks unobserved');
+  expect(text).toContain('3 checks unobserved');
   expect(text).toMatch(/\n1 failed, 1 passed {2}[\d.]+ s of calls in 41 ms\n$/);
 });
 

@@ -113,7 +113,8 @@ export function isEndingAsked({ expected, timeline, tools, turns }: CallFacts): 
 }
 
 /** Unstated, only an agent that ends the call unasked is reported. */
-export function endedBy(call: CallFacts, stated: EndedBy | undefined): Outcome | undefined {
+export function endedBy(call: CallFacts, stated: EndedBy | 'any' | undefined): Outcome | undefined {
+  if (stated === 'any') return undefined;
   const actual = call.endedBy ? ENDINGS[call.endedBy] : 'no end to the call';
   if (stated) return outcome(call.endedBy === stated, ENDINGS[stated], actual);
   if ((call.endedBy ?? 'caller') === 'caller' || isEndingAsked(call)) return undefined;

@@ -14,7 +14,7 @@ const MEMBERS: Record<Exclude<(typeof CLASSES)[number], 'realtime_frame'>, reado
   realtime_lifecycle: ['StartFrame', 'EndFrame', 'agent_state_changed', 'agent_handoff', 'session_closed'],
 };
 
-function occurs(wanted: Occurrence, entry: Entry): boolean {
+export function occurs(wanted: Occurrence, entry: Entry): boolean {
   if (entry.kind === 'note') return false;
   const name = entry.kind === 'frame' ? entry.frame.frame_type : (entry.event.event satisfies EventName);
   if (typeof wanted !== 'string') {
@@ -28,7 +28,7 @@ function occurs(wanted: Occurrence, entry: Entry): boolean {
   );
 }
 
-function describe(wanted: Occurrence): string {
+export function describe(wanted: Occurrence): string {
   if (typeof wanted === 'string') return wanted;
   const { event, frame_type: type, ...fields } = wanted;
   const rest = Object.entries(fields).map(([key, value]) => `${key}: ${json(value)}`);

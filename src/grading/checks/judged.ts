@@ -4,8 +4,22 @@ import { quoted, some } from '../wording.ts';
 import { type Outcome, outcome } from './check.ts';
 
 /** Nothing until the judge has been asked. Criteria that it is unsure of are `unobserved`, and the case is an error. */
-function judged({ judgements }: CallFacts, turn: number | null): Outcome | undefined {
-  const own = judgements.filter((each) => each.turn === turn);
+function judged(
+  call: CallFacts,
+  turn: number | null,
+  criteria: readonly string[] | undefined,
+): Outcome | undefined {
+  const { judge, caller } = call.expected;
+  if (criteria && judge?.optional && !(judge.model ?? caller?.model)) {
+    const why = because('judge', 'there is no judge.model');
+    return {
+      status: 'unobserved',
+      expected: some(criteria.map((each) => quoted(each))),
+      actual: 'no judge',
+      why,
+    };
+  }
+  const own = call.judgements.filter((each) => each.turn === turn);
   if (own.length === 0) return undefined;
   const [failed, unsure] = (['fail', 'unsure'] as const).map((kind) =>
     own.filter(({ verdict }) => verdict === kind),
@@ -19,11 +33,11 @@ function judged({ judgements }: CallFacts, turn: number | null): Outcome | undef
 }
 
 export function agentExpectations(call: CallFacts): Outcome | undefined {
-  return judged(call, null);
+  return judged(call, null, call.expected.agent_expectations);
 }
 
 export function turnJudge({ call, line }: TurnFacts): Outcome | undefined {
-  return judged(call, line.number);
+  return judged(call, line.number, line.script.expect.judge);
 }
 
 /** An improvising caller gets somewhere. Like `start`, it is reported only when it fails. */

@@ -11,15 +11,18 @@ import { agentVerdict, audio, endedBy, maxHandoffs, state } from './call.ts';
 import type { Outcome } from './check.ts';
 import { answer, errors, greetingSpeech, turnSpeech } from './defaults.ts';
 import { callDtmf, callOrder, requiredEvents, turnDtmf, turnOrder } from './events.ts';
+import { duration, lines, longestReply } from './extent.ts';
 import { facts } from './facts.ts';
 import { heard, maxWer, turns } from './hearing.ts';
 import { agentExpectations, progress, turnJudge } from './judged.ts';
 import { onCall, onTurn } from './measures.ts';
 import { truncation, vendorErrors } from './realtime.ts';
 import { bargeIn, greeting, reply } from './replying.ts';
+import { sequence } from './sequence.ts';
 import { start } from './start.ts';
 import {
   forbiddenTools,
+  onlyTools,
   openingToolErrors,
   requiredTools,
   ruleTools,
@@ -67,6 +70,7 @@ const ON_A_TURN: Table<TurnFacts, TurnExpect, 'start' | 'answer' | 'speech' | 't
   speech: turnSpeech,
   reply: ifStated(reply),
   order: ifStated(turnOrder),
+  sequence: ifStated(({ call, line }, steps) => sequence(call, steps, line)),
   judge: turnJudge,
   ...measures(onTurn),
 };
@@ -97,6 +101,11 @@ const ON_A_CALL: Table<
   required_events: ifStated(requiredEvents),
   required_tools: ifStated(requiredTools),
   forbidden_tools: ifStated(forbiddenTools),
+  only_tools: ifStated(onlyTools),
+  opening: ifStated(sequence),
+  lines: ifStated(lines),
+  longest_reply: ifStated(longestReply),
+  duration: ifStated(duration),
   order: ifStated(callOrder),
   dtmf: ifStated(callDtmf),
   state: ifStated(state),

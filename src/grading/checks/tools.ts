@@ -174,6 +174,14 @@ export function forbiddenTools(call: CallFacts, stated: readonly ExpectedTool[])
   return outcome(false, expected, `${describeRuns([first])} ${when}`, () => misheard(turnOf(call, first)));
 }
 
+export function onlyTools(call: CallFacts, stated: readonly ExpectedTool[]): Outcome {
+  const list = wanted(stated);
+  const expected = `no tool call${list.length > 0 ? ` but ${list.map(describe).join(' or ')}` : ''}`;
+  if (!call.timeline.shows('tools')) return noEvidence('tools', expected);
+  const others = call.tools.filter((run) => !list.some((tool) => isSame(tool, run)));
+  return outcome(others.length === 0, expected, describeRuns(others.length > 0 ? others : call.tools));
+}
+
 /** A call that crashed, was cancelled or never ran fails the case, unless a check states that failure. */
 function toolErrors(
   call: CallFacts,

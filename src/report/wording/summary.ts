@@ -17,7 +17,7 @@ export function describeCounts(summary: Summary): { status: Run['cases'][number]
 
 export function describeUnobserved({ unobserved_checks: count }: Summary): string | undefined {
   if (count === 0) return undefined;
-  return `${plural(count, 'default check')} unobserved: the agent does not show its transcripts or turns`;
+  return `${plural(count, 'check')} unobserved: the agent does not show its transcripts or turns, or no judge gave a verdict`;
 }
 
 export interface MetricRow {

@@ -46,7 +46,7 @@ export function missingModels(scenario: Scenario): Problem[] {
         message: `needs a model to play the caller, in caller.model. ${ways('caller.model')}`,
       },
     ];
-  if (!needsJudge(scenario) || judge.model || caller.model) return [];
+  if (!needsJudge(scenario) || judge.optional || judge.model || caller.model) return [];
   const index = scenario.turns.findIndex(({ expect }) => expect.judge);
   const path =
     index >= 0

@@ -23,6 +23,8 @@ export interface Source {
   readonly value: unknown;
   /** `file:line:column` of the value at `path`, or of the nearest thing above it. */
   readonly place: (path: Path, part?: 'key' | 'value') => string;
+  /** The tag and the spelling of the scalar at `path`. */
+  readonly scalarAt?: (path: Path) => { tag?: string; source?: string } | undefined;
   /** What loads but is doubtful, each with its place, and its path from the top. */
   readonly warnings?: readonly { readonly path: Path; readonly text: string }[];
 }
@@ -114,7 +116,8 @@ export function parseSource(text: string, shownAs: string, key: Path = []): Sour
   expandAliases(document, (node, message) => refuse(node.range?.[0] ?? 0, message));
   try {
     const value: unknown = document.toJS();
-    return { value, warnings, place: (path, part) => placeAt(offsetOf(document, path, part)) };
+    const scalarAt = (path: Path) => [document.getIn(path, true)].find(isScalar);
+    return { value, warnings, scalarAt, place: (path, part) => placeAt(offsetOf(document, path, part)) };
   } catch (cause) {
     throw refuse(0, `is not valid YAML (${messageOf(cause)}): check its anchors and merge keys`);
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Mapping } from '../merge.ts';
 import { matcherKeys } from './matcher.ts';
 import { occurrence } from './occurrence.ts';
 import { data, duration, keys, oneOrMany, suggest, text } from './values.ts';
@@ -71,6 +72,24 @@ export const criteria = oneOrMany(z.string().trim().min(1).max(5000)).refine(
   'is empty: fill it in or remove it',
 );
 
+const step = keys({
+  events: z
+    .array(
+      data
+        .refine((fields) => 'event' in fields, 'needs event')
+        .pipe(occurrence as z.ZodType<Mapping, Mapping>),
+    )
+    .min(1)
+    .describe('The fields of each event, in any order'),
+  includes: text.min(1).optional().describe('Part of their text, letter for letter'),
+  excludes: text.min(1).optional(),
+  within: duration.optional().describe('From the end of the line'),
+  absent: z.boolean().optional(),
+  from: z.enum(['previous', 'start']).optional().describe('Where to look from. Default: the previous step'),
+  restart: z.boolean().optional().describe('From here on, the previous step counts as the start'),
+});
+const steps = z.array(step).min(1).optional();
+
 export const turnExpect = keys({
   heard: z.union([z.enum(['as_sent', 'any']), heardAs]).optional(),
   max_wer: z.number().min(0).optional(),
@@ -78,26 +97,33 @@ export const turnExpect = keys({
   tools: z.array(tool).optional(),
   reply: reply.optional(),
   barge_in: z.enum(['yields', 'continues', 'resumes']).optional(),
+  sequence: steps.describe('Events that follow the line, in this order'),
   judge: criteria.optional().describe('What a judge must find true of the reply'),
   ...measures,
 });
 
 export const callExpect = keys({
   greeting: reply.optional(),
+  opening: steps.describe('Events before the first line, in this order'),
   required_events: z.array(occurrence).optional(),
   required_tools: z.array(tool).optional(),
   forbidden_tools: z.array(forbiddenTool).optional(),
+  only_tools: z.array(forbiddenTool).optional().describe('Any other call fails'),
+  lines: count.optional().describe('How many lines the caller spoke'),
+  longest_reply: count.optional().describe('In words'),
+  duration: range.optional().describe('Of the whole call'),
   state: data.optional(),
   facts: z
     .array(z.string())
     .optional()
     .describe("The caller's facts that must reach the tools or the state. Default: all"),
-  ended_by: z.enum(['caller', 'agent', 'transfer']).optional(),
+  ended_by: z.enum(['caller', 'agent', 'transfer', 'any']).optional(),
   ...measures,
 });
 
 export type TurnExpect = z.output<typeof turnExpect>;
 export type CallExpect = z.output<typeof callExpect>;
+export type Step = z.output<typeof step>;
 export type ExpectedReply = z.output<typeof reply>;
 export type ExpectedTool = z.output<typeof tool>;
 

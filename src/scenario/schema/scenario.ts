@@ -57,6 +57,11 @@ export const scenario = keys({
   channel: channel.prefault({}),
   tools: tools.default({}),
   transports: z.record(z.string(), data).optional().describe('Overrides for one transport'),
+  unsupported: z
+    .array(text)
+    .min(1)
+    .optional()
+    .describe("Keys of another tool's file that cannot be honoured. The case is an error"),
   known_failure: knownFailure.optional(),
   instructions: z
     .string()
@@ -67,7 +72,13 @@ export const scenario = keys({
     .describe("The caller's brief, for caller.model"),
   turns: z.array(turn).max(1000).default([]),
   agent_expectations: criteria.optional().describe('What a judge must find true of the call'),
-  judge: keys({ model: chatModel.optional().describe('Default: caller.model') }).prefault({}),
+  judge: keys({
+    model: chatModel.optional().describe('Default: caller.model'),
+    optional: z
+      .boolean()
+      .optional()
+      .describe('With no model, criteria are unobserved and the rest is graded'),
+  }).prefault({}),
   expect: callExpect.prefault({}),
 });
 

@@ -1,0 +1,33 @@
+// What a scenario from another tool may lack here: a key, a judge, or an LLM that can answer it.
+import type { CheckResult } from '../artifact/turn.ts';
+import type { Plan } from '../contracts/plan.ts';
+import { configError } from '../errors/errors.ts';
+import { goesUnjudged } from '../scenario/answers.ts';
+import { type Case, placeOf } from '../scenario/case.ts';
+import type { Scenario } from '../scenario/schema/scenario.ts';
+
+function failsForWhatLlmSaid({ name, status, cause = '' }: CheckResult): boolean {
+  const causes = name === 'sequence' || name === 'opening' ? ['wrong_call', 'wrong_reply'] : ['judge'];
+  return status === 'failed' && causes.includes(cause);
+}
+
+export function refuseUnsupported(testCase: Case, { unsupported }: Scenario): void {
+  if (!unsupported) return;
+  throw configError(
+    `${placeOf(testCase)}  audiosim cannot honour ${unsupported.join('; ')}. To run the rest of the scenario, add --set unsupported=null`,
+  );
+}
+
+/** They name no case, so that a run shows each once. */
+export function unmetNeeds(scenario: Scenario, { llm }: Plan, checks: readonly CheckResult[]): string[] {
+  const hasNoRules = llm.kind !== 'kept' && llm.settings.rules.length === 0;
+  const warnings: string[] = [];
+  if (goesUnjudged(scenario))
+    warnings.push('criteria in words were NOT JUDGED, and a pass says nothing of them: set judge.model');
+  if (hasNoRules && checks.some(failsForWhatLlmSaid))
+    warnings.push(
+      "the agent's LLM was the scripted one, which has no rules here, so it calls no tool and answers no question. " +
+        "A failure for that is not the agent's: add --set llm=own, or write llm.rules",
+    );
+  return warnings;
+}
