@@ -55,6 +55,19 @@ test('a turn that only listens is not met by the reply before it', async () => {
   expect((await play('{ event: response }', RULES, more)).status).toBe('failed');
 });
 
+test('the reply that a line cuts into does not answer that line', async () => {
+  const more = `  - user: No, stop that right now
+    send_after: { event: llm_started, delay_ms: 900 }
+    expect: [{ event: tts_response, text_contains: Lamps }]`;
+  const rules =
+    'llm.rules=[{ when: lamp, say: Lamps are in the last aisle on your left next to the rugs and the chairs }]';
+  const { checks } = await play('{ event: llm_started }', [rules], more);
+  expect(checks.filter(({ name }) => name === 'sequence').map(({ status }) => status)).toEqual([
+    'passed',
+    'failed',
+  ]);
+});
+
 test('a criterion is unobserved with no model, and is judged with one', async () => {
   const expected = '{ event: response, eval: names a price }';
   const unjudged = await play(expected);

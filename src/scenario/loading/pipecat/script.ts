@@ -45,7 +45,7 @@ export function fromScript({ turns, judge }: Script, remarks: Remarks): Mapping 
     const start = startOf(turn, turns[index - 1], at, remarks);
     if (action) {
       sequence = steps;
-      moment = `After the caller's "${String(action.say ?? action.text ?? turn.dtmf)}", once it had first responded`;
+      moment = `After the caller's "${action.say ?? action.text ?? turn.dtmf ?? 'recording'}", once it had first responded`;
       const expect = { sequence, ...(criteria.length > 0 && { judge: criteria }) };
       // Pipecat asks for no answer where the turn expects none.
       add({ ...action, ...start, expect: expected.some(wantsReply) ? expect : { ...expect, reply: 'any' } });
@@ -91,7 +91,11 @@ function withoutEmptySequence(line: Mapping): Mapping {
   return valueAt(line, ['expect', 'sequence', 'length']) === 0 ? { ...line, expect: { reply: 'any' } } : line;
 }
 
-function actionOf({ user, audio, dtmf }: ScriptTurn): Mapping | undefined {
+function actionOf({
+  user,
+  audio,
+  dtmf,
+}: ScriptTurn): (Mapping & { say?: string; text?: string }) | undefined {
   const say = [user ?? []]
     .flat()
     .map((part) => (typeof part === 'string' ? part : `[pause ${part.pause_ms}ms]`))
