@@ -147,7 +147,7 @@ def takes_eager_turns(call: Call) -> bool:
 
 
 def turn_markers(llm: LLMService[Any]) -> list[str]:
-    """For a finished turn, then for a short and a long wait. Empty unless the bot filters incomplete turns."""
+    """For a finished turn, then for a short and a long wait. Empty unless the bot asks for them."""
     if not sdk.FILTERS_INCOMPLETE_TURNS.is_present:
         extension = llm.get_extension(sdk.COMPLETION_EXTENSION.value)  # type: ignore[attr-defined]
         config = extension and extension.config
