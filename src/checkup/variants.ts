@@ -4,6 +4,8 @@ import type { Kind } from './kinds.ts';
 
 const FIRST_WORDS = 10;
 const MUTE = 22;
+/** As a Pipecat entry lists the transport that it was started for. */
+const PHONE_LINE = /^transport .*\((twilio|telnyx|plivo|exotel)\)$/;
 /** Late, repeated, missing and unprompted finals. */
 const OF_STREAMS = [4, 5, 6, 8];
 
@@ -27,7 +29,8 @@ export function callsOf(kind: Kind, { result, turnSettings }: CaseOutcome): Kind
   }
   // A muted track in a LiveKit room, or a muted phone, goes on sending silence.
   const isLiveKit = turnSettings?.framework.startsWith('livekit') ?? result.transport === 'console';
-  if (kind.number === MUTE && (isLiveKit || result.transport === 'twilio')) {
+  const isPhone = result.transport === 'twilio' || result.replaced?.some(({ what }) => PHONE_LINE.test(what));
+  if (kind.number === MUTE && (isLiveKit || isPhone)) {
     const silent = turns.map(({ mute, ...line }) => (mute === undefined ? line : { silence: mute, ...line }));
     return [{ ...kind, written: { ...kind.written, turns: silent } }];
   }
