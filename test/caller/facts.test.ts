@@ -81,6 +81,8 @@ test.each([
   ['That is 300 dollars for 2 nights. Anything else?', 1],
   ['Sorry, we have only 9 tickets.', 1],
   ['So that is 51 tickets.', 3],
+  ['We have 200 tickets left.', 1],
+  ['Sorry, did you say fifty tickets?', 3],
 ])('to "%s" the caller says %i lines', async (otherwise, count) => {
   expect((await play({ llm: { otherwise }, caller: TICKETS.caller, turns: [ASK] })).turns).toHaveLength(
     count,
@@ -123,12 +125,29 @@ test.each([
   ['five', '2026-06-05', 'failed'],
   ['415 555 0132', '+14155550132', 'passed'],
   ['fifteen', '115', 'failed'],
+  ['$150', '$1.50', 'failed'],
+  ['$15.50', '15.5', 'passed'],
+  ['7 pm', '19:00', 'passed'],
+  ['415 555 0132', '41555501327', 'failed'],
+  ['AB12', 'AB12C', 'failed'],
+  ['sam.lee@example.com', 'samlee@example.com', 'failed'],
 ])('"%s" given to a tool as %s has %s', async (value, stored, status) => {
   const rules = [{ when: 'note', call: { name: 'save', args: { stored } }, say: 'Saved.' }];
   const turns = [{ say: `Please note ${value}` }];
   expect((await play({ ...TICKETS, llm: { rules }, caller: { facts: { value } }, turns })).status).toBe(
     status,
   );
+});
+
+test.each([
+  [{ adults: 2, children: 3 }, { adults: 3, children: 2 }, 'failed'],
+  [{ adults: 2, children: 2 }, { adults: 2, children: 0 }, 'failed'],
+  [{ name: 'Maya Chen' }, { first: 'Maya', last: 'Chen' }, 'passed'],
+])('the facts %j given to a tool as %j have %s', async (facts, args, status) => {
+  const rules = [{ when: 'note', call: { name: 'save', args }, say: 'Saved.' }];
+  const turns = [{ say: `Please note ${Object.values(facts).join(' and ')}` }];
+  const { checks } = await play({ ...TICKETS, llm: { rules }, caller: { facts }, turns });
+  expect(checks).toContainEqual(expect.objectContaining({ name: 'facts', status }));
 });
 
 describe('answers', () => {

@@ -1,23 +1,13 @@
 // Whether what the caller knows reached the agent's tools or its state.
-import { isMapping } from '../../scenario/merge.ts';
-import { heardAs, saysValue, squashed } from '../../text/values.ts';
+import { hasValue } from '../../text/same-value.ts';
+import { heardAs, saysValue } from '../../text/values.ts';
 import type { CallFacts } from '../facts.ts';
 import { because, type Reason, together } from '../reason.ts';
 import { json, quoted, some } from '../wording.ts';
 import { noEvidence, type Outcome, outcome } from './check.ts';
+import { type Fact, type Held, heldIn, holdersOf, holds, isNamedFor, isRival } from './held-values.ts';
 
-/** One value in a tool's arguments or in the state. */
-interface Held {
-  /** Such as `reserve(count)` or `state.order.count`. */
-  readonly place: string;
-  readonly text: string;
-  /** Of the tool call, from 0. The state comes last. */
-  readonly order: number;
-}
-
-interface Fate {
-  readonly name: string;
-  readonly value: string;
+interface Fate extends Fact {
   readonly broken?: { readonly actual: string; readonly why: Reason };
   /** A wrong value that a tool got before the right one. */
   readonly early?: Held | undefined;
@@ -56,21 +46,17 @@ export function earlyWrongValues(call: CallFacts): string[] {
 }
 
 function fatesOf(call: CallFacts, stated: readonly string[] | undefined): Fate[] {
-  const all = Object.entries(call.timeline.notes('caller_facts')[0]?.facts ?? {});
+  const known = call.timeline.notes('caller_facts')[0]?.facts ?? {};
+  const all = Object.entries(known).map(([name, value]) => ({ name, value }));
   if (all.length === 0) return [];
-  const calls = call.tools.filter(({ counts, call: { error } }) => counts && error === undefined);
-  const held = [
-    ...calls.flatMap(({ call: { name, arguments: args } }, order) =>
-      leavesOf(args, '').map(({ path, text }) => ({ place: `${name}(${path.slice(1)})`, text, order })),
-    ),
-    ...leavesOf(call.state, 'state').map(({ path, text }) => ({ place: path, text, order: calls.length })),
-  ];
+  const held = heldIn(call);
   return all
-    .filter(([name]) => stated?.includes(name) ?? true)
-    .map(([name, value]) => fateOf(name, value, held, call));
+    .filter(({ name }) => stated?.includes(name) ?? true)
+    .map((fact) => fateOf(fact, all, held, call));
 }
 
-function fateOf(name: string, value: string, held: readonly Held[], call: CallFacts): Fate {
+function fateOf(fact: Fact, all: readonly Fact[], held: readonly Held[], call: CallFacts): Fate {
+  const { name, value } = fact;
   const givings = call.turns.filter(({ line }) => saysValue(line.script.dtmf?.digits ?? line.sent, value));
   const slips = givings.flatMap(({ line, hearing }) => {
     const as = line.spoken && hearing.compared ? heardAs(value, line.sent, hearing.heard) : undefined;
@@ -81,11 +67,30 @@ function fateOf(name: string, value: string, held: readonly Held[], call: CallFa
   const wasSaid = (text: string) => call.turns.some(({ line }) => saysValue(line.sent, text));
 
   // One that was never heard right got there by chance, as a default or as another value.
-  const right = slips.length < givings.length ? held.filter(({ text }) => holds(text, value)) : [];
-  const wrong = held.filter(({ place, text, order }) => {
-    if (holds(text, value)) return false;
-    const replaces = right.some((each) => each.place === place && each.order < order) && !wasSaid(text);
-    return replaces || wrongForms.some((form) => holds(text, form) && !wasSaid(form));
+  const holders = slips.length < givings.length ? holdersOf(fact, all, held) : [];
+  const others = held.filter((each) => !holders.includes(each) && !holds(each, fact));
+  const isOfAnother = (each: Held) => all.some((other) => other !== fact && holds(each, other));
+  // Where a key has the fact's name, the value under it counts, and one elsewhere is there by chance.
+  const rivals = others.filter(
+    (each) => isNamedFor(each, fact) && (isRival(each, fact) || isOfAnother(each)),
+  );
+  const isUnderName = holders.some((each) => isNamedFor(each, fact));
+  const right = isUnderName || rivals.length === 0 ? holders : [];
+  const wrong = others.filter((each) => {
+    const { place, subject, text, order } = each;
+    if (rivals.includes(each) && !isUnderName) return true;
+    const replaces = right.some(
+      (earlier) =>
+        earlier.order < order &&
+        earlier.subject === subject &&
+        (earlier.place === place || rivals.includes(each)),
+    );
+    // The caller may change its mind, and a list may hold other things beside it.
+    const isMeant = wasSaid(text) && !(rivals.includes(each) && isOfAnother(each));
+    const isBeside = right.some((kept) => kept.order === order && kept.place === place);
+    return (
+      (replaces && !isMeant && !isBeside) || wrongForms.some((form) => hasValue(text, form) && !wasSaid(form))
+    );
   });
   const last = wrong.at(-1);
   if (right.length > 0 && (!last || last.order < right.at(-1)!.order)) return { name, value, early: last };
@@ -112,32 +117,4 @@ function fateOf(name: string, value: string, held: readonly Held[], call: CallFa
     );
   else why = because('misheard', `${heard}, and never read back`);
   return { name, value, broken: { actual, why } };
-}
-
-/** A tool takes a date and a time as one ISO text, a phone number with no spaces, and "fifteen" as 15. */
-function holds(text: string, value: string): boolean {
-  const iso = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d))?/.exec(text);
-  if (!iso) return saysValue(text, value) || squashed(text) === squashed(value);
-  if (text.startsWith(value) && value.length >= 'YYYY-MM-DD'.length) return true;
-  const [year, month, day, hour = 0, minute = 0] = iso.slice(1).filter(Boolean).map(Number);
-  const date = new Date(Date.UTC(year!, month! - 1, day, hour, minute));
-  const said = (options: Intl.DateTimeFormatOptions, locale = 'en-US') =>
-    date.toLocaleString(locale, { timeZone: 'UTC', ...options });
-  const dates = ['en-US', 'en-GB'].map((locale) => said({ dateStyle: 'full' }, locale));
-  const times = iso[4] ? ['en-US', 'en-GB'].map((locale) => said({ timeStyle: 'short' }, locale)) : [];
-  // A bare number is no date, though every date has one.
-  const isDated = !/^\d*$/.test(squashed(value)) || value.includes(':');
-  return (
-    isDated &&
-    [...dates, ...times, `${dates[0]!.replace(/, \d+$/, '')} at ${times[0]}`].some((form) =>
-      saysValue(form, value),
-    )
-  );
-}
-
-function leavesOf(value: unknown, path: string): { path: string; text: string }[] {
-  if (Array.isArray(value)) return value.flatMap((item) => leavesOf(item, path));
-  if (isMapping(value))
-    return Object.entries(value).flatMap(([key, field]) => leavesOf(field, `${path}.${key}`));
-  return typeof value === 'string' || typeof value === 'number' ? [{ path, text: String(value) }] : [];
 }
