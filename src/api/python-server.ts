@@ -48,8 +48,9 @@ function answer(request: Request): unknown {
 }
 
 function listed(testCase: Case) {
-  // pytest's id begins with the file, which takes the place of the suite's name.
-  const name = visible(withoutSecrets(testCase.id.slice(testCase.id.indexOf('/') + 1)));
+  // pytest's id begins with the file, which takes the place of the suite's name. It has `::` between its parts.
+  const { id, label } = testCase;
+  const name = visible(withoutSecrets(id.slice(id.indexOf(`/${label}`) + 1))).replace(/:{2,}/g, ':');
   const line = Number(/:(\d+):\d+$/.exec(placeOf(testCase))?.[1] ?? 1);
   return { name, line, tags: scenarioOf(testCase).tags, testCase };
 }

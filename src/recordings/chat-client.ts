@@ -14,6 +14,7 @@ const OPENAI = 'https://api.openai.com/v1';
 /** For a request that fails, and again for an answer that is of no use. */
 const TRIES = 3;
 const TEMPERATURES = [0, 0.7, 1];
+const MAX_WAIT_MS = 10_000;
 const MAX_SHOWN = 200;
 /** OpenAI's reasoning models refuse a temperature, and spend tokens before they answer. */
 const REASONS = /^(o\d|gpt-5)/;
@@ -139,8 +140,10 @@ export class ChatClient implements ChatModel {
           const bytes = new Uint8Array(await response.arrayBuffer());
           return { status: response.status, type: headers.get('content-type') ?? '', body: bytes };
         });
-        // The rest may say how long to wait before the next try.
-        headers.set('content-type', type);
+        // The client would wait as long as it is told, and could not be interrupted.
+        const askedMs = Number(headers.get('retry-after-ms')) || Number(headers.get('retry-after')) * 1000;
+        headers = new Headers({ 'content-type': type });
+        if (askedMs > 0) headers.set('retry-after-ms', String(Math.min(askedMs, MAX_WAIT_MS, toMs(timeout))));
         return new Response(body.length > 0 ? body : null, { status, headers });
       },
     });

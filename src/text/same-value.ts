@@ -8,6 +8,8 @@ const ADDRESS = /[\p{L}\d._%+-]+@[\p{L}\d.-]*[\p{L}\d]/gu;
 const SPOKEN_MARKS: Record<string, string> = { at: '@', dot: '.', underscore: '_', dash: '-', hyphen: '-' };
 const AMOUNT =
   /^(?<minus>-)?(?<sign>\p{Sc})?(?<size>(?:0|[1-9][\d,]*)(?:\.\d+)?)(?:%| (?<unit>\p{Ll}{2,}|[A-Z]{3}))?$/u;
+/** Before a value, these make another of it. */
+const MODIFIERS = ['extra', 'semi', 'half', 'double', 'non', 'not', 'no', 'without'];
 /** Fewer digits than this are no phone number. */
 const PHONE_DIGITS = 7;
 
@@ -23,6 +25,7 @@ export function hasValue(text: string, value: string): boolean {
   }
   const marks = /(?<=\d)[.,](?=\d)/g;
   const isJoinedUp = squashed(text.replace(marks, 'x')) === squashed(value.replace(marks, 'x'));
+  if (MODIFIERS.some((word) => containsSpoken(text, `${word} ${value}`))) return false;
   return isJoinedUp || saysValue(withDatesInWords(text), value);
 }
 
@@ -87,6 +90,7 @@ function hasAmount(text: string, value: string): boolean | undefined {
     return (
       found?.size === wanted.size &&
       !(found.unit && wanted.unit) &&
+      !/^[ap]m$/.test(found.unit ?? '') &&
       (!found.sign || !wanted.sign || found.sign === wanted.sign)
     );
   });

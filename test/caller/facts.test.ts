@@ -130,6 +130,8 @@ test.each([
   ['7 pm', '19:00', 'passed'],
   ['415 555 0132', '41555501327', 'failed'],
   ['AB12', 'AB12C', 'failed'],
+  ['two', '2 pm', 'failed'],
+  ['large', 'extra large', 'failed'],
   ['sam.lee@example.com', 'samlee@example.com', 'failed'],
 ])('"%s" given to a tool as %s has %s', async (value, stored, status) => {
   const rules = [{ when: 'note', call: { name: 'save', args: { stored } }, say: 'Saved.' }];

@@ -28,7 +28,7 @@ const server = createServer((request, response) => {
     const content = typeof reply === 'string' ? reply : JSON.stringify(reply);
     response.writeHead(typeof reply === 'number' ? reply : 200, {
       'content-type': 'application/json',
-      'retry-after-ms': '1',
+      'retry-after': '3600',
     });
     response.end(
       JSON.stringify({
@@ -142,7 +142,8 @@ describe('a caller that improvises', () => {
     ['is rate-limited', 429, /did not answer: 429/, 3],
     ['returns nonsense', 'Sure! Here you go', /no usable answer in 3 tries/, 3],
   ])('whose model %s costs the case, after a few tries', async (_, reply, message, count) => {
-    expect((await call(() => reply)).error).toEqual({
+    const caller = { model: { ...model, timeout: reply === 429 ? '1s' : '60s' } };
+    expect((await call(() => reply, { caller })).error).toEqual({
       class: 'infra',
       message: expect.stringMatching(message),
     });

@@ -54,7 +54,7 @@ def _new(kind: type, *_args: Any, **_options: Any) -> Any:
 BaseObject.__new__ = staticmethod(_new)  # type: ignore[assignment,method-assign]
 
 
-def _deprecated_classes(base: type) -> set[type]:
+def _deprecated_classes(base: Any) -> set[type]:
     below = {each for child in base.__subclasses__() for each in _deprecated_classes(child)}
     return below | ({base} if {"__new__", "__deprecated__"} <= vars(base).keys() else set())
 

@@ -89,7 +89,12 @@ export class Judge {
     if (failed) return brokenCheck(failed, written);
     // A caller with facts objects by itself, so the call shows what stands in the end.
     const facts = result.checks.find(({ name }) => name === 'facts');
-    if (facts?.status === 'failed' && misheard > 0) return brokenCheck(facts, written);
+    // No agent can pass a fact to a tool that fails, or read it back over a caller who has cut in.
+    const hadChance = result.turns.every(
+      (turn, index) =>
+        turn.barge_in === base.turns[index]?.barge_in && turn.tool_calls.every((call) => !call.error),
+    );
+    if (facts?.status === 'failed' && misheard > 0 && hadChance) return brokenCheck(facts, written);
     if (result.turns.some(({ origin }) => origin)) return undefined;
     const wrong = wrongValueIn(base, result, this.#harmless);
     const claimed = claimFault(base, written, result);
