@@ -71,11 +71,9 @@ export class CaseModels {
         why: note.why,
       });
     }
-    const stop = notesIn(entries).find((note) => note.note === 'caller_stopped');
     const spoiler = graded.error ? undefined : this.#spoiler(entries);
-    let result = spoiler ? cutShort(graded, spoiler) : withDoubts(graded, judgements);
+    const result = spoiler ? cutShort(graded, spoiler) : withDoubts(graded, judgements);
     if (spoiler && result.error && ++this.attempt < MAX_CALLS) return undefined;
-    if (stop?.by === 'limit' && !spoiler) result = warned(result, `the caller hung up early: ${stop.why}`);
 
     const clients = [this.caller ?? [], this.#judge ?? []].flat();
     if (!graded.error) for (const client of clients) client.save();
@@ -87,12 +85,10 @@ export class CaseModels {
     };
   }
 
-  /** Why the call says nothing of the agent. One that met a limit still does, if something grades how far it came. */
+  /** Why the call says nothing of whether the agent finished its work. */
   #spoiler(entries: readonly Entry[]): string | undefined {
-    const { agent_expectations: criteria, expect, caller } = this.#scenario;
-    const isGraded = criteria !== undefined || Object.keys({ ...expect, ...caller.facts }).length > 0;
     const stop = notesIn(entries).find((note) => note.note === 'caller_stopped');
-    return stop?.by === 'fault' || (stop?.by === 'limit' && !isGraded) ? stop.why : undefined;
+    return stop?.by === 'repetition' ? undefined : stop?.why;
   }
 }
 

@@ -133,9 +133,10 @@ describe('a caller that improvises', () => {
     expect((await call(chatty)).checks).toContainEqual(
       expect.objectContaining({ name: 'progress', status: 'failed' }),
     );
-    expect((await call(chatty, { caller: { model, max_turns: 2 } })).error?.message).toContain(
-      'max_turns (2)',
-    );
+    expect(
+      (await call(chatty, { caller: { model, max_turns: 2 }, expect: { ended_by: 'caller' } })).error
+        ?.message,
+    ).toContain('max_turns (2)');
   });
 
   test.each([
