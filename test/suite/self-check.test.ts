@@ -14,14 +14,17 @@ const knownGood = (file: string) => readFileSync(join(PACKAGE_ROOT, 'self-check'
 const scenario = (agent: object) =>
   JSON.stringify({ agent, first_speaker: 'caller', linger: 0, endpointing: { vad: 'energy' }, turns: TURNS });
 
-test('a release below the range is refused before any call, unless the agent is on no SDK', async () => {
-  const dir = folderWith({ [`${SDK}/package.json`]: '{ "version": "1.3.12" }', 'main.js': 'throw 1' });
-  const [entry] = casesOf({ agent: { entry: 'main.js' }, turns: TURNS }, { dir });
-  await expect(runSuite([entry!])).rejects.toThrow(
-    /needs @livekit\/agents 1\.4\.0 or later, and the agent has 1\.3\.12.*--transport console/,
-  );
-  const [module] = casesOf({ agent: { module: 'main.js' }, turns: TURNS }, { dir });
-  await expect(runSuite([module!], { signal: AbortSignal.abort() })).resolves.toMatchObject({ cases: [] });
+test('a release below the range is an error of the case', async () => {
+  const dir = folderWith({
+    [`${SDK}/package.json`]: '{ "name": "@livekit/agents", "version": "1.3.12" }',
+    [`${SDK}/index.js`]: '',
+    'main.js': 'throw 1',
+  });
+  const { cases } = await runSuite(casesOf({ agent: { entry: 'main.js' }, turns: TURNS }, { dir }));
+  expect(cases[0]!.error).toMatchObject({
+    class: 'config',
+    message: expect.stringContaining('1.4.0 or later'),
+  });
 });
 
 /** A project whose SDK calls itself 1.99.0, with each `[file, from, to]` changed in it. */
@@ -100,7 +103,10 @@ describe('in Python', () => {
 
   test('an unknown release is checked, and an old one refused', async () => {
     const [unknown, old] = [runOn('1.99.0'), runOn('1.5.17')];
-    expect(await old.ended).toMatchObject({ status: 2, stderr: expect.stringContaining('1.6.0 or later') });
+    expect(await old.ended).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/1\.6\.0\s+or\s+later/),
+    });
     expect(await unknown.ended).toMatchObject({ status: 0 });
     expect(readdirSync(join(unknown.dir, 'cache/self-checks'))).toHaveLength(1);
   });

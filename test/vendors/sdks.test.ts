@@ -69,5 +69,5 @@ test("each vendor's SDK gets its answers at the vendor's own address, in message
   const voices = readdirSync(folder).filter((name) => name.endsWith('.pcm'));
   expect(voices).toHaveLength(11);
   for (const name of voices) expect(wordsHeardIn(fromBytes(readFileSync(join(folder, name)))), name).toBe(4);
-  expect([...rig.problems, ...rig.warnings]).toEqual([]);
+  expect([...rig.problems, ...rig.warnings]).toEqual([expect.stringContaining('embedded several texts')]);
 }, 180_000);

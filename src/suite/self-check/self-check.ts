@@ -25,14 +25,9 @@ const verdicts = new Map<string, string | null>();
 /** Throws if audiosim cannot drive the SDK of one of the cases' agents. */
 export async function checkEnvironments(cases: readonly Case[], makeCall: MakeCall): Promise<void> {
   for (const environment of environmentsOf(cases)) {
-    const { name, version, install, overWire } = environment;
-    if (isTested(name, version)) continue;
-    if (isOlder(version, oldestTested(name))) {
-      throw configError(
-        `audiosim needs ${name} ${oldestTested(name)} or later, and the agent has ${version}. ` +
-          `Run: ${install}${oldestTested(name)}, or try ${overWire}.`,
-      );
-    }
+    const { name, version } = environment;
+    // The adapter refuses a release that is too old, as an error of each case.
+    if (isTested(name, version) || isOlder(version, oldestTested(name))) continue;
     const identity = identityOf(environment);
     const cache = cacheDir();
     const passed = cache && join(cache, 'self-checks', identity);
